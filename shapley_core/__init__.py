@@ -1,0 +1,29 @@
+"""Shapley effects and Sobol' indices for models and tables whose inputs may be dependent."""
+
+from .analysis import analyze
+from .errors import InputError
+from .games import shapley_values
+from .inputs.archimedean import ClaytonCopula, FrankCopula, GumbelCopula
+from .inputs.elliptical import GaussianCopula, StudentCopula
+from .inputs.fgm import FGMCopula
+from .inputs.joint import Inputs
+from .results import Indices
+from .routes.closed_forms import exponential_gaussian, linear_gaussian
+from .version import __version__
+
+__all__ = [
+    "ClaytonCopula",
+    "FGMCopula",
+    "FrankCopula",
+    "GaussianCopula",
+    "GumbelCopula",
+    "Indices",
+    "InputError",
+    "Inputs",
+    "StudentCopula",
+    "__version__",
+    "analyze",
+    "exponential_gaussian",
+    "linear_gaussian",
+    "shapley_values",
+]

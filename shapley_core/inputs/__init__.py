@@ -1,0 +1,1 @@
+"""Joint laws of the inputs: marginals, tied together in independent blocks."""

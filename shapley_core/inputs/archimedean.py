@@ -1,0 +1,232 @@
+"""The Clayton, Gumbel and Frank copulas, C(u) = ψ(Σ t_j) with t_j = ψ⁻¹(u_j), in any dimension.
+
+Given k coordinates whose t_j sum to t, the next one has the distribution function ψ⁽ᵏ⁾(t + t′) / ψ⁽ᵏ⁾(t).
+A probability u is carried as its depth, −log u, and t as its logarithm, so that strong dependence and far
+tails neither overflow nor round.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache, reduce
+
+import numpy as np
+from scipy.special import log_ndtr, ndtri_exp
+
+from ..arrays import Array
+from .copula import Columns, Copula, Order, Reflected, checked_parameter
+
+_TINY = 1e-300
+# Closer than this to independence, θ changes no index and the formulas divide by almost 0.
+_INDEPENDENT_WITHIN = 1e-8
+
+
+def _depth(scores: Array) -> Array:
+    return np.asarray(np.maximum(-log_ndtr(scores), _TINY))
+
+
+def _score(depth: Array) -> Array:
+    return np.asarray(ndtri_exp(-np.clip(depth, _TINY, 700)))
+
+
+def _log_expm1(x: Array) -> Array:
+    return np.asarray(x + np.log(np.maximum(-np.expm1(-x), _TINY)))
+
+
+def _log_sum(a: Array, b: Array | float) -> Array:
+    """`np.logaddexp`, in ufuncs that are vectorised."""
+    return np.asarray(np.maximum(a, b) + np.log1p(np.exp(-np.abs(a - b))))
+
+
+def _log_polynomial(coefficients: Array, x: Array) -> tuple[Array, Array]:
+    """log p(x) and x p′(x) / p(x)."""
+    value, slope = np.full_like(x, coefficients[-1]), np.zeros_like(x)
+    for coefficient in coefficients[-2::-1]:
+        slope *= x
+        slope += value
+        value *= x
+        value += coefficient
+    return np.log(value), x * slope / value
+
+
+class _Archimedean(Copula):
+    exchangeable = True
+    theta: float
+    _independent_at = 0.0
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.theta!r})"
+
+    def reflected(self) -> Copula:
+        """The same copula with the second of its two inputs reversed, for negative dependence."""
+        return Reflected(self)
+
+    def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], Copula]]:
+        is_dependent = varying[1:] and abs(self.theta - self._independent_at) > _INDEPENDENT_WITHIN
+        return [(varying, self)] if is_dependent else []
+
+    def complete(self, known: Columns, noise: Columns, order: Order) -> Columns:
+        if not known:
+            return noise[:1] + (self.complete(noise[:1], noise[1:], order) if noise[1:] else [])
+        log_total = self._log_total(known)
+        drawn = []
+        for count, column in enumerate(noise, len(known)):
+            growth = self._growth(log_total, _depth(column), count)
+            drawn.append(_score(self._depth_at(log_total + _log_expm1(growth))))
+            log_total = log_total + growth
+        return drawn
+
+    def noise_of(self, known: Columns, score: Array, order: Order) -> Array:
+        if not known:
+            return score
+        before = self._log_total(known)
+        after = _log_sum(before, self._log_t(_depth(score)))
+        return _score(self._decay(after, len(known))[0] - self._decay(before, len(known))[0])
+
+    def _log_total(self, known: Columns) -> Array:
+        """log(t + offset), where the family's offset puts the singularity of ψ at 0."""
+        return _log_sum(reduce(_log_sum, (self._log_t(_depth(column)) for column in known)), self._log_offset)
+
+    def _growth(self, log_total: Array, depth: Array, count: int) -> Array:
+        """The rise in log total that adds ``depth`` to the decay: Newton's method, kept in a bracket."""
+        start, slope = self._decay(log_total, count)
+        linear = depth / slope
+        low, high = np.zeros_like(linear), self._growth_bound(log_total, depth)
+        growth = np.minimum(linear, high)
+        for _ in range(60):
+            decay, slope = self._decay(log_total + growth, count)
+            excess = decay - (start + depth)
+            step = excess / slope
+            if np.abs(step).max(initial=0) < 1e-5:  # The last step squares this error.
+                break
+            low, high = np.where(excess < 0, growth, low), np.where(excess > 0, growth, high)
+            growth = growth - step
+            astray = (growth < low - 1e-9) | (growth > high + 1e-9)
+            growth[astray] = (low[astray] + high[astray]) / 2
+        # For a tiny rise the difference of two decays is rounding, and the tangent is exact enough.
+        return np.where(linear < 1e-7, linear, growth - step)
+
+    @property
+    def _log_offset(self) -> float:
+        raise NotImplementedError
+
+    def _log_t(self, depth: Array) -> Array:
+        raise NotImplementedError
+
+    def _depth_at(self, log_t: Array) -> Array:
+        raise NotImplementedError
+
+    def _decay(self, log_total: Array, count: int) -> tuple[Array, Array]:
+        """−log |ψ⁽ᵏ⁾| up to a constant, and its slope in log total."""
+        raise NotImplementedError
+
+    def _growth_bound(self, log_total: Array, depth: Array) -> Array:
+        raise NotImplementedError
+
+
+class ClaytonCopula(_Archimedean):
+    """Dependence in the lower tail. θ ≥ 0, and Kendall's τ = θ / (θ + 2)."""
+
+    _log_offset = 0.0
+
+    def __init__(self, theta: float) -> None:
+        self.theta = checked_parameter("The Clayton copula's theta", theta, 0, 1e4)
+
+    def _log_t(self, depth: Array) -> Array:
+        return _log_expm1(self.theta * depth)
+
+    def _depth_at(self, log_t: Array) -> Array:
+        return _log_sum(log_t, 0.0) / self.theta
+
+    def _decay(self, log_total: Array, count: int) -> tuple[Array, Array]:
+        power = count + 1 / self.theta
+        return power * log_total, np.full_like(log_total, power)
+
+    def _growth(self, log_total: Array, depth: Array, count: int) -> Array:
+        return depth / (count + 1 / self.theta)
+
+
+@lru_cache(maxsize=512)
+def _gumbel_coefficients(alpha: float, count: int) -> Array:
+    """The polynomial p in |ψ⁽ᵏ⁾(t)| = e^−y y p(y) / tᵏ, y = t^α."""
+    if count == 1:
+        return np.array([alpha])
+    previous = _gumbel_coefficients(alpha, count - 1)
+    kept = (count - 1 - alpha * np.arange(1, count)) * previous
+    return np.append(kept, 0) + alpha * np.append(0, previous)
+
+
+class GumbelCopula(_Archimedean):
+    """Dependence in the upper tail. θ ≥ 1, and Kendall's τ = 1 − 1/θ."""
+
+    _independent_at = 1.0
+    _log_offset = -np.inf
+
+    def __init__(self, theta: float) -> None:
+        self.theta = checked_parameter("The Gumbel copula's theta", theta, 1, 1e4)
+
+    def _log_t(self, depth: Array) -> Array:
+        return np.asarray(self.theta * np.log(depth))
+
+    def _depth_at(self, log_t: Array) -> Array:
+        return np.asarray(np.exp(log_t / self.theta))
+
+    def _decay(self, log_total: Array, count: int) -> tuple[Array, Array]:
+        alpha, y = 1 / self.theta, self._depth_at(log_total)
+        log_p, degree = _log_polynomial(_gumbel_coefficients(alpha, count), y)
+        return y + (count - alpha) * log_total - log_p, alpha * (y - degree) + (count - alpha)
+
+    def _growth_bound(self, log_total: Array, depth: Array) -> Array:
+        return np.asarray(self.theta * np.log1p(depth / self._depth_at(log_total)))
+
+
+@lru_cache(maxsize=128)
+def _eulerian_numbers(n: int) -> Array:
+    """The polynomial A in Σ vⁿ wᵛ = w A(w) / (1 − w)ⁿ⁺¹."""
+    if n <= 1:
+        return np.ones(1)
+    previous, rank = _eulerian_numbers(n - 1), np.arange(n)
+    return np.asarray((rank + 1) * np.append(previous, 0) + (n - rank) * np.append(0, previous))
+
+
+def _log_one_minus_exp(x: Array) -> Array:
+    """log(1 − e^−x), accurate at both ends."""
+    with np.errstate(divide="ignore"):
+        return np.where(x < 1, np.log(np.maximum(-np.expm1(-x), _TINY)), np.log1p(-np.exp(-x)))
+
+
+class FrankCopula(_Archimedean):
+    """Dependence with no preferred tail. θ may be negative for two inputs."""
+
+    def __init__(self, theta: float) -> None:
+        self.theta = checked_parameter("The Frank copula's theta", theta, -500, 500)
+
+    def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], Copula]]:
+        if self.theta < 0:
+            return Reflected(FrankCopula(-self.theta)).parts(names, varying)
+        return super().parts(names, varying)
+
+    @property
+    def _log_offset(self) -> float:
+        return float(np.log(-_log_one_minus_exp(np.array(self.theta))))
+
+    def _log_t(self, depth: Array) -> Array:
+        u, rest = np.maximum(np.exp(-depth), _TINY), -np.expm1(-depth)
+        t = np.log1p(-np.expm1(-self.theta * rest) / np.expm1(self.theta * u))
+        return np.asarray(np.log(np.maximum(t, _TINY)))
+
+    def _depth_at(self, log_t: Array) -> Array:
+        t = np.exp(log_t)
+        rest = np.log1p(-np.expm1(self.theta) * np.expm1(-t)) / self.theta
+        depth: Array = -np.log1p(-np.minimum(rest, 0.999))
+        is_low = rest >= 0.999
+        u = -_log_one_minus_exp(t[is_low] + np.exp(self._log_offset)) / self.theta
+        depth[is_low] = -np.log(np.maximum(u, _TINY))
+        return depth
+
+    def _decay(self, log_total: Array, count: int) -> tuple[Array, Array]:
+        total = np.exp(log_total)
+        w, gap = np.exp(-total), -np.expm1(-total)
+        log_a, degree = _log_polynomial(_eulerian_numbers(count - 1), w)
+        return total - log_a + count * np.log(gap), total * (1 + degree + count * w / gap)
+
+    def _growth_bound(self, log_total: Array, depth: Array) -> Array:
+        return np.asarray(np.log1p(depth * np.exp(-log_total)))

@@ -1,0 +1,95 @@
+"""A set of inputs that depend on each other and on no other input."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from ..arrays import Array
+from .copula import Columns, Copula, Order
+from .marginals import Discrete, Marginal
+
+_METROPOLIS_STEPS = 12
+_FAR = 12.0
+
+
+@dataclass(frozen=True)
+class Block:
+    """Scores and noise have one row for each of ``positions``. A lone input has no copula."""
+
+    positions: tuple[int, ...]
+    marginals: tuple[Marginal, ...]
+    copula: Copula | None = None
+
+    @property
+    def has_dependent_atoms(self) -> bool:
+        return self.copula is not None and any(isinstance(law, Discrete) for law in self.marginals)
+
+    def scores(self, noise: Array) -> Array:
+        """A draw from the joint law, from independent standard normal noise."""
+        if self.copula is None:
+            return noise
+        return np.array(self.copula.complete([], list(noise), tuple(range(len(noise)))))
+
+    def values(self, scores: Array) -> Array:
+        return np.array([law.values(row) for law, row in zip(self.marginals, scores, strict=True)])
+
+    def redraw(self, scores: Array, noise: Array, order: Order, kept: int, rng: np.random.Generator) -> Array:
+        """Values of the inputs ``order[kept:]``, drawn afresh given the values of ``order[:kept]``."""
+        free = order[kept:]
+        drawn = [noise[index] for index in free]
+        if self.copula is not None and free:
+            atomic = [index for index in order[:kept] if isinstance(self.marginals[index], Discrete)]
+            smooth = [index for index in order[:kept] if index not in atomic]
+            order = (*smooth, *atomic, *free)
+            known = [scores[index] for index in smooth]
+            if atomic:
+                known += self._rescored(known, scores[atomic], order, rng)
+            drawn = self.copula.complete(known, drawn, order)
+        values = np.empty((len(free), scores.shape[1]))
+        for row, (index, column) in enumerate(zip(free, drawn, strict=True)):
+            values[row] = self.marginals[index].values(column)
+        return values
+
+    def _rescored(self, known: Columns, scores: Array, order: Order, rng: np.random.Generator) -> Columns:
+        """New scores for discrete inputs that keep their values.
+
+        Knowing a discrete value fixes only a range of scores; freezing the score itself would tell the
+        other inputs too much. For one input a truncated draw is exact. For several, such draws in turn
+        are the proposals of a Metropolis chain that starts in, and keeps, the exact conditional law.
+        """
+        laws = [self.marginals[index] for index in order[len(known) :]]
+        cells = [law.cell(row) for law, row in zip(laws, scores, strict=False) if isinstance(law, Discrete)]
+        if len(cells) == 1:
+            return list(self._walk_cells(known, cells, order, ranks=rng.random(scores.shape))[0])
+        _, weight = self._walk_cells(known, cells, order, through=scores)
+        for _ in range(_METROPOLIS_STEPS):
+            proposal, proposed_weight = self._walk_cells(known, cells, order, ranks=rng.random(scores.shape))
+            accepted = rng.random(len(weight)) * weight < proposed_weight
+            scores, weight = np.where(accepted, proposal, scores), np.where(accepted, proposed_weight, weight)
+        return list(scores)
+
+    def _walk_cells(
+        self,
+        known: Columns,
+        cells: Sequence[tuple[Array, Array]],
+        order: Order,
+        *,
+        ranks: Array | None = None,
+        through: Array | None = None,
+    ) -> tuple[Array, Array]:
+        """Scores at these ranks within their cells (or the given ones), and the cells' chance on the way."""
+        assert self.copula is not None
+        path, weight = list(known), np.ones(len(cells[0][0]))
+        for step, cell in enumerate(cells):
+            low, high = (self.copula.noise_of(path, np.clip(end, -_FAR, _FAR), order) for end in cell)
+            side = np.where(low > 0, -1.0, 1.0)  # Probabilities are accurate in the lower tail.
+            start, stop = ndtr(side * low), ndtr(side * high)
+            weight = weight * np.abs(stop - start)
+            if ranks is not None:
+                noise = np.clip(side * ndtri(start + ranks[step] * (stop - start)), -_FAR, _FAR)
+                path.append(np.clip(self.copula.complete(path, [noise], order)[0], *cell))
+            elif through is not None:
+                path.append(through[step])
+        return np.array(path[len(known) :]), weight

@@ -1,0 +1,76 @@
+"""What a dependence structure must offer: exact draws from its conditional laws.
+
+Everything is in normal scores, Φ⁻¹(u). Points are passed as lists of columns that broadcast against each
+other, so on a grid the first coordinates are computed once and not at every node.
+"""
+
+from collections.abc import Sequence
+from numbers import Real
+from typing import TypeAlias
+
+import numpy as np
+
+from ..arrays import Array
+from ..errors import InputError
+
+Columns: TypeAlias = list[Array]
+Order: TypeAlias = tuple[int, ...]
+
+
+class Copula:
+    """``order`` lists coordinates of the copula; ``known`` holds the scores of its first few."""
+
+    #: Whether every order of the coordinates has the same law.
+    exchangeable = False
+
+    def complete(self, known: Columns, noise: Columns, order: Order) -> Columns:
+        """Draw the next ``len(noise)`` coordinates, each increasing in its own standard normal noise."""
+        raise NotImplementedError
+
+    def noise_of(self, known: Columns, score: Array, order: Order) -> Array:
+        """The noise for which `complete` gives this next score: Φ⁻¹ of the conditional distribution."""
+        raise NotImplementedError
+
+    def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], "Copula"]]:
+        """Check the copula against its inputs, and split the varying ones into dependent sets.
+
+        A constant tells nothing about the others, so it is left out. So is any independent input.
+        """
+        raise NotImplementedError
+
+
+class Reflected(Copula):
+    """A two-input copula with its second input turned upside down, which negates Kendall's τ."""
+
+    def __init__(self, copula: Copula) -> None:
+        self.copula = copula
+
+    def __repr__(self) -> str:
+        return f"{self.copula!r}.reflected()"
+
+    def complete(self, known: Columns, noise: Columns, order: Order) -> Columns:
+        drawn = order[len(known) :]
+        scores = self.copula.complete(_flip(known, order), _flip(noise, drawn), order)
+        return _flip(scores, drawn)
+
+    def noise_of(self, known: Columns, score: Array, order: Order) -> Array:
+        drawn = order[len(known) :]
+        return _flip([self.copula.noise_of(_flip(known, order), _flip([score], drawn)[0], order)], drawn)[0]
+
+    def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], Copula]]:
+        if len(names) != 2:
+            raise InputError(
+                f"This copula reaches negative dependence for two inputs only, not for {len(names)}."
+            )
+        return [(members, self) for members, _ in self.copula.parts(names, varying)]
+
+
+def _flip(columns: Columns, order: Order) -> Columns:
+    return [-column if coordinate else column for column, coordinate in zip(columns, order, strict=False)]
+
+
+def checked_parameter(label: str, value: object, low: float, high: float) -> float:
+    if not isinstance(value, Real) or not low <= float(value) <= high:
+        shown = float(value) if isinstance(value, np.floating) else value
+        raise InputError(f"{label} must be a number from {low:g} to {high:g}, not {shown!r}.")
+    return float(value)

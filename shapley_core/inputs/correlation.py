@@ -1,0 +1,55 @@
+"""Correlation matrices, singular ones included."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array
+from ..errors import InputError
+
+# A conditional variance below this is rounding: the input is a function of the earlier ones.
+SINGULAR = 1e-12
+_TOLERANCE = 1e-9
+
+
+def is_possible(matrix: Array) -> bool:
+    return bool(np.linalg.eigvalsh(matrix)[0] > -_TOLERANCE)
+
+
+def checked_correlation(corr: ArrayLike, label: str = "correlation") -> Array:
+    """A read-only copy of a valid correlation matrix."""
+    try:
+        matrix = np.array(corr, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(f"The {label} matrix must be a square table of numbers.") from None
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or not matrix.size:
+        raise InputError(f"The {label} matrix must be square, not of shape {matrix.shape}.")
+    if not (np.abs(matrix) <= 1 + _TOLERANCE).all():
+        raise InputError(f"Every {label} must be a number from −1 to 1.")
+    if np.abs(np.diag(matrix) - 1).max() > _TOLERANCE:
+        raise InputError(f"The {label} matrix must have 1 all along its diagonal.")
+    if np.abs(matrix - matrix.T).max() > _TOLERANCE:
+        raise InputError(f"The {label} matrix must be symmetric.")
+    if not is_possible(matrix):
+        raise InputError(
+            f"These {label}s are impossible together: no inputs can have them all, as the matrix is not "
+            "positive semi-definite. Weaken some of them."
+        )
+    matrix = np.clip((matrix + matrix.T) / 2, -1, 1)
+    matrix.flags.writeable = False
+    return matrix
+
+
+def triangular_factor(matrix: Array) -> Array:
+    """Lower triangular L with L Lᵀ = matrix. An input that the earlier ones fix gets a zero column."""
+    try:
+        factor = np.linalg.cholesky(matrix)
+        if np.diag(factor).min() ** 2 > SINGULAR:
+            return factor
+    except np.linalg.LinAlgError:
+        pass
+    factor = np.zeros_like(matrix)
+    for column in range(len(matrix)):
+        left = matrix[column:, column] - factor[column:, :column] @ factor[column, :column]
+        if left[0] > SINGULAR:
+            factor[column:, column] = left / np.sqrt(left[0])
+    return factor

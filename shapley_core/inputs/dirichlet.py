@@ -1,0 +1,56 @@
+"""Shares of a whole: the Dirichlet law, as beta marginals and the copula that makes them sum to 1."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from scipy import stats
+from scipy.special import betainc, ndtri
+
+from ..arrays import Array
+from .copula import Columns, Copula, Order
+from .marginals import Continuous
+
+
+@lru_cache(maxsize=256)
+def beta_marginal(a: float, b: float) -> Continuous:
+    return Continuous(stats.beta(a, b))
+
+
+def _beta_score(x: Array, a: float, b: float) -> Array:
+    x = np.clip(x, 0, 1)
+    below, above = betainc(a, b, x), betainc(b, a, 1 - x)
+    return np.asarray(np.where(below < above, 1, -1) * ndtri(np.maximum(np.minimum(below, above), 1e-300)))
+
+
+class DirichletCopula(Copula):
+    """Each part takes a beta fraction of what the earlier ones left.
+
+    ``hidden`` is the weight of a last part that is not an input, so that the inputs sum to less than 1.
+    """
+
+    def __init__(self, weights: Sequence[float], hidden: float = 0.0) -> None:
+        self.weights, self.hidden = tuple(weights), hidden
+
+    def __repr__(self) -> str:
+        return f"DirichletCopula({self.weights}, hidden={self.hidden})"
+
+    def _weight_outside(self, coordinates: Sequence[int]) -> float:
+        return self.hidden + sum(w for index, w in enumerate(self.weights) if index not in coordinates)
+
+    def marginal(self, coordinate: int) -> Continuous:
+        return beta_marginal(self.weights[coordinate], self._weight_outside([coordinate]))
+
+    def complete(self, known: Columns, noise: Columns, order: Order) -> Columns:
+        taken = (self.marginal(index).values(column) for index, column in zip(order, known, strict=False))
+        left = 1 - sum(taken, np.zeros(1))
+        drawn = []
+        for step, column in enumerate(noise, len(known)):
+            weight, later = self.weights[order[step]], self._weight_outside(order[: step + 1])
+            part = left * beta_marginal(weight, later).values(column) if later else left
+            drawn.append(_beta_score(part, weight, self._weight_outside([order[step]])))
+            left = left - part
+        return drawn
+
+    def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], Copula]]:
+        return [(varying, self)]

@@ -1,0 +1,167 @@
+"""The Gaussian and Student copulas."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse.csgraph import connected_components
+from scipy.special import ndtr, ndtri, stdtr, stdtrit
+
+from ..arrays import Array
+from ..errors import InputError
+from .copula import Columns, Copula, Order, checked_parameter
+from .correlation import checked_correlation, triangular_factor
+from .tabulated import Tabulated
+
+_CACHED_ORDERS = 64
+
+
+class _Elliptical(Copula):
+    def __init__(self, corr: ArrayLike) -> None:
+        self.corr: float | Array
+        if np.isscalar(corr):
+            self.corr = checked_parameter("The copula's correlation", corr, -1, 1)
+        else:
+            self.corr = checked_correlation(corr, "copula correlation")
+        self._factors: dict[Order, tuple[Array, Array]] = {}
+
+    def matrix(self, size: int) -> Array:
+        if isinstance(self.corr, float):
+            return np.where(np.eye(size, dtype=bool), 1.0, self.corr)
+        return self.corr
+
+    def _checked_matrix(self, names: Sequence[str]) -> Array:
+        matrix = self.matrix(len(names))
+        if len(matrix) != len(names):
+            raise InputError(
+                f"The correlation matrix is {len(matrix)} × {len(matrix)}, but it is given "
+                f"{len(names)} inputs: {', '.join(names)}."
+            )
+        if isinstance(self.corr, float) and self.corr * (len(names) - 1) < -1 - 1e-12:
+            raise InputError(
+                f"A correlation of {self.corr:g} for every pair is impossible among {len(names)} inputs. "
+                f"The lowest possible is {-1 / (len(names) - 1):.4g}."
+            )
+        return matrix
+
+    def _factor(self, order: Order) -> tuple[Array, Array]:
+        """L for this order, and the inverse that takes coordinates back to uncorrelated ones."""
+        if (pair := self._factors.get(order)) is None:
+            factor = triangular_factor(self.matrix(max(order) + 1)[np.ix_(order, order)])
+            is_free = np.diag(factor) > 0
+            pair = factor, np.linalg.inv(factor + np.diag(~is_free)) * is_free[:, None]
+            if len(self._factors) >= _CACHED_ORDERS:
+                self._factors = {}
+            self._factors[order] = pair
+        return pair
+
+    def _corr_repr(self) -> str:
+        return repr(self.corr if isinstance(self.corr, float) else self.corr.tolist())
+
+
+def _combine(weights: Array, columns: Columns) -> Columns:
+    """Rows of weights times columns, each result no larger than the columns that it uses."""
+    if len({column.shape for column in columns}) == 1 and columns[0].ndim == 1:
+        return list(weights @ np.array(columns))
+    return [
+        sum((weight * column for weight, column in zip(row, columns, strict=True) if weight), np.zeros(1))
+        for row in weights
+    ]
+
+
+def _standardised(offset: Array, spread: float | Array) -> Array:
+    """offset / spread, where a spread of 0 leaves only the side."""
+    return np.asarray(offset / np.maximum(spread, 1e-100))
+
+
+class GaussianCopula(_Elliptical):
+    """The copula of a normal vector. ``corr`` is a matrix, or one number for every pair.
+
+    It is the Pearson correlation of the normal scores, which is that of the inputs only if they are normal.
+    """
+
+    def __repr__(self) -> str:
+        return f"GaussianCopula({self._corr_repr()})"
+
+    def complete(self, known: Columns, noise: Columns, order: Order) -> Columns:
+        factor, inverse = self._factor(order)
+        start, stop = len(known), len(known) + len(noise)
+        regression = factor[start:stop, :start] @ inverse[:start, :start]
+        return _combine(np.hstack([regression, factor[start:stop, start:stop]]), known + noise)
+
+    def noise_of(self, known: Columns, score: Array, order: Order) -> Array:
+        (centre,) = self.complete(known, [np.zeros_like(score)], order)
+        return _standardised(score - centre, self._factor(order)[0][len(known), len(known)])
+
+    def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], Copula]]:
+        matrix = self._checked_matrix(names)
+        count, labels = connected_components(matrix[np.ix_(varying, varying)] != 0)
+        sets = [[varying[index] for index in np.flatnonzero(labels == label)] for label in range(count)]
+        return [(inside, GaussianCopula(matrix[np.ix_(inside, inside)])) for inside in sets if inside[1:]]
+
+
+@lru_cache(maxsize=256)
+def _student_tables(df: float) -> tuple[Tabulated, Tabulated]:
+    """Normal score to Student variate, and back from the variate's asinh, which tames its tails."""
+
+    def variate(scores: Array) -> Array:
+        return np.asarray(-np.sign(scores) * stdtrit(df, ndtr(-np.minimum(np.abs(scores), 20))))
+
+    def score(stretched: Array) -> Array:
+        tail = np.maximum(stdtr(df, -np.sinh(np.abs(stretched))), 1e-300)
+        return np.asarray(-np.sign(stretched) * ndtri(tail))
+
+    return Tabulated(variate, 7.0), Tabulated(score, float(np.arcsinh(variate(np.array(7.0)))))
+
+
+def _to_student(scores: Array, df: float) -> Array:
+    return _student_tables(df)[0](scores)
+
+
+def _to_scores(variates: Array, df: float) -> Array:
+    return _student_tables(df)[1](np.arcsinh(variates))
+
+
+class StudentCopula(_Elliptical):
+    """The copula of a Student vector with ``df`` degrees of freedom, 1 or more.
+
+    Extremes come together even at ``corr`` = 0, so its inputs are never independent.
+    """
+
+    def __init__(self, corr: ArrayLike, df: float) -> None:
+        super().__init__(corr)
+        self.df = checked_parameter("The Student copula's df", df, 1, 1e6)
+
+    def __repr__(self) -> str:
+        return f"StudentCopula({self._corr_repr()}, df={self.df:g})"
+
+    def _given(self, known: Columns, order: Order) -> tuple[Columns, Array, float]:
+        """The known coordinates made uncorrelated, df plus their squared length, and the df that follow."""
+        factor, inverse = self._factor(order)
+        count = len(known)
+        variates = [_to_student(column, self.df) for column in known]
+        spherical = _combine(inverse[:count, :count], variates) if known else []
+        energy = sum((column**2 for column in spherical), np.array([self.df]))
+        return spherical, energy, self.df + int(np.count_nonzero(np.diag(factor)[:count]))
+
+    def complete(self, known: Columns, noise: Columns, order: Order) -> Columns:
+        factor, _ = self._factor(order)
+        spherical, energy, df = self._given(known, order)
+        for step, column in enumerate(noise, len(known)):
+            spherical.append(_to_student(column, df) * np.sqrt(energy / df))
+            if factor[step, step]:
+                energy, df = energy + spherical[-1] ** 2, df + 1
+        variates = _combine(factor[len(known) : len(spherical), : len(spherical)], spherical)
+        return [_to_scores(column, self.df) for column in variates]
+
+    def noise_of(self, known: Columns, score: Array, order: Order) -> Array:
+        row = self._factor(order)[0][len(known)]
+        spherical, energy, df = self._given(known, order)
+        centre = sum(weight * column for weight, column in zip(row, spherical, strict=False))
+        offset = _to_student(score, self.df) - centre
+        return _to_scores(_standardised(offset, row[len(known)] * np.sqrt(energy / df)), df)
+
+    def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], Copula]]:
+        matrix = self._checked_matrix(names)[np.ix_(varying, varying)]
+        return [(varying, StudentCopula(matrix, self.df))] if varying[1:] else []

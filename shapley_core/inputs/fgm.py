@@ -1,0 +1,46 @@
+"""The Farlie–Gumbel–Morgenstern copula."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from ..arrays import Array
+from ..errors import InputError
+from .copula import Columns, Copula, Order, checked_parameter
+
+
+class FGMCopula(Copula):
+    """Two weakly dependent inputs: density 1 + θ(1 − 2u)(1 − 2v), |θ| ≤ 1, and Kendall's τ = 2θ/9."""
+
+    exchangeable = True
+
+    def __init__(self, theta: float) -> None:
+        self.theta = checked_parameter("The FGM copula's theta", theta, -1, 1)
+
+    def __repr__(self) -> str:
+        return f"FGMCopula({self.theta!r})"
+
+    def _tilt(self, first: Array, second: Array) -> tuple[Array, Array, Array]:
+        """The side of ``second``, its nearer tail v, and the a in that tail's law, v + a v (1 − v)."""
+        side = np.where(second < 0, 1.0, -1.0)
+        return side, ndtr(-np.abs(second)), side * (self.theta * (1 - 2 * ndtr(first)))
+
+    def complete(self, known: Columns, noise: Columns, order: Order) -> Columns:
+        if len(known) + len(noise) < 2 or not noise:
+            return noise
+        first, second = known + noise
+        side, tail, tilt = self._tilt(first, second)
+        root = 2 * tail / (1 + tilt + np.sqrt((1 + tilt) ** 2 - 4 * tilt * tail))
+        return [*noise[:-1], side * ndtri(root)]
+
+    def noise_of(self, known: Columns, score: Array, order: Order) -> Array:
+        if not known:
+            return score
+        side, tail, tilt = self._tilt(known[0], score)
+        return np.asarray(side * ndtri(tail * (1 + tilt * (1 - tail))))
+
+    def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], Copula]]:
+        if len(names) != 2:
+            raise InputError(f"The FGM copula joins two inputs, not {len(names)}.")
+        return [(varying, self)] if varying[1:] and self.theta else []

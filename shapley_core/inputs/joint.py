@@ -1,0 +1,112 @@
+"""The joint law of a model's inputs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array, Seed
+from ..errors import InputError
+from ..seeds import generator
+from .blocks import Block
+from .copula import Copula, checked_parameter
+from .dirichlet import DirichletCopula
+from .marginals import as_marginal, is_constant
+
+MAX_INPUTS = 100
+
+
+class Inputs:
+    """Named inputs, their marginal laws and their dependence.
+
+    Parameters
+    ----------
+    marginals : mapping from name to law
+        A frozen SciPy distribution, a SciPy random variable, or a number for a constant input.
+        The order is that of the model's columns.
+    copula : optional
+        One copula for all inputs, or a mapping from tuples of names to copulas. The tuples are
+        independent of each other and of any input left out.
+    """
+
+    def __init__(
+        self, marginals: Mapping[str, Any], copula: Copula | Mapping[Any, Copula] | None = None
+    ) -> None:
+        if not isinstance(marginals, Mapping) or not marginals:
+            raise InputError('Give the inputs as a mapping from name to law, such as {"x": stats.norm()}.')
+        if len(marginals) > MAX_INPUTS:
+            raise InputError(f"There are {len(marginals)} inputs, and the limit is {MAX_INPUTS}.")
+        if not all(isinstance(name, str) and name for name in marginals):
+            raise InputError("Every input's name must be a non-empty string.")
+        self.names = tuple(marginals)
+        self._marginals = tuple(as_marginal(name, law) for name, law in marginals.items())
+        self._copula = copula
+        self._blocks = self._split(copula)
+
+    @classmethod
+    def dirichlet(cls, weights: Mapping[str, float]) -> "Inputs":
+        """Positive inputs that sum to 1, with these concentration parameters."""
+        if not isinstance(weights, Mapping) or len(weights) < 2:
+            raise InputError('A Dirichlet law needs two or more weights, such as {"a": 1, "b": 1}.')
+        copula = DirichletCopula(
+            [checked_parameter(f"The weight of {name!r}", w, 0.05, 1e6) for name, w in weights.items()]
+        )
+        return cls({name: copula.marginal(index) for index, name in enumerate(weights)}, copula)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __repr__(self) -> str:
+        return f"Inputs({', '.join(self.names)}; copula={self._copula!r})"
+
+    def independent(self) -> "Inputs":
+        """The same marginals with no dependence."""
+        return Inputs(dict(zip(self.names, self._marginals, strict=True)))
+
+    def sample(self, size: int, rng: Seed = 0) -> pd.DataFrame:
+        """Independent draws from the joint law, one a row."""
+        noise = generator(rng).standard_normal((len(self), size))
+        return pd.DataFrame(points_from_noise(self, noise).T, columns=self.names)
+
+    def _split(self, copula: Copula | Mapping[Any, Copula] | None) -> tuple[Block, ...]:
+        given = copula if isinstance(copula, Mapping) else {} if copula is None else {self.names: copula}
+        blocks: list[Block] = []
+        listed: set[str] = set()
+        for names, joint in given.items():
+            if not isinstance(joint, Copula):
+                raise InputError(f"Expected a copula such as GaussianCopula(0.5), not {joint!r}.")
+            if not isinstance(names, tuple):
+                raise InputError(f'A copula\'s inputs are a tuple such as ("a", "b"), not {names!r}.')
+            for name in names:
+                if name not in self.names:
+                    raise InputError(f"A copula names {name!r}, which is not an input.")
+                if name in listed:
+                    raise InputError(f"{name!r} is listed twice among the copulas. It can be in one block.")
+                listed.add(name)
+            positions = [self.names.index(name) for name in names]
+            varying = [index for index, at in enumerate(positions) if not is_constant(self._marginals[at])]
+            for inside, part in joint.parts(names, varying):
+                at = tuple(positions[index] for index in inside)
+                blocks.append(Block(at, tuple(self._marginals[position] for position in at), part))
+        joined = {position for block in blocks for position in block.positions}
+        blocks += [Block((at,), (law,)) for at, law in enumerate(self._marginals) if at not in joined]
+        return tuple(sorted(blocks, key=lambda block: min(block.positions)))
+
+
+def blocks_of(inputs: Inputs) -> tuple[Block, ...]:
+    """The independent blocks, which between them hold every input once."""
+    return inputs._blocks
+
+
+def marginals_of(inputs: Inputs) -> tuple[Any, ...]:
+    return inputs._marginals
+
+
+def points_from_noise(inputs: Inputs, noise: Array) -> Array:
+    """Independent standard normal noise to input values, both (d, n)."""
+    points = np.empty_like(noise)
+    for block in blocks_of(inputs):
+        rows = list(block.positions)
+        points[rows] = block.values(block.scores(noise[rows]))
+    return points

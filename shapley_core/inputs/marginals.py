@@ -1,0 +1,157 @@
+"""One input's law, as a map from a standard normal score to a value.
+
+Scores keep both tails at full precision, where a probability near 1 would round.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from scipy import stats
+from scipy.special import ndtr, ndtri
+
+from ..arrays import Array
+from ..errors import InputError
+from .tabulated import Tabulated
+
+_TABLE_REACH = 6.5
+_MAX_ATOMS = 100_000
+_NEGLIGIBLE_TAIL = 1e-15
+_FAMILIES = {"norm": "normal", "uniform": "uniform", "expon": "exponential"}
+
+
+class Marginal:
+    """A law. ``family`` is "normal", "uniform" or "exponential" where a closed form may use that."""
+
+    family: str | None = None
+
+    def values(self, scores: Array) -> Array:
+        raise NotImplementedError
+
+
+class Continuous(Marginal):
+    def __init__(self, law: Any) -> None:
+        self.law = law
+        is_frozen = hasattr(law, "ppf")
+        self._lower: Callable[[Array], Array] = law.ppf if is_frozen else law.icdf
+        self._upper: Callable[[Array], Array] = law.isf if is_frozen else law.iccdf
+        self._support = law.support()
+        if is_frozen:
+            self.family = _FAMILIES.get(getattr(getattr(law, "dist", None), "name", ""))
+        elif isinstance(law, stats.Normal | stats.Uniform):
+            self.family = "normal" if isinstance(law, stats.Normal) else "uniform"
+
+    @cached_property
+    def mean(self) -> float:
+        return float(self.law.mean())
+
+    @cached_property
+    def sd(self) -> float:
+        return float(self.law.std() if hasattr(self.law, "std") else self.law.standard_deviation())
+
+    def values(self, scores: Array) -> Array:
+        if self.family == "normal":
+            return self.mean + self.sd * scores
+        return np.asarray(np.clip(self._table(scores), *self._support))
+
+    @cached_property
+    def _table(self) -> Tabulated:
+        # SciPy's quantile functions take up to microseconds a point.
+        return Tabulated(self._quantiles, _TABLE_REACH)
+
+    def _quantiles(self, scores: Array) -> Array:
+        tail, is_low = ndtr(-np.abs(scores)), scores < 0
+        values = np.empty_like(tail)
+        with np.errstate(all="ignore"):
+            values[is_low], values[~is_low] = self._lower(tail[is_low]), self._upper(tail[~is_low])
+            # Some families invert 1 − p, which rounds to 1 far out in the tail.
+            lost = ~np.isfinite(values) & ~is_low
+            if lost.any():
+                values[lost] = self._upper(np.maximum(tail[lost], _NEGLIGIBLE_TAIL))
+        return values
+
+
+class Discrete(Marginal):
+    """Atoms with their probabilities. A constant has one atom."""
+
+    def __init__(self, atoms: Array, probabilities: Array) -> None:
+        possible = probabilities > 0
+        self.atoms = np.asarray(atoms, dtype=float)[possible]
+        self.probabilities = probabilities[possible] / probabilities.sum()
+        below = np.cumsum(self.probabilities)[:-1]
+        above = np.cumsum(self.probabilities[::-1])[-2::-1]
+        self._cuts = np.concatenate([[-np.inf], np.where(below < 0.5, ndtri(below), -ndtri(above)), [np.inf]])
+
+    def values(self, scores: Array) -> Array:
+        return np.asarray(self.atoms[np.searchsorted(self._cuts[1:-1], scores)])
+
+    def cell(self, scores: Array) -> tuple[Array, Array]:
+        """The range of scores that give the same value as these."""
+        atom = np.searchsorted(self._cuts[1:-1], scores)
+        return self._cuts[atom], self._cuts[atom + 1]
+
+
+def is_constant(marginal: Marginal) -> bool:
+    return isinstance(marginal, Discrete) and len(marginal.atoms) == 1
+
+
+def as_marginal(name: str, law: Any) -> Marginal:
+    """Check and wrap a number, a frozen SciPy distribution or a SciPy random variable."""
+    if isinstance(law, Marginal):
+        return law
+    if isinstance(law, Real):
+        if not np.isfinite(float(law)):
+            raise InputError(f"The constant input {name!r} must be finite, not {law}.")
+        return Discrete(np.array([float(law)]), np.ones(1))
+    if not hasattr(law, "ppf") and not hasattr(law, "icdf"):
+        raise InputError(
+            f"Input {name!r} must be a number or a SciPy distribution such as stats.norm(0, 1), "
+            f"not a {type(law).__name__}."
+        )
+    if getattr(law, "numargs", 0):
+        raise InputError(f"Input {name!r} needs values for its parameters: {law.shapes}.")
+    with np.errstate(all="ignore"):
+        median = law.ppf(0.5) if hasattr(law, "ppf") else law.icdf(0.5)
+    if np.ndim(median):
+        raise InputError(f"Input {name!r} has arrays as parameters. Give each input its own distribution.")
+    if not np.isfinite(median):
+        raise InputError(f"Input {name!r} has {_faulty_parameters(law)}.")
+    return _discrete(name, law) if _has_atoms(law, median) else Continuous(law)
+
+
+def _has_atoms(law: Any, median: float) -> bool:
+    return hasattr(law, "pmf") and bool(law.pmf(median) > 0)
+
+
+def _discrete(name: str, law: Any) -> Discrete:
+    family = getattr(law, "dist", law)
+    if hasattr(family, "xk"):
+        return Discrete(family.xk + (law.support()[0] - family.xk[0]), np.asarray(family.pk))
+    is_frozen = hasattr(law, "ppf")
+    median, beyond = (law.ppf(0.5), law.sf) if is_frozen else (law.icdf(0.5), law.ccdf)
+    reach = 8
+    while max(law.cdf(median - reach), beyond(median + reach)) > _NEGLIGIBLE_TAIL:
+        reach *= 2
+        if reach > _MAX_ATOMS:
+            raise InputError(
+                f"Input {name!r} takes more than {_MAX_ATOMS:,} values. Use a continuous distribution for it."
+            )
+    atoms = median + np.arange(-reach, reach + 1)
+    probabilities = law.pmf(atoms)
+    return Discrete(atoms, np.where(probabilities > _NEGLIGIBLE_TAIL**2, probabilities, 0.0))
+
+
+def _faulty_parameters(law: Any) -> str:
+    if not hasattr(law, "dist"):
+        needs = {stats.Normal: "sigma must be positive", stats.Uniform: "a must be below b"}
+        need = next((text for kind, text in needs.items() if isinstance(law, kind)), "check their ranges")
+        return f"impossible parameters for {type(law).__name__}: {need}"
+    shapes = [shape.strip() for shape in (law.dist.shapes or "").split(",") if shape]
+    given = dict(zip([*shapes, "loc", "scale"], law.args, strict=False)) | law.kwds
+    if not given.get("scale", 1) > 0:
+        meaning = {"norm": " (the standard deviation)", "uniform": " (the width)"}.get(law.dist.name, "")
+        return f"scale{meaning} = {given['scale']}, which must be positive"
+    listed = ", ".join(f"{key} = {value}" for key, value in given.items())
+    return f"parameters that {law.dist.name} does not allow: {listed}"

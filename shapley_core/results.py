@@ -1,0 +1,152 @@
+"""The result of every analysis."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from . import games
+from .arrays import Array
+from .errors import InputError
+from .estimates import Estimate, Precision, ValueTable
+
+KINDS = {"shapley": "Shapley", "first_order": "First-order", "total_order": "Total"}
+_ROUNDING = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Indices:
+    """Shapley effects and Sobol' indices, as shares of Var Y in the order of ``names``.
+
+    Attributes
+    ----------
+    shapley, first_order, total_order : (d,) arrays
+        With dependent inputs, first-order is Var E[Y | x_j] and total is E Var[Y | x_−j].
+    shapley_interval, first_order_interval, total_order_interval : (d, 2) arrays
+        95% intervals. Quadrature gives its error estimate, and an exact result has no width.
+    variance, unexplained : float
+        Var Y, and the share of it that all inputs together leave (0 for a model).
+    method, precision, evaluations
+        The route taken; "exact", "integrated" or "estimated"; and the model runs or table rows used.
+    warnings, notes : tuples of sentences
+        Reasons to doubt the result, and choices made on the way to it.
+    """
+
+    names: tuple[str, ...]
+    shapley: Array
+    first_order: Array
+    total_order: Array
+    shapley_interval: Array = field(repr=False)
+    first_order_interval: Array = field(repr=False)
+    total_order_interval: Array = field(repr=False)
+    variance: float
+    unexplained: float
+    method: str
+    precision: Precision
+    evaluations: int
+    warnings: tuple[str, ...]
+    notes: tuple[str, ...]
+    _table: ValueTable | None = field(repr=False)
+
+    def closed(self, names: str | Iterable[str]) -> float:
+        """Var E[Y | x_u] / Var Y for the named inputs u."""
+        chosen = self._positions(names)
+        if self._table is None and len(chosen) in (0, len(self.names)):
+            return 1 - self.unexplained if chosen else 0.0
+        if self._table is None and len(chosen) == 1:
+            return float(self.first_order[chosen.pop()])
+        if self._table is None and len(chosen) == len(self.names) - 1:
+            (left_out,) = set(range(len(self.names))) - chosen
+            return float(1 - self.unexplained - self.total_order[left_out])
+        return float(value_table(self).values[games.mask_of(chosen)])
+
+    def total(self, names: str | Iterable[str]) -> float:
+        """The share of Var Y that is lost when all inputs but the named ones are known."""
+        chosen = self._positions(names)
+        others = [name for position, name in enumerate(self.names) if position not in chosen]
+        return self.closed(self.names) - self.closed(others)
+
+    def interactions(self) -> pd.DataFrame:
+        """Shapley–Owen interactions of pairs. The diagonal holds the Shapley effects."""
+        matrix = games.owen_interactions(value_table(self).values)
+        return pd.DataFrame(matrix, index=self.names, columns=self.names)
+
+    def proportional_effects(self) -> Array:
+        """Proportional marginal effects: shares that give nothing to an input that the model ignores."""
+        return games.proportional_effects(value_table(self).values)
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row an input: each index, then the ends of its interval."""
+        columns = {}
+        for kind in KINDS:
+            low, high = getattr(self, f"{kind}_interval").T
+            columns |= {kind: getattr(self, kind), f"{kind}_low": low, f"{kind}_high": high}
+        return pd.DataFrame(columns, index=pd.Index(self.names, name="input"))
+
+    def plot(self) -> go.Figure:
+        """The three indices side by side."""
+        from .plots.shares import share_bars  # The plots import this module.
+
+        return share_bars(self)
+
+    def _positions(self, names: str | Iterable[str]) -> set[int]:
+        wanted = [names] if isinstance(names, str) else list(names)
+        for name in wanted:
+            if name not in self.names:
+                raise InputError(f"There is no input {name!r}. The inputs are {', '.join(self.names)}.")
+        return {self.names.index(name) for name in wanted}
+
+
+def has_value_table(result: Indices) -> bool:
+    return result._table is not None
+
+
+def value_table(result: Indices) -> ValueTable:
+    """The table of val(u) behind a result."""
+    if result._table is None:
+        raise InputError(
+            "This needs val(u) for every subset, and the result comes from sampled orderings. "
+            "Put the inputs into fewer groups, or allow more runs."
+        )
+    return result._table
+
+
+def build_indices(
+    names: Sequence[str],
+    estimate: Estimate,
+    *,
+    evaluations: int = 0,
+    unexplained: float = 0.0,
+    notes: Iterable[str] = (),
+) -> Indices:
+    """Freeze an estimate into a result, saying so when a share has come out below 0."""
+    shares = np.where(np.abs(estimate.shares) < _ROUNDING, 0.0, estimate.shares)
+    intervals = np.stack([shares - estimate.margins, shares + estimate.margins], axis=-1)
+    shares.flags.writeable = intervals.flags.writeable = False
+    # Below the third decimal a negative share cannot be seen, so it needs no comment.
+    negative = [name for name, lowest in zip(names, shares.min(axis=0), strict=True) if lowest < -5e-4]
+    remarks = list(notes)
+    if negative:
+        remarks.append(
+            f"An estimate for {', '.join(negative)} is below 0. No true share is negative: "
+            "read it, with its interval, as not distinguishable from 0."
+        )
+    return Indices(
+        names=tuple(names),
+        shapley=shares[0],
+        first_order=shares[1],
+        total_order=shares[2],
+        shapley_interval=intervals[0],
+        first_order_interval=intervals[1],
+        total_order_interval=intervals[2],
+        variance=float(estimate.variance),
+        unexplained=float(unexplained),
+        method=estimate.method,
+        precision=estimate.precision,
+        evaluations=int(evaluations),
+        warnings=tuple(estimate.warnings),
+        notes=tuple(remarks),
+        _table=estimate.table,
+    )

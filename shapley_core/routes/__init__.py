@@ -1,0 +1,1 @@
+"""The ways to fill in val(u)."""

@@ -1,0 +1,143 @@
+"""val(u) from a formula (Owen and Prieur 2017)."""
+
+from math import pi, sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array, Model
+from ..errors import InputError
+from ..estimates import Estimate, ValueTable
+from ..games import MAX_TABLE_PLAYERS
+from ..inputs.correlation import SINGULAR, checked_correlation
+from ..inputs.elliptical import GaussianCopula
+from ..inputs.fgm import FGMCopula
+from ..inputs.joint import Inputs, blocks_of, marginals_of
+from ..inputs.marginals import is_constant
+from ..models import Exponential, Linear
+from ..results import Indices, build_indices
+from .runs import CONSTANT_OUTPUT
+
+METHOD = "closed form"
+# Cov(x, 2F(x) − 1) / sd(x), which is all that the FGM copula sees of a marginal.
+_RANK_COVARIANCE = {"uniform": 1 / sqrt(3), "exponential": 1 / 2, "normal": 1 / sqrt(pi)}
+
+
+def linear_gaussian(beta: ArrayLike, cov: ArrayLike) -> Indices:
+    """Exact indices of βᵀx for normal x with covariance ``cov``, which may be singular.
+
+    val(u) = c_uᵀ Σ_uu⁺ c_u with c = Σβ. Up to 22 inputs, named x1, x2, ...
+    """
+    return _named(*_linear_table(*_standardised(beta, cov)))
+
+
+def exponential_gaussian(beta: ArrayLike, cov: ArrayLike) -> Indices:
+    """Exact indices of exp(βᵀx) for normal x with mean 0 and covariance ``cov``, which may be singular.
+
+    val(u) / σ² = (e^v(u) − 1) / (e^v(all) − 1), with v the val of βᵀx. A variance beyond floating point
+    is reported as inf; the shares stay exact.
+    """
+    return _named(*_exponential_table(*_standardised(beta, cov)))
+
+
+def closed_form(model: Model, inputs: Inputs, players: list[list[int]]) -> Estimate | None:
+    """The exact answer, if the model declares its form and a formula covers these inputs."""
+    if not isinstance(model, Linear | Exponential) or not len(model.beta) == len(inputs) <= MAX_TABLE_PLAYERS:
+        return None
+    marginals = marginals_of(inputs)
+    if not all(law.family or is_constant(law) for law in marginals):
+        return None
+    scaled = np.array(model.beta) * [law.sd if law.family else 0.0 for law in marginals]
+    corr = np.eye(len(inputs))
+    is_linear = isinstance(model, Linear)
+    for block in blocks_of(inputs):
+        families = [law.family for law in block.marginals]
+        if is_linear and len(inputs) == 2 and isinstance(block.copula, FGMCopula):
+            ranks = np.array([_RANK_COVARIANCE[law.family] for law in marginals])
+            return _estimate(*_fgm_table(scaled, ranks, block.copula.theta), players)
+        if isinstance(block.copula, GaussianCopula) and set(families) == {"normal"}:
+            corr[np.ix_(block.positions, block.positions)] = block.copula.matrix(len(families))
+        elif block.copula is not None or not (is_linear or families[0] in ("normal", None)):
+            return None
+    if is_linear:
+        return _estimate(*_linear_table(scaled, corr), players)
+    means = [law.mean if law.family else law.atoms[0] for law in marginals]
+    return _estimate(*_exponential_table(scaled, corr, float(np.dot(model.beta, means))), players)
+
+
+def explained_variances(corr: Array, covariances: Array) -> Array:
+    """c_uᵀ R_uu⁺ c_u for every subset u: what a linear regression on u explains.
+
+    Each input doubles a batch of Schur complements, one half conditioned on it and one not.
+    """
+    matrices, loadings, values = corr[:, :, None], covariances[:, None], np.zeros(1)
+    for _ in range(len(corr)):
+        pivot, column, rest = matrices[0, 0], matrices[1:, 0], matrices[1:, 1:]
+        inverse = np.divide(1, pivot, out=np.zeros_like(pivot), where=pivot > SINGULAR)
+        slopes = column * inverse
+        values = np.concatenate([values, values + loadings[0] ** 2 * inverse])
+        loadings = np.concatenate([loadings[1:], loadings[1:] - slopes * loadings[0]], axis=-1)
+        matrices = np.concatenate([rest, rest - slopes[:, None] * column], axis=-1)
+    return values
+
+
+def _standardised(beta: ArrayLike, cov: ArrayLike) -> tuple[Array, Array]:
+    """β_j sd(x_j) and the correlation matrix, which no change of units affects."""
+    try:
+        coefficients, matrix = np.array(beta, dtype=float, ndmin=1), np.array(cov, dtype=float, ndmin=2)
+    except (TypeError, ValueError):
+        raise InputError("beta must be a list of numbers, and cov a square table of numbers.") from None
+    size = len(coefficients)
+    if coefficients.ndim != 1 or matrix.shape != (size, size):
+        raise InputError(f"beta has {size} entries, so cov must be {size} × {size}, not {matrix.shape}.")
+    if not 1 <= size <= MAX_TABLE_PLAYERS:
+        raise InputError(f"The closed forms take 1 to {MAX_TABLE_PLAYERS} inputs, not {size}. Use analyze.")
+    if not (np.isfinite(coefficients).all() and np.isfinite(matrix).all()):
+        raise InputError("beta and cov must be finite.")
+    if (np.diag(matrix) < 0).any():
+        raise InputError(f"cov gives x{np.diag(matrix).argmin() + 1} a negative variance.")
+    sd = np.sqrt(np.diag(matrix))
+    if matrix[sd == 0].any():
+        raise InputError("cov gives a constant input a covariance, which is impossible.")
+    unit = np.where(sd > 0, sd, 1)
+    return coefficients * sd, checked_correlation(matrix / unit / unit[:, None] + np.diag(sd == 0))
+
+
+def _linear_table(scaled: Array, corr: Array) -> tuple[Array, float]:
+    largest = np.abs(scaled).max()
+    values = explained_variances(corr, corr @ (scaled / (largest or 1)))
+    if values[-1] <= 1e-14:
+        raise InputError(CONSTANT_OUTPUT)
+    with np.errstate(over="ignore"):
+        return values / values[-1], float(values[-1] * largest**2)
+
+
+def _exponential_table(scaled: Array, corr: Array, log_median: float = 0.0) -> tuple[Array, float]:
+    shares, spread = _linear_table(scaled, corr)
+    if not np.isfinite(spread):
+        raise InputError("The variance of βᵀx is too large to compute with. Use a smaller β.")
+    spread = max(spread, 1e-200)
+    # Sets that explain everything must tie exactly, because exp magnifies any rounding between them.
+    shares = np.where(shares > 1 - 1e-14, 1.0, shares)
+    values = np.exp(spread * (shares - 1)) * np.expm1(-spread * shares) / np.expm1(-spread)
+    with np.errstate(over="ignore"):
+        return values, float(-np.exp(2 * (log_median + spread)) * np.expm1(-spread))
+
+
+def _fgm_table(scaled: Array, ranks: Array, theta: float) -> tuple[Array, float]:
+    """E[x₂ | x₁] is linear in 2F(x₁) − 1, which has variance 1/3."""
+    cross = 2 * theta * np.prod(scaled * ranks)
+    variance = scaled @ scaled + cross
+    if variance <= 0:
+        raise InputError(CONSTANT_OUTPUT)
+    alone = scaled**2 + cross + (theta * scaled * ranks)[::-1] ** 2 / 3
+    return np.array([0, *alone / variance, 1]), float(variance)
+
+
+def _estimate(values: Array, variance: float, players: list[list[int]]) -> Estimate:
+    return Estimate.from_table(METHOD, "exact", ValueTable(values).merged(players), variance)
+
+
+def _named(values: Array, variance: float) -> Indices:
+    estimate = Estimate.from_table(METHOD, "exact", ValueTable(values), variance)
+    return build_indices([f"x{index + 1}" for index in range(estimate.shares.shape[1])], estimate)

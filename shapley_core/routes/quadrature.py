@@ -1,0 +1,249 @@
+"""Deterministic integration for up to three varying inputs.
+
+The inputs are written as a function of independent normal noise, one after another. The trapezoid rule in
+that noise converges faster than any power for a smooth model, and summing out the last axes gives the
+conditional mean given the first ones. One rotation of the order for each dependent input reaches every
+subset. Two interleaved grids are averaged, and their disagreement is the error estimate.
+"""
+
+from dataclasses import dataclass
+from math import gamma, pi, prod
+
+import numpy as np
+
+from ..arrays import Array
+from ..estimates import Estimate, ValueTable
+from ..games import members
+from ..inputs.blocks import Block
+from ..inputs.joint import Inputs, blocks_of, marginals_of, points_from_noise
+from ..inputs.marginals import Discrete, is_constant
+from .doubts import HEAVY_TAILS
+from .runs import NotFiniteError, Runs
+
+MAX_INPUTS = 3
+# Nodes fill a ball in the noise. It grows until its rim holds next to none of the variance.
+_RADII = (5.7, 7.0, 9.0, 12.0, 15.5)
+_SCOUT_STEP = 1.1
+_RIM = 1.1
+_COARSEST_STEP = 0.6
+_FINEST_STEP = {1: 0.002, 2: 0.04, 3: 0.1}
+_PROBE_LINES = 6
+_PROBE_PHASES = 3
+
+
+@dataclass(frozen=True)
+class Plan:
+    """``roughness`` is the rule's relative error along single lines, which is tiny for a smooth model."""
+
+    radius: float
+    step: float
+    roughness: float
+
+
+def applies(inputs: Inputs) -> bool:
+    varying = sum(not is_constant(law) for law in marginals_of(inputs))
+    has_table = len(inputs) <= 12
+    return varying <= MAX_INPUTS and has_table and not any(b.has_dependent_atoms for b in blocks_of(inputs))
+
+
+def least_budget(inputs: Inputs) -> int:
+    if not _continuous(inputs):
+        return _atom_count(inputs)
+    return int(1.5 * _node_count(inputs, _RADII[0], _COARSEST_STEP)) + 600
+
+
+def plan(runs: Runs, inputs: Inputs) -> Plan:
+    """Spend a few runs on how far out the variance lies and on how smooth the model is."""
+    dimension = len(_continuous(inputs))
+    if not dimension:
+        return Plan(_RADII[0], 1.0, 0.0)
+    radius = _scout_radius(runs, inputs)
+    # A tenth is kept for the probe, and for balls that hold more nodes than their volume suggests.
+    affordable = (_node_count(inputs, radius, 1.0) / (0.9 * runs.left - 300)) ** (1 / dimension)
+    step = max(affordable, _FINEST_STEP[dimension])
+    return Plan(radius, step, _probe_roughness(runs, inputs, radius, step))
+
+
+def integrate(runs: Runs, inputs: Inputs, players: list[list[int]], plan: Plan) -> Estimate:
+    is_finite_sum = not _continuous(inputs)
+    step = plan.step
+    while not is_finite_sum and _exact_node_count(inputs, plan.radius, step) > runs.left:
+        step *= 1.02
+    rules = [
+        [
+            _Grid(inputs, rotation, plan.radius, step, shift).run(runs)
+            for rotation in range(_rotations(inputs))
+        ]
+        for shift in ((0.0,) if is_finite_sum else (0.0, 0.5))
+    ]
+    variance = runs.variance(float(np.mean([grid.variance for rule in rules for grid in rule])))
+    parts = np.array([_explained(rule, len(inputs)) for rule in rules])
+    values = _ratio(*parts.sum(axis=0))
+    if is_finite_sum:
+        return Estimate.from_table("quadrature", "exact", ValueTable(values).merged(players), variance)
+    rim = max(grid.rim_share for rule in rules for grid in rule)
+    disagreement = float(np.abs(_ratio(*parts[0]) - _ratio(*parts[1])).max())
+    error = min(disagreement / 2 + plan.roughness / 2 + rim / 20 + 1e-9, 1.0)
+    warnings = [HEAVY_TAILS] if rim > 0.01 else []
+    if error > 0.01 and not warnings:
+        warnings = [f'The model is too rough for quadrature: shares may be {error:.2g} off. Use "sampling".']
+    table = ValueTable(values, slack=error).merged(players)
+    return Estimate.from_table("quadrature", "integrated", table, variance, warnings)
+
+
+class _Grid:
+    """One tensor grid, with an axis for each input. Dependent inputs are drawn in a rotated order."""
+
+    def __init__(self, inputs: Inputs, rotation: int, radius: float, step: float, shift: float) -> None:
+        self._radius = radius
+        self._orders = [(block, _rotated(block, rotation)) for block in blocks_of(inputs)]
+        self._nodes: list[Array] = []
+        self.weights, self._squared_length = np.ones(()), np.zeros(())
+        for position, law in enumerate(marginals_of(inputs)):
+            shape = [-1 if axis == position else 1 for axis in range(len(inputs))]
+            if isinstance(law, Discrete):
+                nodes, weights = law.atoms.reshape(shape), law.probabilities.reshape(shape)
+            else:
+                nodes = _line(radius, step, shift).reshape(shape)
+                weights = np.exp(-(nodes**2) / 2)
+                self._squared_length = self._squared_length + nodes**2
+            self._nodes.append(nodes)
+            self.weights = self.weights * weights
+        self._inside = np.broadcast_to(self._squared_length <= radius**2, self.weights.shape)
+        self.weights = self.weights * self._inside
+        self.weights /= self.weights.sum()
+
+    def run(self, runs: Runs) -> "_Grid":
+        points = np.empty((len(self._nodes), np.count_nonzero(self._inside)))
+        for block, order in self._orders:
+            columns = [self._nodes[block.positions[member]] for member in order]
+            if block.copula is not None:
+                columns = block.copula.complete([], columns, order)
+            for member, column in zip(order, columns, strict=True):
+                law = block.marginals[member]
+                convert = (lambda atoms: atoms) if isinstance(law, Discrete) else law.values
+                # The transform runs on whichever is smaller: the column, or the nodes inside the ball.
+                if column.size < points.shape[1]:
+                    points[block.positions[member]] = self._within(convert(column))
+                else:
+                    points[block.positions[member]] = convert(self._within(column))
+        outputs, weights = runs(points), self.weights[self._inside]
+        outputs -= weights @ outputs
+        energy = weights * outputs**2
+        self.variance = float(energy.sum())
+        on_rim = self._within(self._squared_length) > (self._radius - _RIM) ** 2
+        self.rim_share = float(energy[on_rim].sum() / self.variance) if self.variance else 0.0
+        self._weighted = np.zeros(self.weights.shape)
+        self._weighted[self._inside] = weights * outputs
+        return self
+
+    def _within(self, column: Array) -> Array:
+        return np.asarray(np.broadcast_to(column, self._inside.shape)[self._inside])
+
+    def reaches(self, subset: list[int]) -> bool:
+        """Whether the subset's inputs come first in every block."""
+        flags = [[block.positions[member] in subset for member in order] for block, order in self._orders]
+        return all(row == sorted(row, reverse=True) for row in flags)
+
+    def explained(self, subset: list[int]) -> float:
+        others = tuple(axis for axis in range(self.weights.ndim) if axis not in subset)
+        if not others:
+            return self.variance
+        mass, moment = self.weights.sum(axis=others), self._weighted.sum(axis=others)
+        return float((moment**2 / np.maximum(mass, 1e-300)).sum())
+
+
+def _explained(rule: list[_Grid], count: int) -> Array:
+    """val(u) and Var Y, (2, 2**d), each summed over the grids that reach u."""
+    parts = np.zeros((2, 1 << count))
+    for mask in range(1, 1 << count):
+        for grid in rule:
+            if grid.reaches(members(mask)):
+                parts[:, mask] += grid.explained(members(mask)), grid.variance
+    return parts
+
+
+def _ratio(explained: Array, variance: Array) -> Array:
+    return np.asarray(explained / np.where(variance > 0, variance, 1))
+
+
+def _rotated(block: Block, rotation: int) -> tuple[int, ...]:
+    size = len(block.positions)
+    return tuple((member + rotation) % size for member in range(size))
+
+
+def _line(radius: float, step: float, shift: float) -> Array:
+    reach = int(radius / step) + 1
+    nodes = step * (np.arange(-reach, reach + 1) + shift)
+    return np.asarray(nodes[np.abs(nodes) <= radius])
+
+
+def _continuous(inputs: Inputs) -> list[int]:
+    return [at for at, law in enumerate(marginals_of(inputs)) if not isinstance(law, Discrete)]
+
+
+def _atom_count(inputs: Inputs) -> int:
+    return prod(len(law.atoms) for law in marginals_of(inputs) if isinstance(law, Discrete))
+
+
+def _rotations(inputs: Inputs) -> int:
+    return max(len(block.positions) for block in blocks_of(inputs))
+
+
+def _node_count(inputs: Inputs, radius: float, step: float) -> float:
+    """The runs of a whole rule, from the volume of its ball."""
+    dimension = len(_continuous(inputs))
+    ball = pi ** (dimension / 2) / gamma(dimension / 2 + 1) * (radius / step) ** dimension
+    return float(2 * _rotations(inputs) * _atom_count(inputs) * ball)
+
+
+def _exact_node_count(inputs: Inputs, radius: float, step: float) -> int:
+    nodes = 0
+    for shift in (0.0, 0.5):
+        axes = np.ix_(*[_line(radius, step, shift) ** 2] * len(_continuous(inputs)))
+        nodes += int(np.count_nonzero(sum(axes) <= radius**2))
+    return nodes * _rotations(inputs) * _atom_count(inputs)
+
+
+def _scout_radius(runs: Runs, inputs: Inputs) -> float:
+    chosen = _RADII[0]
+    for radius in _RADII:
+        cost = _node_count(inputs, radius, _SCOUT_STEP) / (2 * _rotations(inputs))
+        if cost > runs.left / 8 or _node_count(inputs, radius, 1.0) > 0.7 * runs.left:
+            break
+        try:
+            grid = _Grid(inputs, 0, radius, _SCOUT_STEP, 0.25).run(runs)
+        except NotFiniteError:
+            if radius == _RADII[0]:
+                raise
+            break  # Overflow this far out is a heavy tail, which the rim of the last ball will show.
+        chosen = radius
+        if grid.rim_share < 1.5e-3:
+            break
+    return chosen
+
+
+def _probe_roughness(runs: Runs, inputs: Inputs, radius: float, step: float) -> float:
+    """How much the variance along a few lines changes as the nodes slide by a fraction of a step."""
+    axes = _continuous(inputs)
+    nodes = np.array(
+        [_line(radius, step, 0.0) + step * phase / _PROBE_PHASES for phase in range(_PROBE_PHASES)]
+    )
+    lines = min(_PROBE_LINES, int(0.07 * runs.left / (nodes.size * len(axes))))
+    if not lines:
+        return 0.0
+    # Fixed anchors, so that the route stays deterministic.
+    anchors = np.random.default_rng(0).standard_normal((len(inputs), len(axes), lines, 1, 1))
+    noise = np.broadcast_to(anchors, (*anchors.shape[:3], *nodes.shape)).copy()
+    for slot, axis in enumerate(axes):
+        noise[axis, slot] = nodes
+    outputs = runs(points_from_noise(inputs, noise.reshape(len(inputs), -1))).reshape(noise.shape[1:])
+    weights = np.exp(-(nodes**2) / 2)
+    weights /= weights.sum(axis=-1, keepdims=True)
+    centred = outputs - (outputs * weights).sum(axis=-1).mean()
+    means, squares = (centred * weights).sum(axis=-1), (centred**2 * weights).sum(axis=-1)
+    variance = squares.mean()
+    if not variance > 0:
+        return 0.0
+    errors = squares.var(axis=-1) / variance**2 + means.var(axis=-1) / variance
+    return float(np.sqrt(errors.mean(axis=-1).sum()))

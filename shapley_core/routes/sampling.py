@@ -1,0 +1,108 @@
+"""Conditional pick-freeze on scrambled Sobol' points, for every subset of the players.
+
+One base sample x serves all subsets. For each u, the inputs outside u are drawn again given x_u, always
+from the same noise, and val(u) / Var Y is the correlation of the two outputs.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+import numpy as np
+
+from ..arrays import Array
+from ..estimates import Estimate, ValueTable, jackknife_deviations
+from ..inputs.joint import Inputs, blocks_of
+from .designs import MIN_REPLICATES, normal_points, replicate_plan
+from .doubts import output_warnings
+from .runs import Runs
+
+MAX_PLAYERS = 14
+_MIN_POINTS = 4 * MIN_REPLICATES
+_POINTS_AT_ONCE = 16_384
+_RUNS_AT_ONCE = 32_768
+
+
+def least_budget(players: int) -> int:
+    return _MIN_POINTS << players
+
+
+def sample_subsets(
+    runs: Runs, inputs: Inputs, players: list[list[int]], rng: np.random.Generator
+) -> Estimate:
+    table, variance, outputs = pick_freeze(runs, inputs, players, runs.left >> len(players), rng)
+    return Estimate.from_table(
+        "sampling", "estimated", table, runs.variance(variance), output_warnings(outputs)
+    )
+
+
+def pick_freeze(
+    evaluate: Callable[[Array], Array],
+    inputs: Inputs,
+    players: list[list[int]],
+    points: int,
+    rng: np.random.Generator,
+) -> tuple[ValueTable, float, Array]:
+    """The table, the variance and some independent outputs, from at most ``points`` runs a subset."""
+    replicates, size = replicate_plan(points)
+    # For each subset and replicate: Σ y_u, Σ y_u² and Σ (y_u − y)².
+    sums = np.zeros((3, 1 << len(players), replicates))
+    independent: list[Array] = []
+    for noise in normal_points(2 * len(inputs), replicates, size, rng, _POINTS_AT_ONCE):
+        base = None
+        for subsets, batch in _hybrid_batches(inputs, players, noise.reshape(len(noise), -1), rng):
+            outputs = evaluate(batch).reshape(len(subsets), replicates, -1)
+            base = outputs[0] if base is None else base
+            sums[:, subsets] += [outputs.sum(-1), (outputs**2).sum(-1), ((outputs - base) ** 2).sum(-1)]
+        if base is not None and len(independent) < 16:
+            independent += [base.ravel(), outputs[-1].ravel()]
+    totals = sums.sum(axis=-1, keepdims=True)
+    values = _shares(totals / (replicates * size))[0]
+    deviations = jackknife_deviations(_shares((totals - sums) / ((replicates - 1) * size)))
+    mean, square = totals[:2].mean(axis=(1, 2)) / (replicates * size)
+    return ValueTable(values, deviations), float(square - mean**2), np.concatenate(independent)
+
+
+def _shares(moments: Array) -> Array:
+    """Tables (k, 2**d) from moments (3, 2**d, k).
+
+    The correlation pools both outputs' mean and variance (Janon and others, 2014). That of the empty set
+    should be 0; taking it out cancels the noise that small subsets share with it.
+    """
+    mean, square, gap = moments
+    pooled = (square + square[-1]) / 2 - ((mean + mean[-1]) / 2) ** 2
+    lost = np.divide(gap, 2 * pooled, out=np.zeros_like(gap), where=pooled > 0)
+    values = 1 - lost / np.where(lost[0] > 0, lost[0], 1)
+    values[0] = 0
+    return np.asarray(values.T)
+
+
+def _hybrid_batches(
+    inputs: Inputs, players: list[list[int]], noise: Array, rng: np.random.Generator
+) -> Iterator[tuple[list[int], Array]]:
+    """Subsets, from the full one down to the empty one, with their points side by side."""
+    blocks, count = blocks_of(inputs), noise.shape[1]
+    player_of = {position: player for player, group in enumerate(players) for position in group}
+    scores = [block.scores(noise[list(block.positions)]) for block in blocks]
+    frozen_values = [block.values(rows) for block, rows in zip(blocks, scores, strict=True)]
+    fresh = [noise[len(inputs) :][list(block.positions)] for block in blocks]
+
+    def redrawn(index: int, frozen: tuple[int, ...]) -> Array:
+        free = [member for member in range(len(scores[index])) if member not in frozen]
+        values = frozen_values[index].copy()
+        values[free] = blocks[index].redraw(scores[index], fresh[index], (*frozen, *free), len(frozen), rng)
+        return values
+
+    # A small block meets the same frozen members again and again, whatever the other blocks do.
+    remembered = cache(redrawn)
+    descending = list(range(1 << len(players)))[::-1]
+    step = max(_RUNS_AT_ONCE // count, 1)
+    for start in range(0, len(descending), step):
+        subsets = descending[start : start + step]
+        batch = np.empty((len(inputs), len(subsets), count))
+        for index, block in enumerate(blocks):
+            draw = remembered if len(block.positions) <= 5 and len(blocks) > 1 else redrawn
+            owners = [player_of[position] for position in block.positions]
+            for slot, subset in enumerate(subsets):
+                frozen = tuple(member for member, owner in enumerate(owners) if subset >> owner & 1)
+                batch[block.positions, slot] = draw(index, frozen)
+        yield subsets, batch.reshape(len(inputs), -1)
