@@ -1,0 +1,79 @@
+"""A parsed formula, and its value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ..arrays import Array
+from .operations import BINARY, COMPARISONS, FUNCTIONS, UNARY
+
+
+@dataclass(frozen=True)
+class Number:
+    """``text`` is the digits as typed, or a constant's name."""
+
+    value: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+
+
+@dataclass(frozen=True)
+class Unary:
+    sign: str
+    operand: "Node"
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Operands with signs of one rank between them. It is flat, so a long sum is not a deep tree."""
+
+    signs: tuple[str, ...]
+    operands: tuple["Node", ...]
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    arguments: tuple["Node", ...]
+
+
+Node: TypeAlias = Number | Input | Unary | Chain | Call
+
+
+def height(node: Node) -> int:
+    match node:
+        case Unary(_, operand):
+            return 1 + height(operand)
+        case Chain(_, children) | Call(_, children):
+            return 1 + max(map(height, children))
+    return 0
+
+
+def evaluate(node: Node, columns: Mapping[str, Array]) -> Any:
+    """An array, or a scalar where no input is involved."""
+    match node:
+        case Number(value):
+            return np.float64(value)
+        case Input(name):
+            return columns[name]
+        case Unary(sign, operand):
+            return UNARY[sign](evaluate(operand, columns))
+        case Call(function, arguments):
+            return FUNCTIONS[function].apply(*(evaluate(argument, columns) for argument in arguments))
+        case Chain(signs, operands):
+            values = (evaluate(operand, columns) for operand in operands)
+            if signs[0] in COMPARISONS:  # a < b < c means a < b and b < c.
+                tests = (BINARY[sign](*pair) for sign, pair in zip(signs, pairwise(values), strict=True))
+                return reduce(BINARY["and"], tests)
+            result = next(values)
+            for sign, operand_value in zip(signs, values, strict=True):
+                result = BINARY[sign](result, operand_value)
+            return result
