@@ -1,0 +1,119 @@
+"""Named parameters give the law that the textbooks give."""
+
+from math import e, erfc, exp, gamma, log, pi, sqrt
+
+import numpy as np
+import pytest
+from scipy.special import ndtr
+
+from shapley_core import InputError
+from shapley_core.studies.laws import build_law, checked_spec, describe_law
+
+SCORES = np.linspace(-8, 8, 16_000)
+WEIGHTS = np.exp(-(SCORES**2) / 2)
+TAIL_MEAN = exp(-50) / sqrt(2 * pi) / (erfc(10 / sqrt(2)) / 2)
+
+
+@pytest.mark.parametrize(
+    ("spec", "mean", "variance"),
+    [
+        ({"law": "normal", "mean": 3, "sd": 2}, 3, 4),
+        ({"law": "uniform", "low": 2, "high": 8}, 5, 3),
+        ({"law": "lognormal", "mean": 5, "sd": 0.4}, 5, 0.16),
+        ({"law": "lognormal", "log_mean": 5, "log_sd": 0.4}, exp(5.08), (exp(0.16) - 1) * exp(10.16)),
+        ({"law": "Log-uniform", "low": 1, "high": e}, e - 1, (e * e - 1) / 2 - (e - 1) ** 2),
+        ({"law": "triangular", "low": 1, "mode": 2, "high": 6}, 3, 21 / 18),
+        ({"law": "exponential", "rate": 4}, 1 / 4, 1 / 16),
+        ({"law": "gamma", "shape": 3, "scale": 2}, 6, 12),
+        ({"law": "beta", "alpha": 2, "beta": 3}, 0.4, 0.04),
+        ({"law": "beta", "alpha": 2, "beta": 3, "low": 1, "high": 11}, 5, 4),
+        ({"law": "weibull", "shape": 2, "scale": 3}, 3 * gamma(1.5), 9 * (1 - pi / 4)),
+        ({"law": "gumbel", "location": 1, "scale": 2}, 1 + 2 * np.euler_gamma, 4 * pi**2 / 6),
+        ({"law": "normal", "mean": 0, "sd": 1, "min": 0}, sqrt(2 / pi), 1 - 2 / pi),
+        ({"law": "normal", "mean": 0, "sd": 1, "min": 10}, TAIL_MEAN, 1 + 10 * TAIL_MEAN - TAIL_MEAN**2),
+        ({"law": "normal", "mean": 0, "sd": 1, "max": -10}, -TAIL_MEAN, 1 + 10 * TAIL_MEAN - TAIL_MEAN**2),
+        ({"law": "exponential", "rate": 2, "min": 3}, 3.5, 0.25),
+        ({"law": "exponential", "rate": 1, "max": log(2)}, 1 - log(2), 1 - 2 * log(2) ** 2),
+        ({"law": "uniform", "low": 0, "high": 9, "min": 3, "max": 20}, 6, 3),
+    ],
+)
+def test_moments(spec, mean, variance):
+    law = build_law("x", spec)
+    values = law.values(SCORES)
+    assert np.average(values, weights=WEIGHTS) == pytest.approx(mean, rel=1e-6)
+    assert np.average((values - mean) ** 2, weights=WEIGHTS) == pytest.approx(variance, rel=1e-6)
+    assert (law.mean, law.sd**2) == pytest.approx((mean, variance), rel=1e-5)
+
+
+def test_a_cut_gumbel_has_the_quantiles_of_its_formula():
+    law = build_law("Q", {"law": "gumbel", "location": 1013, "scale": 558, "min": 500, "max": 3000})
+    low, high = (exp(-exp(-(end - 1013) / 558)) for end in (500, 3000))
+    np.testing.assert_allclose(
+        law.values(SCORES), 1013 - 558 * np.log(-np.log(low + ndtr(SCORES) * (high - low)))
+    )
+
+
+def test_discrete_values_are_sorted_merged_and_cut():
+    law = build_law(
+        "x", {"law": "discrete", "values": [3, 1, 9, 1], "probabilities": [0.2, 0.1, 0.2, 0.5], "max": 3}
+    )
+    assert law.atoms.tolist() == [1, 3]
+    assert law.probabilities == pytest.approx([0.75, 0.25])
+    assert build_law("x", {"law": "discrete", "values": [1, 2, 3]}).probabilities == pytest.approx(
+        [1 / 3] * 3
+    )
+    assert build_law("x", {"law": "constant", "value": 4}).values(SCORES[:2]).tolist() == [4, 4]
+
+
+def test_only_an_uncut_law_keeps_its_family():
+    normal = {"law": "normal", "mean": 0, "sd": 1}
+    assert build_law("x", normal).family == "normal"
+    assert build_law("x", {"law": "uniform", "low": 0, "high": 1}).family == "uniform"
+    assert build_law("x", {"law": "exponential", "rate": 1, "min": 0}).family == "exponential"
+    assert build_law("x", normal | {"min": 0}).family is None
+
+
+def test_equal_specs_share_one_marginal():
+    first = build_law("a", {"law": "gamma", "shape": 2, "scale": 1})
+    assert build_law("b", {"scale": 1.0, "shape": 2.0, "law": "gamma"}) is first
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ({"law": "uniform", "low": 2, "high": 0.16}, "low = 2 must be below high = 0.16"),
+        ({"law": "uniform", "min": 0, "max": 1}, "called low and high"),
+        ({"law": "normal", "mean": 0, "sd": -1}, "sd must be positive, not -1"),
+        ({"law": "normal", "mean": 0, "sd": 0}, "constant"),
+        ({"law": "normal", "mean": 0}, "needs a value for 'sd'"),
+        ({"law": "normal", "mean": 0, "std": 1}, "unknown key, 'std'. Did you mean 'sd'?"),
+        ({"law": "normal", "mean": "0", "sd": 1}, "mean must be a finite number"),
+        ({"law": "normal", "mean": True, "sd": 1}, "mean must be a finite number, not true"),
+        ({"law": "normal", "mean": float("nan"), "sd": 1}, "mean must be a finite number"),
+        ({"law": "normal", "mean": 1e30, "sd": 1}, "lost to rounding"),
+        ({"law": "normal", "mean": 0, "sd": 1, "min": 2, "max": 1}, "min = 2 must be below max = 1"),
+        ({"law": "nromal"}, "Did you mean 'normal'?"),
+        ({"mean": 0, "sd": 1}, "needs a value for 'law'"),
+        ({"law": "loguniform", "low": -1, "high": 1}, "low must be positive, not -1"),
+        ({"law": "lognormal", "mean": 5, "log_sd": 0.4}, "either mean and sd, or log_mean and log_sd"),
+        ({"law": "lognormal", "mean": -5, "sd": 0.4}, "mean must be positive"),
+        ({"law": "lognormal", "log_mean": 2e11, "log_sd": 1}, "beyond a computer's range"),
+        ({"law": "triangular", "low": 0, "mode": 3, "high": 2}, "mode = 3 must lie"),
+        ({"law": "exponential", "rate": 1, "max": -1}, "no probability from min to max"),
+        ({"law": "beta", "alpha": 0, "beta": 1}, "alpha must be from"),
+        ({"law": "discrete", "values": []}, "values must hold"),
+        ({"law": "discrete", "values": [1, 2], "probabilities": [1]}, "2 values but 1 probabilities"),
+        ({"law": "discrete", "values": [1, 2], "probabilities": [0.5, 0.4]}, "sum to 1, not 0.9"),
+        ({"law": "discrete", "values": [1, 2], "probabilities": [1.5, -0.5]}, "cannot be negative"),
+        ({"law": "constant", "value": 1, "min": 2}, "none of its values"),
+    ],
+)
+def test_a_refusal_names_the_input_and_the_parameter(spec, message):
+    with pytest.raises(InputError, match=r"^Input 'flow'") as refusal:
+        build_law("flow", spec)
+    assert message in str(refusal.value)
+
+
+def test_a_law_in_words():
+    spec = checked_spec("Ks", {"min": 15, "sd": 7, "mean": 30, "law": "normal"})
+    assert describe_law(spec) == "normal (mean 30, sd 7), cut to [15, ∞]"
