@@ -1,6 +1,6 @@
 """Checks on the plain values that a study is made of. ``label`` says whose value it is."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import Any
@@ -83,3 +83,9 @@ def keys(
     for key in required:
         if key not in given:
             raise InputError(f"{label} needs a value for {key!r}.")
+
+
+def input_name(label: str, value: Any, names: Sequence[str]) -> str:
+    if not isinstance(value, str) or value not in names:
+        raise InputError(f"{label} names {shown(value)}, which is not among its inputs. {hint(value, names)}")
+    return value

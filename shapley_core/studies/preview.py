@@ -1,0 +1,40 @@
+"""What a marginal looks like, before anything is run."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ..arrays import Array
+from ..inputs.marginals import Continuous, Discrete, Marginal
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The outline of the density, or a spike for each atom, as a path in the unit square."""
+
+    mean: float
+    sd: float
+    x: Array
+    y: Array
+
+
+@lru_cache(maxsize=256)
+def preview(marginal: Marginal) -> Preview:
+    with np.errstate(all="ignore"):
+        if isinstance(marginal, Discrete):
+            return _spikes(marginal.atoms, marginal.probabilities)
+        assert isinstance(marginal, Continuous)
+        low, high = marginal.law.ppf(np.array([0.002, 0.998]))
+        x = np.linspace(0, 1, 49)
+        density = np.nan_to_num(marginal.law.pdf(low + (high - low) * x))
+        # A density that is infinite at an end would flatten all the rest.
+        y = np.minimum(density / (density[1:-1].max() or 1), 1)
+        return Preview(marginal.mean, marginal.sd, np.r_[0, x, 1], np.r_[0, y, 0])
+
+
+def _spikes(atoms: Array, probabilities: Array) -> Preview:
+    mean = float(probabilities @ atoms)
+    x = (atoms - atoms.min()) / np.ptp(atoms) if len(atoms) > 1 else np.array([0.5])
+    y = np.outer(probabilities / probabilities.max(), [0, 1, 0]).ravel()
+    return Preview(mean, float(np.sqrt(probabilities @ (atoms - mean) ** 2)), np.repeat(x, 3), y)

@@ -1,0 +1,183 @@
+"""A study, and the table of plain values that describes it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..analysis import analyze
+from ..arrays import Model, Progress
+from ..errors import InputError
+from ..formulas import parse_formula
+from ..formulas.tokens import is_name, plain
+from ..groups import players_of
+from ..inputs.copula import Copula
+from ..inputs.joint import MAX_INPUTS, Inputs
+from ..models import Event
+from ..results import Indices
+from . import checks
+from .dependence import Dependence, dependence_from, spec_of
+from .laws import build_law, checked_spec, describe_law
+
+#: Raised only when a file of the new kind would be misread by an older release.
+FORMAT = 1
+MAX_BUDGET = 2**26
+MAX_SEED = 2**63 - 1
+MAX_NAME_LENGTH = 60
+
+
+@dataclass(frozen=True)
+class Study:
+    """Everything needed to repeat an analysis. ``laws`` maps each input to its spec, in the inputs' order.
+
+    With a ``threshold``, what is analysed is the event that the formula exceeds it.
+    """
+
+    formula: str
+    laws: Mapping[str, Mapping[str, Any]]
+    dependence: tuple[Dependence, ...] = ()
+    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    threshold: float | None = None
+    budget: int | None = None
+    seed: int = 0
+    title: str = ""
+
+    def model(self) -> Model:
+        formula = parse_formula(self.formula, list(self.laws))
+        return formula if self.threshold is None else Event(formula, self.threshold)
+
+    def inputs(self) -> Inputs:
+        copulas: dict[tuple[str, ...], Copula] = {}
+        for number, block in enumerate(self.dependence, 1):
+            try:
+                copulas[block.inputs] = block.copula()
+            except InputError as error:
+                raise InputError(f"Dependence block {number}: {error}") from None
+        return Inputs({name: build_law(name, spec) for name, spec in self.laws.items()}, copulas)
+
+    def run(self, progress: Progress | None = None) -> Indices:
+        return analyze(
+            self.model(),
+            self.inputs(),
+            budget=self.budget,
+            groups=self.groups,
+            rng=self.seed,
+            progress=progress,
+        )
+
+    def facts(self) -> dict[str, str]:
+        """The study in words, for a report."""
+        facts = {"Model": " ".join(self.formula.split())}
+        if self.threshold is not None:
+            facts["Event"] = f"the output exceeds {checks.shown(self.threshold)}"
+        facts |= {f"Input {name}": describe_law(spec) for name, spec in self.laws.items()}
+        facts["Dependence"] = ". ".join(block.describe() for block in self.dependence) or "none"
+        return facts | {f"Group {group}": ", ".join(inside) for group, inside in self.groups.items()}
+
+
+def study_from(document: Mapping[str, Any]) -> Study:
+    """Check the contents of a study file.
+
+    Correlations that are impossible together pass, and are refused by `Study.inputs`. So the app can open
+    such a file and offer the nearest valid ones.
+    """
+    _require_known_format(document)
+    optional = ["title", "dependence", "groups", "event", "run"]
+    checks.keys("The study", document, ["format", "formula", "inputs"], optional)
+    laws = _laws(document["inputs"])
+    formula = parse_formula(checks.text("The formula", document["formula"]), list(laws))
+    event = checks.table("event", document.get("event", {}), "{ threshold = 55 }")
+    checks.keys("[event]", event, [], ["threshold"])
+    run = checks.table("run", document.get("run", {}), "{ budget = 100000, seed = 0 }")
+    checks.keys("[run]", run, [], ["budget", "seed"])
+    return Study(
+        formula=formula.text,
+        laws=laws,
+        dependence=_blocks(document.get("dependence", []), list(laws)),
+        groups=checked_groups(document.get("groups", {}), list(laws)),
+        threshold=checks.number("The threshold", event["threshold"]) if event else None,
+        budget=checks.whole_number("The budget", run["budget"], 1, MAX_BUDGET) if "budget" in run else None,
+        seed=checks.whole_number("The seed", run.get("seed", 0), 0, MAX_SEED),
+        title=checks.text("The title", document.get("title", "")),
+    )
+
+
+def document_of(study: Study) -> dict[str, Any]:
+    """The inverse of `study_from`. What is empty is left out."""
+    document = {
+        "format": FORMAT,
+        "title": study.title,
+        "formula": study.formula,
+        "inputs": {name: dict(spec) for name, spec in study.laws.items()},
+        "dependence": [spec_of(block) for block in study.dependence],
+        "groups": dict(study.groups),
+        "event": {} if study.threshold is None else {"threshold": study.threshold},
+        "run": ({} if study.budget is None else {"budget": study.budget}) | {"seed": study.seed},
+    }
+    return {key: value for key, value in document.items() if value}
+
+
+def require_input_names(names: Sequence[str]) -> None:
+    if not 1 <= len(names) <= MAX_INPUTS:
+        raise InputError(f"A study has from 1 to {MAX_INPUTS} inputs, not {len(names):,}.")
+    spellings: dict[str, str] = {}
+    for name in names:
+        if not is_name(name) or len(name) > MAX_NAME_LENGTH:
+            raise InputError(
+                f"{checks.shown(name)} cannot be an input's name. Start with a letter, and use up to "
+                f"{MAX_NAME_LENGTH} letters, digits and underscores."
+            )
+        if spellings.setdefault(plain(name), name) != name:
+            raise InputError(f"{spellings[plain(name)]} and {name} are one name in a formula. Rename one.")
+
+
+def require_separate(blocks: Sequence[Dependence]) -> None:
+    block_of: dict[str, int] = {}
+    for number, block in enumerate(blocks, 1):
+        for name in block.inputs:
+            if block_of.setdefault(name, number) != number:
+                raise InputError(
+                    f"{name} is in dependence blocks {block_of[name]} and {number}. Blocks are independent "
+                    "of each other, so put all of its pairs in one Gaussian or Student block."
+                )
+
+
+def checked_groups(given: object, names: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    groups = {}
+    for group, inside in checks.table("groups", given, '{ river = ["Q", "Ks"] }').items():
+        label = f"The group {checks.shown(group)}"
+        if not group.strip() or len(group) > MAX_NAME_LENGTH or not group.isprintable():
+            raise InputError(f"{label} needs a name of 1 to {MAX_NAME_LENGTH} characters, on one line.")
+        listed = checks.listed(label, inside, '["a", "b"]')
+        groups[group] = tuple(dict.fromkeys(checks.input_name(label, name, names) for name in listed))
+    players_of(names, groups)
+    return groups
+
+
+def _require_known_format(document: Mapping[str, Any]) -> None:
+    """This comes first: a later format may well have keys that are unknown here."""
+    if "format" not in document:
+        raise InputError(f"This is not a study file, which starts with the line: format = {FORMAT}")
+    version = checks.whole_number("The format", document["format"], 1, 1_000_000)
+    if version > FORMAT:
+        raise InputError(
+            f"This study is in format {version}, and this release reads format {FORMAT}. "
+            "Upgrade Shapley Explorer to open it."
+        )
+
+
+def _laws(given: object) -> dict[str, dict[str, Any]]:
+    specs = checks.table("inputs", given, '{ x = { law = "normal", mean = 0, sd = 1 } }')
+    require_input_names(list(specs))
+    for name, spec in specs.items():
+        build_law(name, spec)
+    return {name: checked_spec(name, spec) for name, spec in specs.items()}
+
+
+def _blocks(given: object, names: Sequence[str]) -> tuple[Dependence, ...]:
+    if not isinstance(given, list | tuple):
+        raise InputError("Start each block of dependent inputs with [[dependence]], in double brackets.")
+    blocks: list[Dependence] = []
+    for number, spec in enumerate(given, 1):
+        blocks.append(dependence_from(spec, names, f"Dependence block {number}"))
+        require_separate(blocks)
+    return tuple(blocks)
