@@ -44,7 +44,10 @@ def number(label: str, value: Any) -> float:
 def whole_number(label: str, value: Any, low: int, high: int) -> int:
     is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
     if isinstance(value, bool) or not is_whole or not low <= value <= high:
-        raise InputError(f"{label} must be a whole number from {low:,} to {high:,}, not {shown(value)}.")
+        mend = " Write it with no quotes." * isinstance(value, str)
+        raise InputError(
+            f"{label} must be a whole number from {low:,} to {high:,}, not {shown(value)}.{mend}"
+        )
     return int(value)
 
 

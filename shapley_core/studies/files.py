@@ -61,6 +61,8 @@ def _faulty_line(text: str, error: ValueError) -> str:
     line = text.split("\n")[int(place[1]) - 1].strip()
     if re.search("[“”‘’]", line):
         mend = " Use straight quotes."
+    elif "\N{NO-BREAK SPACE}" in line:
+        mend = " Replace its no-break space with a plain one."
     elif re.search(r"\d,\d|(?<![\w.])\.\d|−", line):
         mend = " Write numbers as in -0.5, with a digit before the point."
     else:

@@ -99,6 +99,8 @@ def test_a_file_from_notepad_reads_the_same():
         ("rate = 2", "rate = -2", "Input 'g' (exponential): rate must be positive"),
         ("rate = 2", "rate = 2,5", "digit before the point"),
         ('"gaussian"', "“gaussian”", "straight quotes"),
+        ("rate = 2", "rate =\N{NO-BREAK SPACE}2", "no-break space"),
+        ("seed = 7", 'seed = "7"', "with no quotes"),
         ("m*n", "m*q", "q is not an input"),
         ("\nn = {", '\n"n 2" = {', "'n 2' cannot be an input's name"),
         ('["g", "h", "i"]', '["g", "h", "a"]', "a is in dependence blocks 1 and 3"),
