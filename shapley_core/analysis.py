@@ -6,6 +6,7 @@ from numbers import Real
 
 from .arrays import Model, Progress, Seed
 from .errors import InputError
+from .formulas import parse_formula
 from .groups import players_of
 from .inputs.joint import Inputs
 from .results import Indices, build_indices
@@ -52,6 +53,8 @@ def analyze(
     """
     if not isinstance(inputs, Inputs):
         raise InputError('The inputs must be an Inputs, such as Inputs({"x": stats.norm()}).')
+    if isinstance(model, str):
+        model = parse_formula(model, inputs.names)
     if not callable(model):
         raise InputError("The model must be a function of an (n, d) array, or a formula as a string.")
     if method not in METHODS:

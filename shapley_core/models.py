@@ -1,27 +1,20 @@
-"""Models whose form is known, so that `analyze` can use a closed form."""
+"""A model made from another."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, Model
 
 
 @dataclass(frozen=True)
-class Linear:
-    """βᵀx."""
+class Event:
+    """Whether a model's output exceeds a threshold. Its Shapley effects are the target Shapley effects."""
 
-    beta: tuple[float, ...]
-
-    def __call__(self, x: Array) -> Array:
-        return np.asarray(x @ np.array(self.beta))
-
-
-@dataclass(frozen=True)
-class Exponential:
-    """exp(βᵀx)."""
-
-    beta: tuple[float, ...]
+    model: Model
+    threshold: float
 
     def __call__(self, x: Array) -> Array:
-        return np.asarray(np.exp(x @ np.array(self.beta)))
+        output = np.asarray(self.model(x), dtype=float)
+        # A failed run must stay failed, and not count as "no event".
+        return np.where(np.isfinite(output), output > self.threshold, output)

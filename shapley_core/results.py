@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -97,6 +98,10 @@ class Indices:
             if name not in self.names:
                 raise InputError(f"There is no input {name!r}. The inputs are {', '.join(self.names)}.")
         return {self.names.index(name) for name in wanted}
+
+
+def least_precision(results: Iterable[Indices]) -> Precision:
+    return max((result.precision for result in results), key=get_args(Precision).index)
 
 
 def has_value_table(result: Indices) -> bool:

@@ -8,7 +8,8 @@ from ..inputs.joint import Inputs
 from . import quadrature, sampling
 from .runs import Runs
 
-METHODS = ("auto", "closed form", "quadrature", "sampling")
+ESTIMATING_METHODS = ("quadrature", "sampling")
+METHODS = ("auto", "closed form", *ESTIMATING_METHODS)
 _TOO_ROUGH = 0.01
 
 

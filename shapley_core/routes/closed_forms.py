@@ -8,13 +8,14 @@ from numpy.typing import ArrayLike
 from ..arrays import Array, Model
 from ..errors import InputError
 from ..estimates import Estimate, ValueTable
+from ..forms import linear_form
+from ..formulas import Formula
 from ..games import MAX_TABLE_PLAYERS
 from ..inputs.correlation import SINGULAR, checked_correlation
 from ..inputs.elliptical import GaussianCopula
 from ..inputs.fgm import FGMCopula
 from ..inputs.joint import Inputs, blocks_of, marginals_of
 from ..inputs.marginals import is_constant
-from ..models import Exponential, Linear
 from ..results import Indices, build_indices
 from .runs import CONSTANT_OUTPUT
 
@@ -41,15 +42,16 @@ def exponential_gaussian(beta: ArrayLike, cov: ArrayLike) -> Indices:
 
 
 def closed_form(model: Model, inputs: Inputs, players: list[list[int]]) -> Estimate | None:
-    """The exact answer, if the model declares its form and a formula covers these inputs."""
-    if not isinstance(model, Linear | Exponential) or not len(model.beta) == len(inputs) <= MAX_TABLE_PLAYERS:
+    """The exact answer, if the model is a formula of a known form and these inputs suit it."""
+    form = linear_form(model) if isinstance(model, Formula) else None
+    if form is None or not len(form.beta) == len(inputs) <= MAX_TABLE_PLAYERS:
         return None
     marginals = marginals_of(inputs)
     if not all(law.family or is_constant(law) for law in marginals):
         return None
-    scaled = np.array(model.beta) * [law.sd if law.family else 0.0 for law in marginals]
+    scaled = form.beta * [law.sd if law.family else 0.0 for law in marginals]
     corr = np.eye(len(inputs))
-    is_linear = isinstance(model, Linear)
+    is_linear = not form.is_exponential
     for block in blocks_of(inputs):
         families = [law.family for law in block.marginals]
         if is_linear and len(inputs) == 2 and isinstance(block.copula, FGMCopula):
@@ -62,7 +64,7 @@ def closed_form(model: Model, inputs: Inputs, players: list[list[int]]) -> Estim
     if is_linear:
         return _estimate(*_linear_table(scaled, corr), players)
     means = [law.mean if law.family else law.atoms[0] for law in marginals]
-    return _estimate(*_exponential_table(scaled, corr, float(np.dot(model.beta, means))), players)
+    return _estimate(*_exponential_table(scaled, corr, form.offset + float(form.beta @ means)), players)
 
 
 def explained_variances(corr: Array, covariances: Array) -> Array:

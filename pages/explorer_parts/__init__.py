@@ -1,0 +1,1 @@
+"""The Explorer page's controls, and the views that only it has."""

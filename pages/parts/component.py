@@ -1,0 +1,44 @@
+"""The Python side of the one browser component, whose code is in browser/."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime import Runtime
+
+from . import link
+from .server import SCRIPT
+
+BROWSER_FILES = Path(__file__).parent / "browser"
+# Streamlit sends a component's code with every instance, so this only fetches the real module, once.
+_LOADER = f"""
+export default function (component) {{
+  window.shapleyExplorer ??= import(new URL("{SCRIPT}", document.baseURI));
+  window.shapleyExplorer.then((module) => module.default(component));
+}}
+"""
+
+
+@cache
+def _renderer(runtime: object) -> Any:
+    """Registered once for each runtime; tests make a new runtime for every run."""
+    return st.components.v2.component("shapley_explorer", js=_LOADER, isolate_styles=False)
+
+
+def mount(
+    role: str,
+    key: str,
+    data: dict[str, Any],
+    *,
+    height: int | None = None,
+    on_commit: Callable[[Any], None] | None = None,
+) -> None:
+    """``on_commit`` receives what the browser sends back, which is not to be trusted."""
+    widget = f"{role}-{link.page()}-{key}"
+    callbacks = {}
+    if on_commit is not None:
+        callbacks["on_commit_change"] = lambda: on_commit(st.session_state[widget].get("commit"))
+    payload = {"role": role, "name": key, "page": link.page(), **data}
+    _renderer(Runtime.instance())(key=widget, data=payload, height=height or "content", **callbacks)

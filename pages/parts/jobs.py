@@ -1,0 +1,84 @@
+"""Work that may be long: it shows progress, takes turns with other people's, and stops at the next move."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from time import monotonic, thread_time
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from shapley_core import InputError
+from shapley_core.arrays import Progress
+
+from . import limits
+from .turns import Turns
+
+# All in seconds. Work counts as heavy once it has had more processor time than a live result needs.
+_HEAVY = 0.4
+_SLICE = 0.25
+_QUIET = 0.3
+_REDRAW = 0.15
+
+_turns = Turns()
+_overlay: ContextVar[DeltaGenerator] = ContextVar("overlay")
+_ticket: ContextVar[object | None] = ContextVar("ticket", default=None)
+
+
+class TookTooLongError(Exception):
+    """Not an `InputError`, so that no sweep mistakes it for one undefined point and carries on."""
+
+
+def reserve_overlay() -> None:
+    """Progress floats over the page, so that it moves nothing."""
+    _overlay.set(st.container(key="overlay").empty())
+
+
+class _Job:
+    def __init__(self, label: str, background: bool, ticket: object) -> None:
+        self._label, self._ticket, self._started_work = label, ticket, thread_time()
+        self._next_turn = 0.0 if background else _HEAVY
+        self._next_draw = monotonic() + _QUIET
+        self._done = 0.0
+        self.was_shown = False
+
+    def report(self, done: float) -> None:
+        self._done = min(done, 1.0)
+        worked = thread_time() - self._started_work
+        if worked > limits.current().seconds:
+            raise TookTooLongError
+        if worked >= self._next_turn:
+            _turns.wait(self._ticket, self._show_waiting)
+            self._next_turn = worked + _SLICE
+        if monotonic() >= self._next_draw:
+            self._draw(self._label)
+
+    def _show_waiting(self, others: int) -> None:
+        self._draw(f"{self._label}: taking turns with {others} other {'job' if others == 1 else 'jobs'}")
+
+    def _draw(self, message: str) -> None:
+        # Drawing is also where Streamlit stops a run that a newer one has replaced.
+        self.was_shown, self._next_draw = True, monotonic() + _REDRAW
+        _overlay.get().progress(self._done, message)
+
+
+@contextmanager
+def turn(label: str, *, background: bool = False) -> Iterator[Progress]:
+    """Yields the ``progress`` to pass on. A background job queues from its start, as nobody is waiting."""
+    outer = _ticket.get()
+    ticket = outer or object()  # A job inside a job must not queue behind itself.
+    token = _ticket.set(ticket)
+    job = _Job(label, background, ticket)
+    try:
+        yield job.report
+    except TookTooLongError:
+        raise InputError(
+            f"This needs more than the {limits.current().seconds:g} seconds that one job may take here. "
+            "Ask for fewer runs, rows or inputs."
+        ) from None
+    finally:
+        _ticket.reset(token)
+        if outer is None:
+            _turns.leave(ticket)
+        if job.was_shown:
+            _overlay.get().empty()

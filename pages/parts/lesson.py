@@ -1,0 +1,39 @@
+"""The pieces that every lesson ends with."""
+
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from shapley_core import InputError
+from shapley_core.explorer.setting import Setting
+
+from . import frame, link, text
+
+
+def slides_differ(markdown: str) -> None:
+    """One line for a lecturer who has the talk's slides open."""
+    st.caption(f"**Unlike the slides.** {markdown}")
+
+
+def predict(
+    key: str, question: str, options: Mapping[str, str], answer: Callable[[], tuple[str, str]]
+) -> None:
+    """Choosing an option reveals the answer. ``answer`` computes the right option's id and the reason."""
+    with st.container(border=True):
+        st.markdown(f"**Predict.** {question}")
+        guess = link.optional_choice("Your prediction", key, options, label_visibility="collapsed")
+        if guess is None:
+            return
+        try:
+            right, reason = answer()
+        except InputError as error:
+            text.warning(error)
+            return
+        verdict = ":green[**Right.**]" if guess == right else f":orange[**Not so: {options[right]}.**]"
+        st.markdown(f"{verdict} {reason}")
+
+
+def open_in_explorer(setting: Setting, view: str | None = None) -> None:
+    frame.page_link(
+        "", "Open this case in the Explorer", setting.address() | ({"view": view} if view else {})
+    )

@@ -1,0 +1,31 @@
+"""What one person may ask of the server. A workshop shares one machine, so it allows less."""
+
+import os
+from dataclasses import dataclass
+
+from shapley_core.launch import WORKSHOP_UPLOAD_MB, WORKSHOP_VARIABLE
+
+
+@dataclass(frozen=True)
+class Limits:
+    runs: int
+    seconds: float
+    upload_mb: int
+    table_cells: int
+
+
+_ALONE = Limits(runs=2**24, seconds=300, upload_mb=50, table_cells=100_000_000)
+_WORKSHOP = Limits(runs=2**21, seconds=20, upload_mb=WORKSHOP_UPLOAD_MB, table_cells=500_000)
+
+
+def is_workshop() -> bool:
+    return WORKSHOP_VARIABLE in os.environ
+
+
+def room_address() -> str:
+    """The address that the workshop gave out, if any."""
+    return os.environ.get(WORKSHOP_VARIABLE, "")
+
+
+def current() -> Limits:
+    return _WORKSHOP if is_workshop() else _ALONE

@@ -1,0 +1,107 @@
+"""Views that need the model as well as its result, because they ask a further question of it."""
+
+from dataclasses import replace
+from threading import Lock
+
+import streamlit as st
+from cachetools import LRUCache, cached
+
+from shapley_core import Indices, InputError, narration
+from shapley_core.arrays import Progress
+from shapley_core.cases import Case
+from shapley_core.clouds import cloud_of
+from shapley_core.convergence import Convergence, convergence
+from shapley_core.formulas import parse_number
+from shapley_core.notation import pretty
+from shapley_core.plots import clouds, curves, shares
+
+from . import chart, frame, jobs, limits, link, text, views
+
+
+def solve(case: Case, label: str = "Computing the indices") -> Indices:
+    """With progress, turns and the server's cap on runs."""
+    if (case.budget or 0) > limits.current().runs:
+        raise InputError(f"This server allows {limits.current().runs:,} model runs, not {case.budget:,}.")
+    with jobs.turn(label) as progress:
+        return case.solve(progress)
+
+
+def solve_independent(case: Case) -> Indices | None:
+    """None if the model fails without the dependence."""
+    try:
+        return solve(case.independent(), "Computing without dependence")
+    except InputError:
+        return None
+
+
+def cloud(case: Case, default: tuple[int, int] = (0, 1)) -> tuple[int, int]:
+    """Any two inputs against each other. Returns the pair shown."""
+    names = case.inputs.names
+    if len(names) < 2:
+        raise InputError("A point cloud needs two inputs.")
+    controls, figure = st.columns([1, 4])
+    with controls:
+        pair = (
+            views.pick_input("Across", "x", names, default[0]),
+            views.pick_input("Up", "y", names, default[1]),
+        )
+    drawn = cloud_of(case.inputs, pair, case.model)
+    with figure:
+        chart.show(clouds.point_cloud(drawn, height=400), "large-cloud", "Draws of two inputs")
+    text.sentence(narration.cloud_summary(drawn), "Estimated")
+    return pair
+
+
+def groups(case: Case, result: Indices) -> None:
+    names = case.inputs.names
+    options = views.by_position(names)
+    controls, figure = st.columns([1, 3])
+    with controls:
+        first = link.choices("First group", "group1", options, list(options)[:2])
+        second = link.choices("Second group", "group2", options)
+    members = [tuple(names[int(at) - 1] for at in group) for group in (first, second) if group]
+    named = tuple((" + ".join(map(pretty, group)), group) for group in members)
+    grouped = solve(replace(case, groups=named))
+    with figure:
+        views.bars(grouped, key="groups")
+    text.verdict(narration.group_summary(dict(named), grouped, result), grouped)
+    frame.prose(
+        "Prefer **groups** when inputs are measured or controlled together, or are so dependent that a split "
+        "between them means little. A group is one player, so its share need not be the sum of its members'."
+    )
+
+
+def event(case: Case, result: Indices, threshold: float | None = None) -> None:
+    """Target Shapley effects. Without a ``threshold`` it starts at the output's top tenth."""
+    controls, figure = st.columns([1, 4])
+    with controls:
+        default = case.output_quantile(0.9) if threshold is None else threshold
+        level = parse_number(
+            link.text("The event: Y above", "above", link.encode_number(default)), "The threshold"
+        )
+    target = solve(case.event(level), "Computing the event's indices")
+    series = {f"Of the event Y > {level:g}": target.shapley, "Of Y itself": result.shapley}
+    with figure:
+        chart.show(
+            shares.compared_bars(result.names, series, height=views.HEIGHT), "event", "Target Shapley effects"
+        )
+    text.verdict(narration.largest_change(result.names, result.shapley, target.shapley), target)
+    frame.prose(
+        "Prefer **target Shapley effects** when what matters is whether the output passes a limit, as in a "
+        "flood or a failure. The inputs that drive the tail need not be those that drive the variance."
+    )
+
+
+@cached(LRUCache(32), key=lambda case, progress: case, lock=Lock())
+def _convergence(case: Case, progress: Progress) -> Convergence:
+    return convergence(case, progress)
+
+
+def errors(case: Case) -> None:
+    with jobs.turn("Trying every route", background=True) as progress:
+        found = _convergence(case, progress)
+    figure = curves.error_curves(found.curves, "RMSE of Shapley effects", height=views.HEIGHT)
+    chart.show(figure, "convergence", "Error against model runs for each route")
+    text.sentence(narration.convergence_summary(found), "Estimated")
+    for doubt in found.reference.warnings:
+        text.warning(doubt)

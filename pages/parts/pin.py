@@ -1,0 +1,31 @@
+"""Keep a result, change something, and see before and after side by side."""
+
+import streamlit as st
+
+from shapley_core import Indices, narration
+
+from . import link, text, views
+
+KEY = "pin"
+
+
+def button(current: str) -> None:
+    """``current`` is text from which the page can compute this result again."""
+    is_pinned = bool(link.get(KEY))
+    st.button(
+        "Unpin" if is_pinned else "Pin this result",
+        icon=":material/keep_off:" if is_pinned else ":material/keep:",
+        on_click=link.update,
+        args=({KEY: None if is_pinned else current},),
+    )
+
+
+def before(pinned: Indices, description: str) -> None:
+    views.bars(pinned, key="pinned")
+    text.verdict(f"Pinned: {description}", pinned)
+
+
+def change(pinned: Indices, result: Indices) -> str:
+    if pinned.names != result.names:
+        return narration.headline(result)
+    return "Now. " + narration.largest_change(result.names, pinned.shapley, result.shapley)

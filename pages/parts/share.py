@@ -1,0 +1,41 @@
+"""The link to this very view, and its QR code."""
+
+from urllib.parse import urlencode, urljoin, urlsplit
+
+import segno
+import streamlit as st
+
+from shapley_core.launch import is_local_only
+
+from . import limits, link, text
+
+# A denser code cannot be read from the back of a room.
+_MAX_QR_CHARACTERS = 1200
+
+
+def address(opened_at: str) -> str:
+    """In a workshop, the room's address stands in for one that works only on the lecturer's machine."""
+    if limits.room_address() and is_local_only(urlsplit(opened_at).hostname or ""):
+        opened_at = urljoin(limits.room_address(), link.page())
+    # A phone is no projector, so the presenter view is not passed on.
+    query = urlencode({key: value for key, value in link.params().items() if key != link.PRESENT}, safe=",")
+    return f"{opened_at}?{query}" if query else opened_at
+
+
+def button() -> None:
+    panel = st.popover("Share", icon=":material/qr_code_2:", type="tertiary", key="share", on_change="rerun")
+    if not panel.open:
+        return
+    with panel:
+        url = address(st.context.url or "http://localhost/")
+        if is_local_only(urlsplit(url).hostname or ""):
+            text.warning(
+                "Only this machine can open this address. "
+                "To let a room in, start the app with: shapley-explorer --workshop"
+            )
+        if len(url) <= _MAX_QR_CHARACTERS:
+            code = segno.make_qr(url, error="l").png_data_uri(scale=8, border=4)
+            st.html(f'<img class="se-qr" alt="QR code of the link below" src="{code}">')
+        else:
+            text.remark("This link is too long for a QR code. Copy it instead.")
+        st.code(url, language=None, wrap_lines=True)

@@ -1,0 +1,40 @@
+"""Messages. Streamlit reads most strings as Markdown, so whatever may hold a user's words goes through here."""
+
+from html import escape
+
+import streamlit as st
+
+from shapley_core import Indices
+from shapley_core.narration import provenance
+
+
+def _paragraph(kind: str, sentence: object, role: str = "note") -> None:
+    st.html(f'<p class="se-{kind}" role="{role}">{escape(str(sentence))}</p>')
+
+
+def error(message: object) -> None:
+    _paragraph("error", message, "alert")
+
+
+def warning(message: object) -> None:
+    _paragraph("warning", message, "status")
+
+
+def remark(message: object) -> None:
+    _paragraph("remark", message)
+
+
+def sentence(message: str, badge: str | None = None) -> None:
+    """The line under a figure that says what to see. ``badge`` starts with Exact, Integrated or Estimated."""
+    kind = (badge or "").split(":")[0].split(",")[0].lower()
+    mark = f'<span class="se-badge se-{escape(kind)}">{escape(badge)}</span> ' if badge else ""
+    st.html(f'<p class="se-sentence">{mark}{escape(message)}</p>')
+
+
+def verdict(message: str, result: Indices) -> None:
+    """The sentence under a result's figure, with how it was obtained and any reason to doubt it."""
+    sentence(message, provenance(result))
+    for doubt in result.warnings:
+        warning(doubt)
+    for note in result.notes:
+        remark(note)

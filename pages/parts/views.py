@@ -1,0 +1,101 @@
+"""Views of a result, for any page that has one. Each computes only when it is called."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import streamlit as st
+
+from shapley_core import Indices, InputError, narration
+from shapley_core.notation import pretty
+from shapley_core.plots import shares, subsets
+from shapley_core.results import value_table
+
+from . import chart, frame, link, text
+
+HEIGHT = 250
+
+
+def by_position(names: Sequence[str]) -> dict[str, str]:
+    """Options for `link.choice` whose ids are 1, 2, ..., so that no name goes into the address."""
+    return {str(position): pretty(name) for position, name in enumerate(names, 1)}
+
+
+def pick_input(label: str, key: str, names: Sequence[str], default: int = 0) -> int:
+    return int(link.choice(label, key, by_position(names), str(default + 1))) - 1
+
+
+def open_one(views: Mapping[str, tuple[str, Callable[[], None]]], key: str = "view") -> str:
+    """A row of buttons, and the view chosen: ``views`` maps each id to its label and its function."""
+    labels = {view: label for view, (label, _) in views.items()}
+    chosen = link.choice("View", key, labels, style="pills", label_visibility="collapsed")
+    with st.container(key="view"):
+        try:
+            views[chosen][1]()
+        except InputError as error:
+            text.error(error)
+    return chosen
+
+
+def bars(
+    result: Indices, independent: Indices | None = None, *, key: str = "shares", height: int = HEIGHT
+) -> None:
+    """The three indices. Follow it with `headline`."""
+    description = "Shapley, first-order and total indices of each input"
+    chart.show(shares.share_bars(result, independent, height=height), key, description)
+
+
+def headline(result: Indices, independent: Indices | None = None) -> None:
+    text.verdict(narration.headline(result, independent), result)
+
+
+def _require_small(result: Indices) -> None:
+    if not 2 <= len(result.names) <= subsets.MAX_DRAWN_PLAYERS:
+        raise InputError(f"This view takes 2 to {subsets.MAX_DRAWN_PLAYERS} inputs or groups.")
+
+
+def origins(result: Indices) -> None:
+    """Where one input's share comes from."""
+    _require_small(result)
+    values = value_table(result).values
+    control, left, right = st.columns([1, 3, 3])
+    with control:
+        player = pick_input(
+            "Input", "input", result.names, int(result.shapley.argmin()) if len(values) < 9 else 0
+        )
+    with left:
+        chart.show(
+            subsets.value_lattice(values, result.names, player, height=HEIGHT), "subsets", "val(u) by subset"
+        )
+    with right:
+        chart.show(
+            subsets.gain_bars(values, result.names, player, height=HEIGHT), "gains", "The input's gains"
+        )
+    text.sentence(narration.gains_summary(result, player), narration.provenance(result))
+
+
+def interactions(result: Indices) -> None:
+    _require_small(result)
+    height = max(HEIGHT, 28 * len(result.names))
+    figure = subsets.interaction_map(result.interactions().to_numpy(), result.names, height=height)
+    chart.show(figure, "interactions", "Shapley–Owen interaction of each pair of inputs")
+    text.sentence(narration.interaction_summary(result), narration.provenance(result))
+    frame.prose(
+        "Prefer **Shapley–Owen interactions** when the question is about pairs. A positive value means that "
+        "two inputs explain more together than apart. A negative one, which needs dependence, means that "
+        "measuring both is partly wasted."
+    )
+
+
+def proportional(result: Indices) -> None:
+    _require_small(result)
+    effects = result.proportional_effects()
+    series = {"Shapley effect": result.shapley, "Proportional marginal effect": effects}
+    chart.show(shares.compared_bars(result.names, series, height=HEIGHT), "proportional", "Two ways to share")
+    text.sentence(
+        narration.largest_change(result.names, result.shapley, effects), narration.provenance(result)
+    )
+    frame.prose(
+        "Prefer **proportional marginal effects** when you are deciding what to drop. They also add up to "
+        "the explained variance, but give nothing to an input that the model ignores, however correlated it "
+        "is, unless it is a function of the others. They have no intervals, and are sensitive to error in "
+        "very small total indices."
+    )

@@ -1,0 +1,71 @@
+"""A question for `analyze` that can be remembered and varied: what the app's views work on."""
+
+from collections.abc import Hashable
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+import numpy as np
+
+from .analysis import analyze
+from .arrays import Model, Progress
+from .inputs.joint import Inputs, blocks_of, marginals_of
+from .models import Event
+from .results import Indices
+
+# Kept apart from the arguments, so that who is watching is no part of what is remembered.
+_watcher: ContextVar[Progress | None] = ContextVar("watcher", default=None)
+
+
+@dataclass(frozen=True)
+class Case:
+    """``key`` stands for the model and the inputs: cases with equal keys must have equal ones."""
+
+    key: Hashable
+    model: Model = field(compare=False)
+    inputs: Inputs = field(compare=False)
+    budget: int | None = None
+    seed: int = 0
+    groups: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    method: str = "auto"
+
+    def solve(self, progress: Progress | None = None) -> Indices:
+        """The indices, remembered for the most recent cases."""
+        token = _watcher.set(progress)
+        try:
+            return _remembered(self)
+        finally:
+            _watcher.reset(token)
+
+    def solve_afresh(self, progress: Progress | None = None) -> Indices:
+        return analyze(
+            self.model,
+            self.inputs,
+            method=self.method,
+            budget=self.budget,
+            groups=dict(self.groups),
+            rng=self.seed,
+            progress=progress,
+        )
+
+    def independent(self) -> "Case":
+        """The same model and marginals with no dependence. It is one case whatever the copula was."""
+        if len(blocks_of(self.inputs)) == len(self.inputs):
+            return self
+        key = (self.model, self.inputs.names, marginals_of(self.inputs))
+        return replace(self, key=key, inputs=self.inputs.independent())
+
+    def event(self, threshold: float) -> "Case":
+        return replace(self, key=(self.key, threshold), model=Event(self.model, threshold))
+
+    def output_quantile(self, probability: float) -> float:
+        """A rough quantile of the output, to three significant digits of its spread."""
+        with np.errstate(all="ignore"):
+            outputs = np.asarray(self.model(self.inputs.sample(4096).to_numpy()), dtype=float)
+        low, quantile, high = np.nanquantile(outputs, [0.1, probability, 0.9])
+        return round(float(quantile), 2 - int(np.floor(np.log10(high - low or 1))))
+
+
+@lru_cache(maxsize=1024)
+def _remembered(case: Case) -> Indices:
+    return case.solve_afresh(_watcher.get())

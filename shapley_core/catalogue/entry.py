@@ -1,0 +1,70 @@
+"""What the catalogue knows about a test function."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+LawSpec: TypeAlias = Mapping[str, Any]
+Beta: TypeAlias = tuple[float, ...]
+
+
+def normal(mean: float, sd: float, **cuts: float) -> LawSpec:
+    return {"law": "normal", "mean": mean, "sd": sd, **cuts}
+
+
+def uniform(low: float, high: float) -> LawSpec:
+    return {"law": "uniform", "low": low, "high": high}
+
+
+def triangular(low: float, mode: float, high: float) -> LawSpec:
+    return {"law": "triangular", "low": low, "mode": mode, "high": high}
+
+
+STANDARD_LAWS: Mapping[str, LawSpec] = {
+    "normal": normal(0, 1),
+    "uniform": uniform(0, 1),
+    "exponential": {"law": "exponential", "rate": 1},
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A test function with coefficients β.
+
+    A physical model names its inputs in ``laws``. A textbook function has inputs x1, x2, ... that share
+    one of ``shared_laws``; if ``sizes`` offers a choice, it has one coefficient for each input.
+    """
+
+    key: str
+    title: str
+    latex: str
+    about: str
+    source: str
+    text: Callable[[Beta], str]
+    beta: Beta
+    beta_range: tuple[float, float]
+    size: int = 0
+    sizes: tuple[int, int] | None = None
+    laws: Mapping[str, LawSpec] | None = None
+    shared_laws: Mapping[str, LawSpec] = field(default_factory=lambda: STANDARD_LAWS)
+    marginal: str = "normal"
+    #: Published Gaussian copula correlations, the strongest first.
+    published: Mapping[tuple[str, str], float] = field(default_factory=dict)
+    #: The positions of the pair that is dependent at first, and its ρ.
+    pair: tuple[int, int] = (0, 1)
+    rho: float = 0.5
+    #: The output above which the model is said to fail, if there is one.
+    threshold: float | None = None
+
+    def marginal_specs(self, size: int | None = None, marginal: str | None = None) -> dict[str, LawSpec]:
+        if self.laws is not None:
+            return dict(self.laws)
+        return {f"x{j + 1}": self.shared_laws[marginal or self.marginal] for j in range(size or self.size)}
+
+    def default_beta(self, size: int | None = None) -> Beta:
+        return self.beta[: size or self.size] if self.sizes else self.beta
+
+    def formula(self, beta: Beta | None = None) -> str:
+        """The function as text that `analyze` accepts."""
+        text = self.text(beta or self.default_beta())
+        return text.replace("+ -", "- ")

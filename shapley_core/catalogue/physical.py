@@ -1,0 +1,115 @@
+"""Models from engineering and finance, with their published inputs. β starts at the published constants."""
+
+from .entry import Entry, normal, triangular, uniform
+
+PORTFOLIO = Entry(
+    key="portfolio",
+    title="Portfolio",
+    latex=r"\beta_1 x_1 x_3 + \beta_2 x_2 x_4",
+    about="Two holdings, each a price times an amount.",
+    source="Kucherenko, Tarantola and Annoni (2012)",
+    text=lambda b: f"{b[0]:.10g}*x1*x3 + {b[1]:.10g}*x2*x4",
+    beta=(1, 1),
+    beta_range=(-10, 10),
+    laws={"x1": normal(0, 4), "x2": normal(0, 2), "x3": normal(250, 200), "x4": normal(400, 300)},
+    published={("x1", "x2"): 0.3, ("x3", "x4"): -0.3},
+    rho=0.3,
+)
+
+BOREHOLE = Entry(
+    key="borehole",
+    title="Borehole",
+    latex=r"\frac{2\pi T_u (H_u - H_l)}{g + \beta_1 \frac{L T_u}{r_w^2 K_w} + \beta_2\, g \frac{T_u}{T_l}},"
+    r"\ g = \ln\frac{r}{r_w}",
+    about="Water flow between two aquifers. So that the logarithm stays positive, rw is cut to "
+    "[0.01, 0.19], 5.6 standard deviations out, and r to at least 1, 7.7 out.",
+    source="Harper and Gupta (1983)",
+    text=lambda b: f"2*pi*Tu*(Hu - Hl) / (ln(r/rw)*(1 + {b[1]:.10g}*Tu/Tl) + {b[0]:.10g}*L*Tu/(rw^2*Kw))",
+    beta=(2, 1),
+    beta_range=(0, 10),
+    laws={
+        "rw": normal(0.1, 0.0161812, min=0.01, max=0.19),
+        "r": {"law": "lognormal", "log_mean": 7.71, "log_sd": 1.0056, "min": 1},
+        "Tu": uniform(63070, 115600),
+        "Hu": uniform(990, 1110),
+        "Tl": uniform(63.1, 116),
+        "Hl": uniform(700, 820),
+        "L": uniform(1120, 1680),
+        "Kw": uniform(9855, 12045),
+    },
+    pair=(3, 5),
+)
+
+WING_WEIGHT = Entry(
+    key="wing",
+    title="Wing weight",
+    latex=r"\begin{gathered} 0.036\, S_w^{0.758} W_{fw}^{0.0035} q^{0.006} \lambda^{0.04}"
+    r"\bigl(\tfrac{A}{\cos^2\Lambda}\bigr)^{\beta_1} \\ \times"
+    r"\bigl(\tfrac{100\,t_c}{\cos\Lambda}\bigr)^{-0.3} (N_z W_{dg})^{\beta_2} + S_w W_p \end{gathered}",
+    about="The weight of a light aircraft's wing. Λ, the sweep, is in degrees; λ is the taper.",
+    source="Forrester, Sóbester and Keane (2008)",
+    text=lambda b: (
+        f"0.036*Sw^0.758*Wfw^0.0035*(A/cos(sweep*pi/180)^2)^{b[0]:.10g}*q^0.006*taper^0.04"
+        f"*(100*tc/cos(sweep*pi/180))^(-0.3)*(Nz*Wdg)^{b[1]:.10g} + Sw*Wp"
+    ),
+    beta=(0.6, 0.49),
+    beta_range=(0, 2),
+    laws={
+        "Sw": uniform(150, 200),
+        "Wfw": uniform(220, 300),
+        "A": uniform(6, 10),
+        "sweep": uniform(-10, 10),
+        "q": uniform(16, 45),
+        "taper": uniform(0.5, 1),
+        "tc": uniform(0.08, 0.18),
+        "Nz": uniform(2.5, 6),
+        "Wdg": uniform(1700, 2500),
+        "Wp": uniform(0.025, 0.08),
+    },
+    pair=(0, 8),
+)
+
+FLOOD = Entry(
+    key="flood",
+    title="Flood",
+    latex=r"\beta_1 Z_v + \Bigl(\frac{Q}{K_s B \sqrt{(Z_m - Z_v)/L}}\Bigr)^{\beta_2}",
+    about="A river's level, from its flow Q, friction Ks, bed levels Zv and Zm, length L and width B.",
+    source="Inputs as in Il Idrissi's thesis",
+    text=lambda b: f"{b[0]:.10g}*Zv + (Q / (Ks*B*sqrt((Zm - Zv)/L)))^{b[1]:.10g}",
+    beta=(1, 0.6),
+    beta_range=(0, 2),
+    laws={
+        "Q": {"law": "gumbel", "location": 1013, "scale": 558, "min": 500, "max": 3000},
+        "Ks": normal(30, 7, min=15, max=55),
+        "Zv": triangular(49, 50, 51),
+        "Zm": triangular(54, 55, 56),
+        "L": triangular(4990, 5000, 5010),
+        "B": triangular(295, 300, 305),
+    },
+    published={("Q", "Ks"): 0.5, ("Zv", "Zm"): 0.3, ("L", "B"): 0.3},
+)
+
+CANTILEVER = Entry(
+    key="cantilever",
+    title="Cantilever beam",
+    latex=r"\frac{4L^3}{E w t} \sqrt{\Bigl(\frac{\beta_1 F_X}{w^2}\Bigr)^2"
+    r" + \Bigl(\frac{\beta_2 F_Y}{t^2}\Bigr)^2}",
+    about="How far a beam's tip moves under two loads. It fails above 0.066. The width w and thickness t "
+    "are cut 7 standard deviations below their means, to stay positive.",
+    source="Inputs as in Demange-Chryst's work on target Shapley effects",
+    text=lambda b: f"4*L^3/(E*w*t) * sqrt(({b[0]:.10g}*FX/w^2)^2 + ({b[1]:.10g}*FY/t^2)^2)",
+    beta=(1, 1),
+    beta_range=(0, 5),
+    laws={
+        "FX": {"law": "lognormal", "mean": 556.8, "sd": 44.544},
+        "FY": {"law": "lognormal", "mean": 453.6, "sd": 36.288},
+        "E": {"law": "lognormal", "mean": 2e11, "sd": 1.2e10},
+        "w": normal(0.062, 0.0062, min=0.0186),
+        "t": normal(0.0987, 0.00987, min=0.02961),
+        "L": normal(4.29, 0.429),
+    },
+    published={("w", "t"): -0.55, ("w", "L"): 0.45, ("t", "L"): 0.45},
+    pair=(3, 4),
+    rho=-0.55,
+    threshold=0.066,
+)

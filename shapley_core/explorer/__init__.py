@@ -1,0 +1,1 @@
+"""The Explorer's settings, and everything that it computes from one."""

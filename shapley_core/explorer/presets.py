@@ -1,0 +1,33 @@
+"""Settings that each show one thing at a click."""
+
+from contextlib import suppress
+from dataclasses import replace
+from math import sqrt
+
+from ..catalogue import CATALOGUE
+from ..errors import InputError
+from .setting import Setting
+from .variations import rho_sweep
+
+_LINEAR = Setting.initial("linear")
+_TWO = replace(_LINEAR, size=2, pair=(0, 1))
+
+PRESETS = {
+    "An unused input gets credit": replace(_TWO, beta=(1, 0)),
+    "First-order above total": replace(_TWO, beta=(1, 1)),
+    "Shapley above both Sobol' indices": replace(Setting.initial("interaction"), rho=round(sqrt(0.5), 4)),
+    "Equal inputs share equally": replace(_LINEAR, rho=1.0),
+    "Independent: Shapley lies between": replace(Setting.initial("ishigami"), rho=0.0),
+    "The published flood study": Setting.initial("flood"),
+}
+
+
+def warm_caches() -> None:
+    """Compute what a room is sure to ask for: every preset, and every function as it opens."""
+    settings = [*PRESETS.values(), *map(Setting.initial, CATALOGUE)]
+    for setting in settings:
+        with suppress(InputError):
+            setting.case().solve()
+            setting.case().independent().solve()
+    for setting in settings:
+        rho_sweep(setting)

@@ -1,0 +1,228 @@
+"""One position of all the Explorer's controls."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from math import ceil, floor
+
+import numpy as np
+
+from ..arrays import Array
+from ..cases import Case
+from ..catalogue import CATALOGUE, Entry
+from ..errors import InputError
+from ..formulas import parse_formula
+from ..inputs.copula import Copula, Reflected, checked_parameter
+from ..inputs.elliptical import GaussianCopula, StudentCopula
+from ..inputs.joint import Inputs
+from ..inputs.kendall import FAMILIES, FGM_RHO_LIMIT, copula_with_tau, tau_of
+from ..notation import signed
+from ..studies.laws import build_law, checked_spec, describe_law
+
+COPULAS = {"independent": "Independent", **FAMILIES}
+STRUCTURES = {"pair": "A pair", "all": "All", "chain": "A chain", "published": "As published"}
+EFFORTS = {"live": 1, "more": 8, "most": 64}
+DF_RANGE = (1, 100)
+MAX_SEED = 999_999
+_ELLIPTICAL = ("independent", "gaussian", "student")
+
+
+def pair_id(pair: tuple[int, int]) -> str:
+    return f"{pair[0] + 1}-{pair[1] + 1}"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """ρ is the Gaussian correlation; other copulas match its Kendall's τ.
+
+    In a chain, inputs k apart get ρᵏ. In a published structure, ρ belongs to the strongest pair and the
+    others keep their ratio to it.
+    """
+
+    function: str
+    size: int
+    beta: tuple[float, ...]
+    marginal: str
+    copula: str = "gaussian"
+    structure: str = "pair"
+    pair: tuple[int, int] = (0, 1)
+    rho: float = 0.0
+    df: float = 4
+    effort: str = "live"
+    seed: int = 0
+
+    @classmethod
+    def initial(cls, function: str) -> "Setting":
+        entry = CATALOGUE[function]
+        structure = "published" if entry.published else "pair"
+        size = len(entry.marginal_specs())
+        beta = entry.default_beta()
+        return cls(function, size, beta, entry.marginal, structure=structure, pair=entry.pair, rho=entry.rho)
+
+    @property
+    def entry(self) -> Entry:
+        return CATALOGUE[self.function]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.entry.marginal_specs(self.size, self.marginal))
+
+    def structures(self) -> list[str]:
+        """The structures that this copula can take on these inputs."""
+        published = self.entry.published
+        in_pairs = len({name for pair in published for name in pair}) == 2 * len(published)
+        is_elliptical = self.copula in _ELLIPTICAL
+        offered = {
+            "pair": True,
+            "all": self.size > 2 and self.copula != "fgm",
+            "chain": self.size > 2 and is_elliptical,
+            "published": bool(published) and (in_pairs or is_elliptical),
+        }
+        return [structure for structure, is_offered in offered.items() if is_offered]
+
+    @property
+    def shown_pair(self) -> tuple[int, int]:
+        """Two inputs whose dependence is ρ itself."""
+        return {"pair": self.pair, "published": self.entry.pair}.get(self.structure, (0, 1))
+
+    def rho_range(self) -> tuple[float, float, str]:
+        """The ends of ρ, to two decimals, and why they are not ±1."""
+        if self.copula == "fgm":
+            limit = floor(100 * FGM_RHO_LIMIT) / 100
+            return -limit, limit, f"The FGM copula reaches only |ρ| ≤ {FGM_RHO_LIMIT:.3f}."
+        if self.structure == "all" and self.copula not in _ELLIPTICAL:
+            return 0.0, 1.0, f"Among three or more inputs, the {COPULAS[self.copula]} copula needs ρ ≥ 0."
+        if self.structure in ("all", "published"):
+            spectrum = np.linalg.eigvalsh(self._correlations(1.0) - np.eye(self.size))
+            low, high = ceil(-100 / spectrum[-1] - 1e-9) / 100, floor(-100 / spectrum[0] + 1e-9) / 100
+            if (low, high) != (-1, 1):
+                return low, high, "Beyond this range the correlations are impossible together."
+        return -1.0, 1.0, ""
+
+    def _correlations(self, rho: float) -> Array:
+        distance = np.abs(np.subtract.outer(range(self.size), range(self.size)))
+        if self.structure in ("all", "chain"):
+            return np.asarray(rho ** (distance if self.structure == "chain" else np.minimum(distance, 1)))
+        matrix = np.eye(self.size)
+        for (i, j), ratio in self._pairs().items():
+            matrix[i, j] = matrix[j, i] = rho * ratio
+        return matrix
+
+    def _pairs(self) -> dict[tuple[int, int], float]:
+        if self.structure == "pair":
+            return {self.pair: 1.0}
+        at = self.names.index
+        return {(at(a), at(b)): value / self.entry.rho for (a, b), value in self.entry.published.items()}
+
+    def copulas(self) -> dict[tuple[str, ...], Copula]:
+        if self.copula == "independent":
+            return {}
+        if self.structure == "all":
+            return {self.names: self._matched(self.rho)}
+        joined = list(range(self.size))
+        if self.structure != "chain":
+            pairs = self._pairs()
+            joined = sorted({position for pair in pairs for position in pair})
+            if len(joined) == 2 * len(pairs):
+                return {
+                    (self.names[i], self.names[j]): self._matched(self.rho * ratio)
+                    for (i, j), ratio in pairs.items()
+                }
+        matrix = self._correlations(self.rho)[np.ix_(joined, joined)].round(12)
+        copula = StudentCopula(matrix, self.df) if self.copula == "student" else GaussianCopula(matrix)
+        return {tuple(self.names[position] for position in joined): copula}
+
+    def _matched(self, rho: float) -> Copula:
+        if self.copula in _ELLIPTICAL:
+            rho = round(rho, 12)
+            return StudentCopula(rho, self.df) if self.copula == "student" else GaussianCopula(rho)
+        return copula_with_tau(self.copula, tau_of(rho))
+
+    @property
+    def budget(self) -> int:
+        """At the least effort, what a moving control can wait for."""
+        return EFFORTS[self.effort] * (2**17 if self.size <= 3 or self.size >= 7 else 2**18)
+
+    def case(self) -> Case:
+        specs = self.entry.marginal_specs(self.size, self.marginal)
+        inputs = Inputs({name: build_law(name, spec) for name, spec in specs.items()}, self.copulas())
+        model = parse_formula(self.entry.formula(self.beta), self.names)
+        return Case(self, model, inputs, self.budget, self.seed)
+
+    def with_coefficient(self, position: int, value: float) -> "Setting":
+        return replace(self, beta=(*self.beta[:position], value, *self.beta[position + 1 :]))
+
+    def dependence_in_words(self) -> str:
+        """Kendall's τ, and the copula's own parameter where that is not ρ."""
+        copula = self._matched(self.rho)
+        upright = copula.copula if isinstance(copula, Reflected) else copula
+        words = f"Kendall's τ = {signed(tau_of(self.rho))}"
+        if hasattr(upright, "theta"):
+            return f"{words}, θ = {signed(upright.theta)}{', one input reflected' * (upright is not copula)}."
+        return (
+            f"{words}; {'ρ is the copula parameter' if self.copula in _ELLIPTICAL else 'θ is at its limit'}."
+        )
+
+    def in_words(self) -> str:
+        beta = ", ".join(f"{value:g}" for value in self.beta)
+        dependence = f"{COPULAS[self.copula]} copula, ρ = {signed(self.rho)}"
+        return f"{self.entry.title}, β = ({beta}), {dependence if self.copulas() else 'independent inputs'}."
+
+    def facts(self) -> dict[str, str]:
+        """The setting, line by line, for a report."""
+        specs = self.entry.marginal_specs(self.size, self.marginal)
+        return {
+            "Model": self.entry.formula(self.beta),
+            "Source": self.entry.source,
+            **{f"Input {name}": describe_law(checked_spec(name, spec)) for name, spec in specs.items()},
+            **{f"Copula of {', '.join(names)}": repr(copula) for names, copula in self.copulas().items()},
+        }
+
+    def address(self) -> dict[str, str]:
+        """The parameters that open this setting in the Explorer."""
+        return {
+            "f": self.function,
+            **({"d": str(self.size)} if self.entry.sizes else {}),
+            **{f"b{j}": f"{value:z.10g}" for j, value in enumerate(self.beta, 1)},
+            **({"marginal": self.marginal} if self.entry.laws is None else {}),
+            "copula": self.copula,
+            **({"among": self.structure, "pair": pair_id(self.pair)} if self.size > 2 else {}),
+            "rho": f"{self.rho:z.10g}",
+        }
+
+    def to_text(self) -> str:
+        """The function, and whatever differs from its initial setting."""
+        initial = asdict(Setting.initial(self.function))
+        changed = {name: value for name, value in asdict(self).items() if value != initial[name]}
+        return json.dumps({"function": self.function, **changed}, separators=(",", ":"))
+
+    @classmethod
+    def from_text(cls, text: str) -> "Setting":
+        """The inverse of `to_text`, for text that anyone may have edited."""
+        try:
+            given = {key: tuple(v) if isinstance(v, list) else v for key, v in json.loads(text).items()}
+            setting = replace(cls.initial(given["function"]), **given)
+            if setting._is_reachable():
+                return setting
+        except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
+            pass
+        raise InputError("The pinned setting in this address cannot be read.")
+
+    def _is_reachable(self) -> bool:
+        entry, usual_size = self.entry, len(self.entry.marginal_specs())
+        whole_numbers = [(self.size, *(entry.sizes or (usual_size, usual_size))), (self.seed, 0, MAX_SEED)]
+        whole_numbers += [(position, 0, self.size - 1) for position in self.pair]
+        if not all(isinstance(value, int) and low <= value <= high for value, low, high in whole_numbers):
+            return False
+        for value in self.beta:
+            checked_parameter("β", value, *entry.beta_range)
+        checked_parameter("df", self.df, *DF_RANGE)
+        return (
+            len(self.beta) == len(entry.default_beta(self.size))
+            and len(self.pair) == len(set(self.pair)) == 2
+            and self.marginal in entry.shared_laws
+            and self.copula in COPULAS
+            and self.effort in EFFORTS
+            and self.structure in self.structures()
+            and self.rho_range()[0] <= self.rho <= self.rho_range()[1]
+        )

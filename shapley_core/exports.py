@@ -1,0 +1,103 @@
+"""A result as text for other programs. Names stay text in every format."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import fields
+
+import numpy as np
+
+from .narration import provenance
+from .results import KINDS, Indices
+
+_LATEX_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "[": "{[}",
+        "*": "{*}",
+        "±": r"$\pm$",
+    }
+)
+HEADER = ["Input", *KINDS.values()]
+
+
+def escape_markdown(text: str) -> str:
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
+
+
+def cells(result: Indices) -> list[list[str]]:
+    """One row an input: its name, then each index with its half-width unless exact."""
+    rows = [["".join(c if c.isprintable() else " " for c in name)] for name in result.names]
+    for kind in KINDS:
+        margins = np.ptp(getattr(result, f"{kind}_interval"), axis=1) / 2
+        for row, share, margin in zip(rows, getattr(result, kind), margins, strict=True):
+            spread = "" if result.precision == "exact" else f" ± {np.ceil(margin * 1e4) / 1e4:.4f}"
+            row.append(f"{share:z.4f}{spread}")
+    return rows
+
+
+def remarks(result: Indices) -> list[str]:
+    """What must travel with the numbers."""
+    spread = {"exact": "", "integrated": " ± is the error estimate.", "estimated": " ± gives 95% intervals."}
+    lines = [f"Shares of Var Y = {result.variance:.6g}. {provenance(result)}.{spread[result.precision]}"]
+    if result.unexplained:
+        lines.append(f"Unexplained share: {result.unexplained:z.4f}.")
+    return [*lines, *result.notes, *(f"Warning: {warning}" for warning in result.warnings)]
+
+
+def _text(result: Indices) -> str:
+    rows = [HEADER, *cells(result)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        "  ".join([name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:])]) for name, *numbers in rows
+    ]
+    return "\n".join([*lines, "", *remarks(result), ""])
+
+
+def _csv(result: Indices) -> str:
+    frame = result.to_frame().assign(precision=result.precision)
+    # A spreadsheet would run a cell that starts like a formula.
+    frame = frame.rename(index=lambda name: f"'{name}" if re.match(r"\s*[=+\-@]|[\t\r]", name) else name)
+    return str(frame.to_csv(lineterminator="\n"))
+
+
+def _markdown(result: Indices) -> str:
+    rows = [HEADER, [":--", "--:", "--:", "--:"]]
+    rows += [[escape_markdown(name), *numbers] for name, *numbers in cells(result)]
+    table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return "\n\n".join([table, *map(escape_markdown, remarks(result))]) + "\n"
+
+
+def _latex(result: Indices) -> str:
+    header, *rows = (
+        " & ".join(cell.translate(_LATEX_ESCAPES) for cell in row) + r" \\"
+        for row in [HEADER, *cells(result)]
+    )
+    comments = [f"% {' '.join(remark.split())}" for remark in remarks(result)]
+    table = [r"\begin{tabular}{lrrr}", r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"]
+    return "\n".join([*comments, *table, ""])
+
+
+def _json(result: Indices) -> str:
+    members = {field.name: getattr(result, field.name) for field in fields(result) if field.name[0] != "_"}
+    members["variance"] = result.variance if np.isfinite(result.variance) else None
+    return json.dumps(members, indent=2, default=np.ndarray.tolist) + "\n"
+
+
+FORMATS: dict[str, Callable[[Indices], str]] = {
+    "text": _text,
+    "csv": _csv,
+    "markdown": _markdown,
+    "latex": _latex,
+    "json": _json,
+}
+
+
+def table_text(result: Indices, format: str) -> str:
+    return FORMATS[format](result)

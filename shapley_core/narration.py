@@ -1,0 +1,162 @@
+"""Sentences, made from the numbers, that say what a result shows. All are plain text."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from scipy.stats import kendalltau
+
+from .arrays import Array
+from .clouds import Cloud
+from .convergence import Convergence
+from .games import gains
+from .inputs.kendall import tau_of
+from .notation import listing, pretty, signed, subset_name
+from .results import Indices, value_table
+from .sweeps import Sweep
+
+_NOTICEABLE = 0.005
+_ROUTES = {
+    "closed form": "closed form",
+    "quadrature": "quadrature",
+    "hermite": "Hermite fit",
+    "sampling": "pick-freeze sampling",
+    "orderings": "random orderings",
+    "exact": "rows as the population",
+    "linear": "linear regression",
+    "flexible": "flexible regression",
+}
+TABLE_METHODS = ("exact", "linear", "flexible")
+
+
+def largest_margin(result: Indices) -> float:
+    return float(np.ptp(result.shapley_interval, axis=1).max() / 2)
+
+
+def provenance(result: Indices) -> str:
+    """Whether the numbers are exact, and how they were obtained."""
+    parts = [f"{result.precision.capitalize()}: {_ROUTES.get(result.method, result.method)}"]
+    if result.evaluations:
+        parts.append(f"{result.evaluations:,} {'rows' if result.method in TABLE_METHODS else 'runs'}")
+    if result.precision != "exact":
+        margin = largest_margin(result)
+        parts.append("within 0.0001" if margin < 1e-4 else f"±{margin:.2g}")
+    return ", ".join(parts)
+
+
+def headline(result: Indices, independent: Indices | None = None) -> str:
+    """The most surprising thing in the bars."""
+    shapley, first, total = result.shapley, result.first_order, result.total_order
+    noise = (
+        _NOTICEABLE
+        + np.ptp(result.first_order_interval, axis=1)
+        + np.ptp(result.total_order_interval, axis=1)
+    )
+    names = [pretty(name) for name in result.names]
+    if independent is not None and (unused := (independent.total_order < 1e-6) & (shapley > noise)).any():
+        j = int((shapley * unused).argmax())
+        return (
+            f"The model ignores {names[j]}, yet it gets {shapley[j]:.0%}. Dependence causes this, so a Shapley "
+            "share is no test for dropping an input."
+        )
+    if (excess := shapley - np.maximum(first, total) - noise).max() > 0:
+        j = int(excess.argmax())
+        return (
+            f"The Shapley effect of {names[j]}, {shapley[j]:.3f}, is above both of its Sobol' indices. "
+            "Only dependence can cause that."
+        )
+    if (excess := first - total - noise).max() > 0:
+        j = int(excess.argmax())
+        return (
+            f"For {names[j]}, first-order ({first[j]:.2f}) is above total ({total[j]:z.2f}). Dependence causes "
+            "this: other inputs carry the same information."
+        )
+    j = int(shapley.argmax())
+    lead = f"{names[j]} has the largest Shapley effect, {shapley[j]:.0%}."
+    if (tied := np.flatnonzero(shapley > shapley[j] - 5e-4)).size > 1:
+        lead = f"{listing([result.names[at] for at in tied])} share the lead, with {shapley[j]:.0%} each."
+    return f"{lead} First-order indices sum to {first.sum():z.2f}, and totals to {total.sum():z.2f}."
+
+
+def sweep_summary(sweep: Sweep, parameter: str) -> str:
+    shapley, first = sweep.shares[:, 0], sweep.shares[:, 1].sum(axis=1)
+    low, high = np.nanmin(shapley, axis=0), np.nanmax(shapley, axis=0)
+    j = int((high - low).argmax())
+    moved = f"As {parameter} moves, the Shapley effect of {pretty(sweep.names[j])} changes most, between "
+    text = f"{moved}{low[j]:z.2f} and {high[j]:z.2f}."
+    if high[j] - low[j] < _NOTICEABLE:
+        text = f"The Shapley effects hardly change with {parameter}."
+    text += f" They always sum to 1; first-order sums run from {np.nanmin(first):z.2f} to {np.nanmax(first):z.2f}."
+    if np.isnan(first).any():
+        text += " A gap marks where the output is constant or undefined."
+    return text
+
+
+def gains_summary(result: Indices, player: int) -> str:
+    before, gain, _ = gains(value_table(result).values, player)
+    name, share = pretty(result.names[player]), result.shapley[player]
+    if np.ptp(gain) < _NOTICEABLE:
+        return f"{name} adds about {share:z.3f} whatever is known already, so that is its Shapley effect."
+    least, most = (subset_name(before[at], result.names) for at in (gain.argmin(), gain.argmax()))
+    return (
+        f"{name} adds {gain.max():z.2f} after {most} but {gain.min():z.2f} after {least}. "
+        f"The mean over all orders of arrival is its Shapley effect, {share:z.3f}."
+    )
+
+
+def interaction_summary(result: Indices) -> str:
+    matrix = np.triu(result.interactions().to_numpy(), 1)
+    i, j = np.unravel_index(np.abs(matrix).argmax(), matrix.shape)
+    if abs(matrix[i, j]) < _NOTICEABLE:
+        return "No pair stands out: each input adds the same with or without any other."
+    meaning = (
+        "they explain more together than apart" if matrix[i, j] > 0 else "they carry the same information"
+    )
+    return f"The strongest pair is {listing([result.names[i], result.names[j]])}, at {signed(matrix[i, j], 3)}: {meaning}."
+
+
+def largest_change(names: tuple[str, ...], before: Array, after: Array) -> str:
+    j = int(np.abs(after - before).argmax())
+    if abs(after[j] - before[j]) < _NOTICEABLE / 5:
+        return "The shares are the same to three decimals."
+    return f"The share of {pretty(names[j])} changes most, from {before[j]:z.3f} to {after[j]:z.3f}."
+
+
+def cloud_summary(cloud: Cloud) -> str:
+    pair = listing(cloud.names)
+    if not np.ptp(cloud.x) or not np.ptp(cloud.y):
+        return f"One of {pair} is constant."
+    tau = kendalltau(cloud.x, cloud.y).statistic
+    contours = " Each band between contours of f covers a tenth of the plot." * (cloud.surface is not None)
+    return f"In these {len(cloud.x)} draws, Kendall's τ between {pair} is {signed(tau)}.{contours}"
+
+
+def group_summary(groups: Mapping[str, Sequence[str]], grouped: Indices, single: Indices) -> str:
+    if not groups:
+        return "Choose inputs to join into a group."
+    name, inside = next(iter(groups.items()))
+    text = f"As one player, {name} gets {grouped.shapley[grouped.names.index(name)]:z.3f}."
+    if set(inside) <= set(single.names):
+        text += f" Apart, its members get {sum(single.shapley[single.names.index(n)] for n in inside):z.3f} in all."
+    return text
+
+
+def convergence_summary(found: Convergence) -> str:
+    reference = found.reference
+    against = f"a run of {reference.evaluations:,}, itself good to ±{largest_margin(reference):.1g}"
+    against = "the exact answer" if reference.precision == "exact" else against
+    best = min(found.curves, key=lambda method: found.curves[method][1][-1])
+    runs, error = (column[-1] for column in found.curves[best])
+    return (
+        f"Errors are against {against}. The lowest at the end is {best}: {error:.1g} from {runs:,.0f} runs."
+    )
+
+
+def copula_summary(results: Mapping[str, Indices], rho: float) -> str:
+    dependent = {title: result for title, result in results.items() if title != "Independent"} or results
+    titles, shapley = list(dependent), np.array([result.shapley for result in dependent.values()])
+    j = int(np.ptp(shapley, axis=0).argmax())
+    name, low, high = pretty(dependent[titles[0]].names[j]), shapley[:, j].argmin(), shapley[:, j].argmax()
+    start = f"At the same Kendall's τ, {signed(tau_of(rho))},"
+    if shapley[high, j] - shapley[low, j] < _NOTICEABLE / 5:
+        return f"{start} the copulas give the same Shapley effects to three decimals."
+    return f"{start} {name} gets from {shapley[low, j]:z.3f} ({titles[low]}) to {shapley[high, j]:z.3f} ({titles[high]})."

@@ -1,0 +1,28 @@
+"""How names and numbers are written for people."""
+
+import re
+from collections.abc import Sequence
+
+from .games import members
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def pretty(name: str) -> str:
+    """x1 as x₁ and β2 as β₂. Any other name is left as it is."""
+    return name.translate(_SUBSCRIPTS) if re.fullmatch(r"[xβ]\d+", name) else name
+
+
+def subset_name(mask: int, names: Sequence[str]) -> str:
+    return "{" + ", ".join(pretty(names[member]) for member in members(mask)) + "}" if mask else "∅"
+
+
+def signed(value: float, digits: int = 2) -> str:
+    """With a real minus sign, and none on a value that rounds to 0."""
+    return f"{value:z.{digits}f}".replace("-", "−")
+
+
+def listing(names: Sequence[str]) -> str:
+    """a, b and c."""
+    shown = [pretty(name) for name in names]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

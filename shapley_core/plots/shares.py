@@ -1,0 +1,141 @@
+"""Bars of shares, one cluster for each input."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..arrays import Array
+from ..results import KINDS, Indices
+from .style import (
+    INK,
+    KIND_COLOURS,
+    KIND_PATTERNS,
+    NEUTRAL,
+    PAPER,
+    Spec,
+    category_axis,
+    figure,
+    input_colour,
+    label,
+    share_axis,
+)
+
+_CLUSTER = 0.84
+_VISIBLE_MARGIN = 5e-4
+_SERIES_LOOKS = [*zip(KIND_COLOURS.values(), KIND_PATTERNS.values(), strict=True)]
+
+
+def share_bars(result: Indices, independent: Indices | None = None, *, height: int = 320) -> go.Figure:
+    """Shapley, first-order and total side by side. Outlines show them for independent inputs."""
+    traces = []
+    for slot, (kind, title) in enumerate(KINDS.items()):
+        margins = np.ptp(getattr(result, f"{kind}_interval"), axis=1) / 2
+        look = _SERIES_LOOKS[slot]
+        traces.append(_bars(result.names, title, getattr(result, kind), slot, 3, look, margins))
+    if independent is not None:
+        for slot, kind in enumerate(KINDS):
+            outline = _placed(result.names, getattr(independent, kind), slot, 3, "If independent")
+            outline["marker"] = {"color": "rgba(0,0,0,0)", "line": {"color": NEUTRAL, "width": 1.5}}
+            traces.insert(
+                slot, outline | {"showlegend": not slot, "legendgroup": "alone", "legendrank": 2000}
+            )
+    lowest = min(result.shapley.min(), result.first_order.min(), result.total_order.min())
+    return _frame(traces, result.names, height, lowest)
+
+
+def compared_bars(names: Sequence[str], series: Mapping[str, Array], *, height: int = 320) -> go.Figure:
+    """Any sets of shares side by side. The first has Shapley's colour; later ones are grey and patterned."""
+    looks = [_SERIES_LOOKS[0], *((NEUTRAL, pattern) for pattern in "x-|+\\")]
+    traces = [
+        _bars(names, label(title), shares, slot, len(series), looks[slot])
+        for slot, (title, shares) in enumerate(series.items())
+    ]
+    return _frame(traces, names, height, min(np.min(shares) for shares in series.values()))
+
+
+def bars_by_case(results: Mapping[str, Indices], *, height: int = 320) -> go.Figure:
+    """The Shapley effects of the same inputs in several cases, stacked to 1 for each case."""
+    names = next(iter(results.values())).names
+    shapley = np.array([result.shapley for result in results.values()])
+    traces = [
+        {
+            "type": "bar",
+            "name": label(name),
+            "x": np.arange(len(results)),
+            "y": shapley[:, position],
+            "marker": {"color": input_colour(position), "line": {"color": PAPER, "width": 1}},
+            "text": [f"{label(name)} {share:.3f}" * bool(share > 0.075) for share in shapley[:, position]],
+            "textposition": "inside",
+            "insidetextanchor": "middle",
+            "textangle": 0,
+            "textfont": {"color": "black"},
+            "hovertemplate": "%{y:.4f}",
+        }
+        for position, name in enumerate(names)
+    ]
+    return figure(
+        traces,
+        height=height,
+        barmode="relative",
+        bargap=0.12,
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        xaxis=category_axis(list(results), showticklabels=False),
+        yaxis=share_axis(range=[0, 1], visible=False),
+    )
+
+
+def _placed(names: Sequence[str], shares: Array, slot: int, slots: int, title: str) -> Spec:
+    width = _CLUSTER / slots
+    return {
+        "type": "bar",
+        "name": title,
+        "x": np.arange(len(names)) + width * (slot - (slots - 1) / 2),
+        "y": np.asarray(shares),
+        "width": 0.94 * width,
+        "customdata": [label(name) for name in names],
+        "hovertemplate": f"%{{customdata}}: %{{y:.4f}}<extra>{title}</extra>",
+    }
+
+
+def _bars(
+    names: Sequence[str],
+    title: str,
+    shares: Array,
+    slot: int,
+    slots: int,
+    look: tuple[str, str],
+    margins: Array | None = None,
+) -> Spec:
+    colour, pattern = look
+    fill = {"shape": pattern, "fillmode": "overlay", "fgcolor": "white", "fgopacity": 0.45, "solidity": 0.2}
+    bars = _placed(names, shares, slot, slots, title) | {
+        "marker": {"color": colour, "pattern": fill},
+        "texttemplate": "%{y:.3f}",
+        "textposition": "outside" if len(names) * slots <= 45 else "none",
+        "textfont": {"color": INK, "shadow": ", ".join([f"0 0 3px {PAPER}"] * 4)},
+        "constraintext": "none",
+        "cliponaxis": False,
+    }
+    if margins is not None:
+        is_visible = bool(margins.max() > _VISIBLE_MARGIN)
+        bars["error_y"] = {
+            "array": margins,
+            "visible": is_visible,
+            "color": INK,
+            "thickness": 1.5,
+            "width": 3,
+        }
+    return bars
+
+
+def _frame(traces: list[Spec], names: Sequence[str], height: int, lowest: float) -> go.Figure:
+    floor = -0.03 if lowest > -0.03 else lowest - 0.15
+    return figure(
+        traces,
+        height=height,
+        barmode="overlay",
+        showlegend=True,
+        xaxis=category_axis(names, range=[-0.5, len(names) - 0.5]),
+        yaxis=share_axis(range=[floor, 1.15]),
+    )

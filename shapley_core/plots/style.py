@@ -1,0 +1,108 @@
+"""The look that every figure shares.
+
+Figures are plain dictionaries in Plotly's own schema, with no magic underscores. Colours read on light and
+dark pages alike, and nothing relies on colour alone.
+"""
+
+import html
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+import plotly.graph_objects as go
+
+from ..notation import pretty
+
+Spec: TypeAlias = dict[str, Any]
+
+# After Okabe and Ito's and Tol's palettes for colour-blind readers.
+INPUT_COLOURS = (
+    "#2B8CD6",
+    "#E69F00",
+    "#009E73",
+    "#CC79A7",
+    "#D55E00",
+    "#56B4E9",
+    "#999933",
+    "#8877DD",
+    "#44AA99",
+    "#AA7755",
+)
+_DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
+KIND_COLOURS = {"shapley": "#7B5CE0", "first_order": "#3FB8AF", "total_order": "#EE8866"}
+KIND_PATTERNS = {"shapley": "", "first_order": "/", "total_order": "."}
+NEUTRAL = "#868B96"
+#: The colour of the page's text, and of the page itself. The app swaps both for its dark theme.
+INK = "#1F2430"
+PAPER = "#FFFFFE"
+GRID = "rgba(134,139,150,0.22)"
+
+
+def label(name: str) -> str:
+    """A name as Plotly text: x1 becomes x₁, and anything that looks like markup stays as typed."""
+    return html.escape(pretty(name), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
+
+
+def input_colour(position: int) -> str:
+    return INPUT_COLOURS[position % len(INPUT_COLOURS)]
+
+
+def input_line(position: int, width: float = 3) -> Spec:
+    return {"color": input_colour(position), "dash": _DASHES[position % len(_DASHES)], "width": width}
+
+
+def translucent(colour: str, opacity: float) -> str:
+    return f"rgba({','.join(str(channel) for channel in bytes.fromhex(colour[1:]))},{opacity})"
+
+
+def axis(title: str = "", **options: Any) -> Spec:
+    base = {"gridcolor": GRID, "zerolinecolor": NEUTRAL, "automargin": True, "fixedrange": True}
+    return {**base, "title": {"text": title, "standoff": 6}, **options}
+
+
+def share_axis(title: str = "Share of Var Y", **options: Any) -> Spec:
+    """Fixed, so that a slider moves the data and not the scale."""
+    return axis(title, **{"range": [-0.03, 1.13], "tickvals": [0, 0.25, 0.5, 0.75, 1], **options})
+
+
+def category_axis(names: Sequence[str], title: str = "", **options: Any) -> Spec:
+    """Names at positions 0, 1, ..., so that one that looks like a number is still a name."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name) for name in names]}
+    return axis(title, **{**ticks, "showgrid": False, "zeroline": False, **options})
+
+
+def panel_domains(count: int, gap: float = 0.04) -> list[list[float]]:
+    width = (1 - gap * (count - 1)) / count
+    return [[index * (width + gap), min(index * (width + gap) + width, 1)] for index in range(count)]
+
+
+def axis_suffix(panel: int) -> str:
+    """Plotly numbers its axes x, x2, x3, ..."""
+    return str(panel + 1) if panel else ""
+
+
+def panel_title(text: str, panel: int) -> Spec:
+    place = {"xref": f"x{axis_suffix(panel)} domain", "yref": f"y{axis_suffix(panel)} domain"}
+    return {"text": text, **place, "x": 0.5, "y": 1, "yanchor": "bottom", "showarrow": False}
+
+
+def vertical_marker(x: float, panel: int = 0) -> Spec:
+    """A line across a panel at the current value of a control."""
+    place = {"xref": f"x{axis_suffix(panel)}", "yref": f"y{axis_suffix(panel)} domain"}
+    return {"type": "line", **place, "x0": x, "x1": x, "y0": 0, "y1": 1, "line": {"color": INK, "width": 2}}
+
+
+def figure(traces: Sequence[Mapping[str, Any]], *, height: int = 320, **layout: Any) -> go.Figure:
+    """A figure in the house style. Each trace names its "type"."""
+    base = {
+        "template": {},
+        "height": height,
+        "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+        "font": {"size": 14, "color": INK},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "hovermode": "closest",
+        "dragmode": False,
+    }
+    # Validation costs more than the analysis does. The tests validate every chart that a page shows.
+    return go.Figure({"data": list(traces), "layout": base | layout}, _validate=False)
