@@ -1,0 +1,119 @@
+"""Which columns of a table can serve as output, inputs and weights."""
+
+import re
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from ..errors import InputError
+from .limits import MAX_INPUTS, check_shape
+
+_ID_NAME = re.compile(r"(?i:(.*[\s_.-])?(id|uuid))|.*[a-z]I[Dd]|(?i:id[\s_.-].*)")
+_COUNTER_NAME = re.compile(r"(?i)index|obs|row|rownames|no\.?|nr\.?|#|unnamed: \d+|column 1|.*(number|_no)")
+# In a shorter table every column may well hold each value once.
+_FEWEST_ROWS_FOR_IDS = 8
+
+
+def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame, checked, with each column's name as text: 10 and "10" are the same column."""
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError("The table must be a pandas DataFrame. read_table makes one from a file.")
+    check_shape(*frame.shape)
+    if frame.empty:
+        raise InputError("The table has no rows.")
+    names = pd.Index([str(name) for name in frame.columns])
+    if names.has_duplicates:
+        raise InputError(f"Two columns are named {names[names.duplicated()][0]!r}. Rename one.")
+    return frame.set_axis(names, axis="columns")
+
+
+def column_name(frame: pd.DataFrame, wanted: object) -> str:
+    name = str(wanted)
+    if name in frame.columns:
+        return name
+    close = [other for other in frame.columns if other.casefold() == name.strip().casefold()]
+    close = close or get_close_matches(name, list(frame.columns), n=1)
+    listed = ", ".join(frame.columns[:20]) + (", …" if frame.shape[1] > 20 else "")
+    hint = f"Did you mean {close[0]!r}?" if close else f"The columns are {listed}."
+    raise InputError(f"There is no column {name!r}. {hint}")
+
+
+def is_number(column: pd.Series) -> bool:
+    return bool(types.is_numeric_dtype(column) and not types.is_complex_dtype(column))
+
+
+def is_time(column: pd.Series) -> bool:
+    return bool(types.is_datetime64_any_dtype(column) or types.is_timedelta64_dtype(column))
+
+
+def unfit_columns(frame: pd.DataFrame) -> dict[str, str]:
+    """The columns that are no inputs unless asked for, each with the reason."""
+    # A pasted copy of some rows must not hide that a column numbers them.
+    distinct = frame[~pd.util.hash_pandas_object(frame, index=False).duplicated().to_numpy()]
+    reasons = {name: _why_unfit(name, distinct[name]) for name in frame.columns}
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def chosen_inputs(
+    frame: pd.DataFrame, inputs: Iterable[str] | None, taken: Collection[str], grouped: Collection[str]
+) -> tuple[list[str], list[str]]:
+    """The input columns, and a note on those left out. ``taken`` holds the output and the weights."""
+    notes = []
+    if inputs is None:
+        unfit = {
+            name: reason
+            for name, reason in unfit_columns(frame).items()
+            if name not in taken and name not in grouped
+        }
+        names = [name for name in frame.columns if name not in taken and name not in unfit]
+        if unfit:
+            notes.append(describe_left_out(unfit))
+    else:
+        listed = inputs if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
+        names = list(dict.fromkeys(column_name(frame, name) for name in listed))
+    for name in names:
+        if name in taken:
+            raise InputError(f"{name!r} is the output or the weights, so it cannot be an input too.")
+    if not names:
+        raise InputError(" ".join([*notes, "Choose at least one input column."]))
+    if len(names) > MAX_INPUTS:
+        raise InputError(f"{len(names)} input columns are more than the limit of {MAX_INPUTS}. Choose fewer.")
+    return names, notes
+
+
+def describe_left_out(reasons: dict[str, str]) -> str:
+    return f"Columns left out: {', '.join(f'{name} ({reason})' for name, reason in reasons.items())}."
+
+
+def _why_unfit(name: str, column: pd.Series) -> str | None:
+    present = column.dropna()
+    if 2 * len(present) < len(column):
+        return "mostly empty" if len(present) else "empty"
+    if len(present) < _FEWEST_ROWS_FOR_IDS or is_time(column):
+        return None
+    levels = present.nunique()
+    if not is_number(column):
+        if levels >= _FEWEST_ROWS_FOR_IDS and 2 * levels > len(present) and number_share(present) <= 0.8:
+            return "a name or an id"
+        return "an id" if _ID_NAME.fullmatch(name) else None
+    values = present.to_numpy(dtype=float)
+    if not np.isfinite(values).all() or (values != np.round(values)).any():
+        return None
+    if _ID_NAME.fullmatch(name):
+        return "an id"
+    consecutive = np.ptp(values) == levels - 1
+    years = values.min() >= 1500 and values.max() <= 2200
+    if levels == len(values) and ((consecutive and not years) or _COUNTER_NAME.fullmatch(name)):
+        return "a row number"
+    # Tables stacked on each other count their rows afresh.
+    if consecutive and values.min() in (0, 1) and _COUNTER_NAME.fullmatch(name) and 4 * levels > len(values):
+        return "a row number"
+    return None
+
+
+def number_share(cells: pd.Series) -> float:
+    """The fraction of the cells of a text column that spell a number."""
+    return float(cells.astype(str).str.fullmatch(r"\s*[-+]?[\d.,]*\d\.?([eE][-+]?\d+)?\s*").mean())
