@@ -60,10 +60,17 @@ def parse_formula(text: str, names: Sequence[str] | None = None) -> Formula:
     if not isinstance(text, str):
         raise InputError(f'A formula is text, such as "x1 + 2*x2", not a {type(text).__name__}.')
     given = None if names is None else tuple(names)
-    parser = Parser(text, given)
+    parser = Parser(text, given or (), discovers=given is None)
     tree = parser.parse()
     used = tuple(parser.used)
     return Formula(text, used if given is None else given, used, parser.output, tree)
+
+
+def inputs_in(text: str, known: Sequence[str] = ()) -> tuple[str, ...]:
+    """The inputs that a formula uses: any of the ``known`` ones, and those that it brings in."""
+    parser = Parser(text, known, discovers=True)
+    parser.parse()
+    return tuple(parser.used)
 
 
 def parse_number(text: str, label: str) -> float:

@@ -121,9 +121,10 @@ def _chain(signs: tuple[str, ...], operands: tuple[Node, ...]) -> str:
 def _product(factors: list[Node]) -> str:
     if len(factors) == 1:
         return to_latex(factors[0])
-    written = _bracketed(factors[0], PRODUCT)
-    for factor in map(_term, factors[1:]):
-        # Side by side, 2 and 3 would read as 23, and 2 and a half as a mixed number.
-        needs_dot = re.match(r"[\d.]|\\frac", factor)
+    written, others = _bracketed(factors[0], PRODUCT), [_term(factor) for factor in factors[1:]]
+    has_words = any(factor.startswith((r"\mathit", r"\textit")) for factor in (written, *others))
+    for factor in others:
+        # Side by side, Ks and B would read as one word, 2 and 3 as 23, and 2 and a half as a mixed number.
+        needs_dot = has_words or re.match(r"[\d.]|\\frac", factor)
         written += rf" \cdot {factor}" if needs_dot else rf" \, {factor}"
     return written

@@ -30,14 +30,14 @@ def _suggestion(text: str, known: Iterable[str]) -> str:
 
 
 class Parser:
-    """Reads one formula. With ``names`` None, every name that is not taken is an input."""
+    """Reads one formula. If ``discovers``, a name that means nothing else is one more input."""
 
-    def __init__(self, text: str, names: Sequence[str] | None) -> None:
+    def __init__(self, text: str, names: Sequence[str], *, discovers: bool) -> None:
         self._text, self._tokens = text, tokens_of(text)
         self._at = self._depth = self._inputs_read = 0
-        self._names = names
-        self._spellings = {plain(name): name for name in names or ()} | {name: name for name in names or ()}
-        self._is_e_an_input = names is None and self._uses_e_as_an_input()
+        self._names, self._discovers = names, discovers
+        self._spellings = {plain(name): name for name in names} | {name: name for name in names}
+        self._is_e_an_input = discovers and self._uses_e_as_an_input()
         #: The inputs that the text uses, in order of first use.
         self.used: dict[str, None] = {}
         #: The y of `y = …`.
@@ -190,7 +190,7 @@ class Parser:
             # gamma is a letter more often than a function, and Max or Floor may well be inputs.
             if text != "gamma" and text.islower() and _function_named(text):
                 raise self._fault(token, f"{text} is a function, and needs brackets: write {text}(…).")
-            if self._names is not None:
+            if not self._discovers:
                 listed = ", ".join(self._names[:12]) + ", …" * (len(self._names) > 12)
                 hint = f"{_suggestion(text, self._names)} The inputs are {listed}." if listed else ""
                 raise self._fault(token, f"{text} is not an input.{hint}")

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Array
 from ..errors import InputError
 from ..inputs.archimedean import ClaytonCopula, FrankCopula, GumbelCopula
-from ..inputs.copula import Copula, checked_parameter
+from ..inputs.copula import Copula, Reflected, checked_parameter
 from ..inputs.correlation import is_possible
 from ..inputs.elliptical import GaussianCopula, StudentCopula
 from ..inputs.fgm import FGMCopula
@@ -28,7 +28,7 @@ _BY_THETA: dict[str, Callable[[float], Copula]] = {
     "fgm": FGMCopula,
 }
 _DECIMALS = 3
-_CHANGES_NAMED = 6
+_PAIRS_NAMED = 6
 
 
 class ImpossibleCorrelations(InputError):
@@ -65,8 +65,18 @@ class Dependence:
             return copula
         parameters = self._parameters(self.matrix())
         if not is_possible(parameters):
-            raise ImpossibleCorrelations(self._why_impossible())
+            raise ImpossibleCorrelations(f"{self.why_impossible()} {self._offer()}")
         return GaussianCopula(parameters) if self.df is None else StudentCopula(parameters, self.df)
+
+    def why_impossible(self) -> str:
+        """Which step fails, for a block that `copula` refuses with `ImpossibleCorrelations`."""
+        stated, title = f"{MEASURES[self.measure]}s", FAMILIES[self.family]
+        if not is_possible(self.matrix()):
+            return f"These {stated} are impossible together: no inputs can have them all."
+        return (
+            f"These {stated} form a valid matrix, but turned into the {title} copula's parameters "
+            f"they no longer do, so no {title} copula has them all."
+        )
 
     def nearest(self) -> "Dependence":
         """The block with the nearest possible copula parameters, in its own measure to three decimals."""
@@ -99,6 +109,23 @@ class Dependence:
         listed = ", ".join(f"({first}, {second}) {value:g}" for first, second, value in self.pairs)
         return f"{title} on {', '.join(self.inputs)}; {MEASURES[self.measure]}s {listed}"
 
+    def translation(self) -> str:
+        """The copula's own parameters, if the block was stated in another measure."""
+        if self.measure == "parameter" or not self.pairs:
+            return ""
+        if self.family in ELLIPTICAL:
+            pairs = _pairs_in(self.inputs, self._parameters(self.matrix()))
+            listed = ", ".join(
+                f"({first}, {second}) {value:.3f}" for first, second, value in pairs[:_PAIRS_NAMED]
+            )
+            return f"As copula parameters: {listed}{', …' if pairs[_PAIRS_NAMED:] else '.'}"
+        copula = self.copula()
+        if isinstance(copula, GaussianCopula):
+            return "Dependence this close to perfect is given the Gaussian copula."
+        reflection = f", with {self.inputs[1]} reflected" * isinstance(copula, Reflected)
+        upright: Any = copula.copula if isinstance(copula, Reflected) else copula
+        return f"The copula parameter is θ = {upright.theta:.4g}{reflection}."
+
     def _parameters(self, stated: Array) -> Array:
         return elliptical_parameters(self.family, self.measure, stated, self.df or 4)
 
@@ -119,21 +146,11 @@ class Dependence:
         tau = value if self.measure == "kendall" else float(tau_from_spearman(self.family, np.array(value)))
         return copula_with_tau(self.family, tau)
 
-    def _why_impossible(self) -> str:
-        stated, title = f"{MEASURES[self.measure]}s", FAMILIES[self.family]
-        if is_possible(self.matrix()):
-            reason = (
-                f"These {stated} form a valid matrix, but turned into the {title} copula's parameters "
-                f"they no longer do, so no {title} copula has them all."
-            )
-        else:
-            reason = f"These {stated} are impossible together: no inputs can have them all."
+    def _offer(self) -> str:
         changes = self.changes_to(self.nearest())
-        named = ", ".join(
-            f"({first}, {second}) {new:g}" for first, second, _, new in changes[:_CHANGES_NAMED]
-        )
-        more = f", with {len(changes) - _CHANGES_NAMED} smaller changes" * (len(changes) > _CHANGES_NAMED)
-        return f"{reason} The nearest valid values are {named}{more}."
+        named = ", ".join(f"({first}, {second}) {new:g}" for first, second, _, new in changes[:_PAIRS_NAMED])
+        more = f", with {len(changes) - _PAIRS_NAMED} smaller changes" * (len(changes) > _PAIRS_NAMED)
+        return f"The nearest valid values are {named}{more}."
 
 
 def dependence_from(spec: Mapping[str, Any], names: Sequence[str], label: str = "The block") -> Dependence:

@@ -74,10 +74,10 @@ def _discrete(values: tuple[float, ...], probabilities: tuple[float, ...] | None
 FORMS = {
     "normal": Form("normal", "Normal", ("mean", "sd"), lambda mean, sd: stats.norm(mean, sd)),
     "uniform": Form("uniform", "Uniform", ("low", "high"), lambda low, high: stats.uniform(low, high - low)),
-    "lognormal": Form("lognormal", "Lognormal (mean, sd)", ("mean", "sd"), _lognormal, positive=("mean",)),
-    "lognormal by logs": Form(
+    "lognormal": Form("lognormal", "Lognormal", ("mean", "sd"), _lognormal, positive=("mean",)),
+    "lognormal-logs": Form(
         "lognormal",
-        "Lognormal (of logs)",
+        "Lognormal by logs",
         ("log_mean", "log_sd"),
         lambda log_mean, log_sd: stats.lognorm(log_sd, scale=np.exp(log_mean)),
     ),
@@ -117,7 +117,7 @@ def build_law(name: str, spec: Mapping[str, Any]) -> Marginal:
 def form_of(spec: Mapping[str, Any]) -> str:
     """The key in `FORMS` of the form that a spec with a known law uses."""
     by_logs = spec["law"] == "lognormal" and any(str(key).startswith("log") for key in spec)
-    return "lognormal by logs" if by_logs else str(spec["law"])
+    return "lognormal-logs" if by_logs else str(spec["law"])
 
 
 def checked_spec(name: str, spec: Mapping[str, Any]) -> dict[str, Any]:

@@ -4,15 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..analysis import analyze
-from ..arrays import Model, Progress
+from ..arrays import Progress
+from ..cases import Case
 from ..errors import InputError
 from ..formulas import parse_formula
 from ..formulas.tokens import is_name, plain
 from ..groups import players_of
 from ..inputs.copula import Copula
 from ..inputs.joint import MAX_INPUTS, Inputs
-from ..models import Event
 from ..results import Indices
 from . import checks
 from .dependence import Dependence, dependence_from, spec_of
@@ -41,10 +40,6 @@ class Study:
     seed: int = 0
     title: str = ""
 
-    def model(self) -> Model:
-        formula = parse_formula(self.formula, list(self.laws))
-        return formula if self.threshold is None else Event(formula, self.threshold)
-
     def inputs(self) -> Inputs:
         copulas: dict[tuple[str, ...], Copula] = {}
         for number, block in enumerate(self.dependence, 1):
@@ -54,15 +49,17 @@ class Study:
                 raise InputError(f"Dependence block {number}: {error}") from None
         return Inputs({name: build_law(name, spec) for name, spec in self.laws.items()}, copulas)
 
+    def output_case(self) -> Case:
+        """The question about the formula's value, whether or not there is a threshold."""
+        key = (self.formula, repr(self.laws), self.dependence)
+        formula = parse_formula(self.formula, list(self.laws))
+        return Case(key, formula, self.inputs(), self.budget, self.seed, tuple(self.groups.items()))
+
+    def case(self) -> Case:
+        return self.output_case() if self.threshold is None else self.output_case().event(self.threshold)
+
     def run(self, progress: Progress | None = None) -> Indices:
-        return analyze(
-            self.model(),
-            self.inputs(),
-            budget=self.budget,
-            groups=self.groups,
-            rng=self.seed,
-            progress=progress,
-        )
+        return self.case().solve_afresh(progress)
 
     def facts(self) -> dict[str, str]:
         """The study in words, for a report."""
@@ -130,9 +127,10 @@ def require_input_names(names: Sequence[str]) -> None:
             raise InputError(f"{spellings[plain(name)]} and {name} are one name in a formula. Rename one.")
 
 
-def require_separate(blocks: Sequence[Dependence]) -> None:
+def require_separate(blocks: Mapping[int, Dependence]) -> None:
+    """``blocks`` are keyed by the numbers that their author knows them by."""
     block_of: dict[str, int] = {}
-    for number, block in enumerate(blocks, 1):
+    for number, block in blocks.items():
         for name in block.inputs:
             if block_of.setdefault(name, number) != number:
                 raise InputError(
@@ -176,8 +174,8 @@ def _laws(given: object) -> dict[str, dict[str, Any]]:
 def _blocks(given: object, names: Sequence[str]) -> tuple[Dependence, ...]:
     if not isinstance(given, list | tuple):
         raise InputError("Start each block of dependent inputs with [[dependence]], in double brackets.")
-    blocks: list[Dependence] = []
+    blocks: dict[int, Dependence] = {}
     for number, spec in enumerate(given, 1):
-        blocks.append(dependence_from(spec, names, f"Dependence block {number}"))
+        blocks[number] = dependence_from(spec, names, f"Dependence block {number}")
         require_separate(blocks)
-    return tuple(blocks)
+    return tuple(blocks.values())

@@ -1,0 +1,179 @@
+"""The `shapley-explorer` command: open the app, run a study file, or analyse a table."""
+
+import argparse
+import io
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NoReturn
+
+from .arrays import Progress
+from .errors import InputError
+from .exports import FORMATS, remarks, table_text
+from .launch import launch
+from .report import html_report
+from .results import Indices
+from .studies import checks
+from .studies.files import MAX_BYTES, read_study
+from .studies.study import MAX_BUDGET, MAX_SEED
+from .tables import analyze_table, read_table
+from .tables.choice import METHODS
+from .version import __version__
+
+PROGRAM = "shapley-explorer"
+REFUSED, INTERRUPTED = 2, 130
+
+
+@dataclass(frozen=True)
+class _Answer:
+    result: Indices
+    title: str
+    facts: dict[str, str]
+    seed: int
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See {self.prog} --help.")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # A file or a pipe on Windows would lack ± and ρ.
+    try:
+        if not words or (words[0].startswith("-") and not {"-h", "--help", "--version"} & set(words)):
+            return launch([word for word in words if word != "--workshop"], workshop="--workshop" in words)
+        _answer(_parser().parse_args(words))
+    except InputError as error:
+        print(f"{PROGRAM}: {_one_line(str(error))}", file=sys.stderr)
+        return REFUSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0
+
+
+def _parser() -> _Parser:
+    parser = _Parser(
+        prog=PROGRAM,
+        usage=f"{PROGRAM} [--workshop] [STREAMLIT FLAGS]\n       {PROGRAM} {{run,table}} ...",
+        description="Shapley effects and Sobol' indices for dependent inputs. With no command it opens the "
+        "app, and passes other flags, such as --server.port 8600, on to Streamlit.",
+    )
+    parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
+    parser.add_argument("--workshop", action="store_true", help="serve the app to a room, on this network")
+    commands = parser.add_subparsers(title="commands", prog=PROGRAM, required=True)
+
+    run = commands.add_parser("run", help="analyse the model in a study file")
+    run.set_defaults(analyse=_run_study)
+    run.add_argument("file", type=Path, metavar="STUDY.toml")
+    run.add_argument("--budget", type=int, metavar="RUNS", help="the most model runs (default: the study's)")
+    run.add_argument("--seed", type=int, help="(default: the study's)")
+
+    table = commands.add_parser("table", help="analyse the rows of a CSV, TSV or xlsx file")
+    table.set_defaults(analyse=_run_table)
+    table.add_argument("file", type=Path, metavar="FILE")
+    table.add_argument("--output", required=True, metavar="COLUMN", help="the column to explain")
+    table.add_argument(
+        "--inputs", nargs="+", metavar="COLUMN", help="(default: all others but ids and names)"
+    )
+    table.add_argument("--weights", metavar="COLUMN", help="a column of row weights")
+    table.add_argument(
+        "--group",
+        nargs="+",
+        action="append",
+        default=[],
+        metavar=("NAME", "COLUMN"),
+        help="treat these columns as one input; may be repeated",
+    )
+    table.add_argument("--method", choices=METHODS, default="auto", help="(default: auto)")
+    table.add_argument("--seed", type=int, default=0, help="(default: 0)")
+
+    for command in (run, table):
+        command.add_argument("--format", choices=FORMATS, default="text", help="(default: text)")
+        command.add_argument("--report", type=Path, metavar="FILE.html", help="also write a report")
+    return parser
+
+
+def _answer(options: argparse.Namespace) -> None:
+    if options.report is not None:
+        _require_report_path(options.report)
+    with _progress() as progress:
+        answer: _Answer = options.analyse(options, progress)
+    if options.report is not None:
+        page = html_report(answer.result, title=answer.title, facts=answer.facts, seed=answer.seed)
+        with _refusing_failure("write", options.report):
+            options.report.write_text(page, encoding="utf-8", errors="replace")
+    sys.stdout.write(table_text(answer.result, options.format))
+    if options.format == "csv":  # The one format with no room for them.
+        for remark in remarks(answer.result)[1:]:
+            print(_one_line(remark), file=sys.stderr)
+
+
+def _run_study(options: argparse.Namespace, progress: Progress | None) -> _Answer:
+    with _refusing_failure("read", options.file), options.file.open("rb") as file:
+        study = read_study(file.read(MAX_BYTES + 1))
+    if options.budget is not None:
+        study = replace(study, budget=checks.whole_number("The budget", options.budget, 1, MAX_BUDGET))
+    if options.seed is not None:
+        study = replace(study, seed=checks.whole_number("The seed", options.seed, 0, MAX_SEED))
+    return _Answer(study.run(progress), study.title or options.file.stem, study.facts(), study.seed)
+
+
+def _run_table(options: argparse.Namespace, progress: Progress | None) -> _Answer:
+    groups = {name: columns for name, *columns in options.group}
+    if len(groups) < len(options.group):
+        raise InputError("Two groups have the same name. Rename one.")
+    with _refusing_failure("read", options.file):
+        frame = read_table(options.file)
+    result = analyze_table(
+        frame,
+        options.output,
+        inputs=options.inputs,
+        weights=options.weights,
+        groups=groups,
+        method=options.method,
+        rng=options.seed,
+        progress=progress,
+    )
+    facts = {"Table": options.file.name, "Output": options.output, "Inputs": ", ".join(result.names)}
+    facts |= {"Weights": options.weights} if options.weights else {}
+    facts |= {f"Group {name}": ", ".join(columns) for name, columns in groups.items()}
+    return _Answer(result, f"{options.output} in {options.file.name}", facts, options.seed)
+
+
+def _require_report_path(path: Path) -> None:
+    """Before the work, so that a slip costs no waiting, and never a study or a table."""
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"The report is a web page: give it a name that ends in .html, not {path}.")
+    with _refusing_failure("write", path):
+        if not path.parent.is_dir():
+            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+
+
+@contextmanager
+def _refusing_failure(verb: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot {verb} {path}: {error.strerror or error}.") from None
+
+
+@contextmanager
+def _progress() -> Iterator[Progress | None]:
+    """A percentage that is wiped when the work ends, and nothing at all for a log or a pipe."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    try:
+        yield lambda fraction: print(f"\rWorking {fraction:4.0%}", end="", file=sys.stderr, flush=True)
+    finally:
+        print(f"\r{' ' * len('Working 100%')}\r", end="", file=sys.stderr, flush=True)
+
+
+def _one_line(message: str) -> str:
+    """A name from a file may hold line breaks, or a terminal's control codes."""
+    return "".join(character if character.isprintable() else " " for character in message)
