@@ -37,7 +37,7 @@ def analyze(
     method : {"auto", "closed form", "quadrature", "hermite", "sampling", "orderings"}
         The route to val(u) = Var E[Y | x_u]. "auto" tries the model out and chooses.
     budget : int, optional
-        The most model runs to spend.
+        The most model runs to spend. The default suits a model that takes microseconds.
     groups : mapping from a group's name to its inputs, optional
         Each group is one player. Other inputs stay single.
     rng : int or Generator
@@ -61,12 +61,13 @@ def analyze(
         raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
     players = players_of(inputs.names, groups)
     positions = list(players.values())
+    is_default = budget is None
     if budget is None:
         budget = default_budget(inputs, positions)
     if not isinstance(budget, Real) or not float(budget).is_integer():
         raise InputError(f"The budget must be a whole number of model runs, not {budget!r}.")
     random = generator(rng)
-    runs = Runs(model, inputs.names, int(budget), progress, executor)
+    runs = Runs(model, inputs.names, int(budget), progress, executor, is_default=is_default)
     found = closed_form(model, inputs, positions) if method in ("auto", "closed form") else None
     found = found or estimate(method, runs, inputs, positions, random)
     if progress is not None:

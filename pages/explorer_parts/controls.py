@@ -114,7 +114,10 @@ def _correlation(setting: Setting) -> Setting:
 
 
 def _accuracy(setting: Setting) -> Setting:
-    budgets = {effort: replace(setting, effort=effort).budget for effort in EFFORTS}
-    allowed = {effort: f"up to {runs:,}" for effort, runs in budgets.items() if runs <= limits.current().runs}
+    allowed = {
+        effort: f"Up to {runs:,}" if runs else "As many as are quick"
+        for effort, runs in EFFORTS.items()
+        if (runs or 0) <= limits.current().runs
+    }
     effort = link.choice("Model runs", "effort", allowed)
     return replace(setting, effort=effort, seed=link.integer("Seed", "seed", 0, MAX_SEED, 0, style="box"))

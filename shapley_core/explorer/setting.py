@@ -21,7 +21,7 @@ from ..studies.laws import build_law, checked_spec, describe_law
 
 COPULAS = {"independent": "Independent", **FAMILIES}
 STRUCTURES = {"pair": "A pair", "all": "All", "chain": "A chain", "published": "As published"}
-EFFORTS = {"live": 1, "more": 8, "most": 64}
+EFFORTS = {"live": None, "more": 2**20, "most": 2**23}
 DF_RANGE = (1, 100)
 MAX_SEED = 999_999
 _ELLIPTICAL = ("independent", "gaussian", "student")
@@ -138,16 +138,11 @@ class Setting:
             return StudentCopula(rho, self.df) if self.copula == "student" else GaussianCopula(rho)
         return copula_with_tau(self.copula, tau_of(rho))
 
-    @property
-    def budget(self) -> int:
-        """At the least effort, what a moving control can wait for."""
-        return EFFORTS[self.effort] * (2**17 if self.size <= 3 or self.size >= 7 else 2**18)
-
     def case(self) -> Case:
         specs = self.entry.marginal_specs(self.size, self.marginal)
         inputs = Inputs({name: build_law(name, spec) for name, spec in specs.items()}, self.copulas())
         model = parse_formula(self.entry.formula(self.beta), self.names)
-        return Case(self, model, inputs, self.budget, self.seed)
+        return Case(self, model, inputs, EFFORTS[self.effort], self.seed)
 
     def with_coefficient(self, position: int, value: float) -> "Setting":
         return replace(self, beta=(*self.beta[:position], value, *self.beta[position + 1 :]))

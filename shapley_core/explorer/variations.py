@@ -14,22 +14,33 @@ from ..sweeps import Sweep, sweep
 from .setting import COPULAS, Setting
 
 
-def _curve_point(setting: Setting) -> Indices:
-    """A curve needs less accuracy than a printed number, and one route throughout so that it cannot jump."""
-    case = setting.case()
-    if setting.size > 3:
-        return replace(case, budget=setting.budget // 4).solve_afresh()
-    try:
-        return replace(case, method="closed form").solve_afresh()
-    except InputError:
-        return replace(case, budget=setting.budget // 2, method="quadrature").solve_afresh()
+# A curve needs less accuracy than a printed number.
+_CURVE_BUDGETS = {"quadrature": 2**16, "hermite": 2**10, "sampling": 2**15, "orderings": 2**14}
 
 
 def _sweep(
     setting: Setting, vary: Callable[[float], Setting], ends: tuple[float, float], progress: Progress | None
 ) -> Sweep:
+    """One route serves the whole curve, so that it cannot jump: the one that suits a typical point."""
     values: Array = np.linspace(*ends, 41 if setting.size <= 3 else 21).round(12)
-    return sweep(lambda value: _curve_point(vary(value)), values, progress)
+    try:
+        method = replace(vary(float(values[len(values) * 2 // 3])), effort="live").case().solve().method
+    except InputError:
+        method = "orderings"
+    if setting.size <= 3 and method != "closed form":
+        method = "quadrature"
+    budget = _CURVE_BUDGETS.get(method, 0) // (8 if setting.size == 2 else 1)
+    if method == "sampling":
+        budget = max(budget, 64 << setting.size)
+
+    def solve(value: float) -> Indices:
+        case = vary(value).case()
+        try:
+            return replace(case, method=method, budget=budget).solve_afresh()
+        except InputError:
+            return case.solve_afresh()  # At an end of the range the route may not apply.
+
+    return sweep(solve, values, progress)
 
 
 @cached(LRUCache(512), key=lambda setting, progress=None: replace(setting, rho=0.0), lock=Lock())

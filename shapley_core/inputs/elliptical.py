@@ -24,6 +24,9 @@ class _Elliptical(Copula):
             self.corr = checked_parameter("The copula's correlation", corr, -1, 1)
         else:
             self.corr = checked_correlation(corr, "copula correlation")
+        self.exchangeable = (
+            isinstance(self.corr, float) or len(np.unique(self.corr[np.tri(len(self.corr), k=-1) > 0])) <= 1
+        )
         self._factors: dict[Order, tuple[Array, Array]] = {}
 
     def matrix(self, size: int) -> Array:

@@ -15,6 +15,7 @@ from ..arrays import Array
 from ..estimates import Estimate, ValueTable
 from ..games import members
 from ..inputs.blocks import Block
+from ..inputs.copula import Copula, Order
 from ..inputs.joint import Inputs, blocks_of, marginals_of, points_from_noise
 from ..inputs.marginals import Discrete, is_constant
 from .doubts import HEAVY_TAILS
@@ -26,7 +27,7 @@ _RADII = (5.7, 7.0, 9.0, 12.0, 15.5)
 _SCOUT_STEP = 1.1
 _RIM = 1.1
 _COARSEST_STEP = 0.6
-_FINEST_STEP = {1: 0.002, 2: 0.04, 3: 0.1}
+_FINEST_STEP = {1: 0.002, 2: 0.07, 3: 0.1}
 _PROBE_LINES = 6
 _PROBE_PHASES = 3
 
@@ -69,13 +70,11 @@ def integrate(runs: Runs, inputs: Inputs, players: list[list[int]], plan: Plan) 
     step = plan.step
     while not is_finite_sum and _exact_node_count(inputs, plan.radius, step) > runs.left:
         step *= 1.02
-    rules = [
-        [
-            _Grid(inputs, rotation, plan.radius, step, shift).run(runs)
-            for rotation in range(_rotations(inputs))
-        ]
-        for shift in ((0.0,) if is_finite_sum else (0.0, 0.5))
-    ]
+    rules = []
+    for shift in (0.0,) if is_finite_sum else (0.0, 0.5):
+        drawn: list[Array] = []
+        grids = (_Grid(inputs, rotation, plan.radius, step, shift) for rotation in range(_rotations(inputs)))
+        rules.append([grid.run(runs, drawn) for grid in grids])
     variance = runs.variance(float(np.mean([grid.variance for rule in rules for grid in rule])))
     parts = np.array([_explained(rule, len(inputs)) for rule in rules])
     values = _ratio(*parts.sum(axis=0))
@@ -83,7 +82,7 @@ def integrate(runs: Runs, inputs: Inputs, players: list[list[int]], plan: Plan) 
         return Estimate.from_table("quadrature", "exact", ValueTable(values).merged(players), variance)
     rim = max(grid.rim_share for rule in rules for grid in rule)
     disagreement = float(np.abs(_ratio(*parts[0]) - _ratio(*parts[1])).max())
-    error = min(disagreement / 2 + plan.roughness / 2 + rim / 20 + 1e-9, 1.0)
+    error = min(disagreement / 2 + plan.roughness / 4 + rim / 20 + 1e-9, 1.0)
     warnings = [HEAVY_TAILS] if rim > 0.01 else []
     if error > 0.01 and not warnings:
         warnings = [f'The model is too rough for quadrature: shares may be {error:.2g} off. Use "sampling".']
@@ -113,12 +112,12 @@ class _Grid:
         self.weights = self.weights * self._inside
         self.weights /= self.weights.sum()
 
-    def run(self, runs: Runs) -> "_Grid":
+    def run(self, runs: Runs, drawn: list[Array]) -> "_Grid":
         points = np.empty((len(self._nodes), np.count_nonzero(self._inside)))
         for block, order in self._orders:
             columns = [self._nodes[block.positions[member]] for member in order]
             if block.copula is not None:
-                columns = block.copula.complete([], columns, order)
+                columns = _dependent(block.copula, columns, order, drawn)
             for member, column in zip(order, columns, strict=True):
                 law = block.marginals[member]
                 convert = (lambda atoms: atoms) if isinstance(law, Discrete) else law.values
@@ -151,6 +150,15 @@ class _Grid:
             return self.variance
         mass, moment = self.weights.sum(axis=others), self._weighted.sum(axis=others)
         return float((moment**2 / np.maximum(mass, 1e-300)).sum())
+
+
+def _dependent(copula: Copula, noise: list[Array], order: Order, drawn: list[Array]) -> list[Array]:
+    """Scores on the grid. An exchangeable copula's are kept in ``drawn``: the next rotation only moves axes."""
+    axes = [int(np.argmax(column.shape)) for column in noise]
+    places = range(len(axes))
+    if not (drawn and copula.exchangeable):
+        drawn[:] = [np.moveaxis(column, axes, places) for column in copula.complete([], noise, order)]
+    return [np.moveaxis(column, places, axes) for column in drawn]
 
 
 def _explained(rule: list[_Grid], count: int) -> Array:
@@ -212,7 +220,7 @@ def _scout_radius(runs: Runs, inputs: Inputs) -> float:
         if cost > runs.left / 8 or _node_count(inputs, radius, 1.0) > 0.7 * runs.left:
             break
         try:
-            grid = _Grid(inputs, 0, radius, _SCOUT_STEP, 0.25).run(runs)
+            grid = _Grid(inputs, 0, radius, _SCOUT_STEP, 0.25).run(runs, [])
         except NotFiniteError:
             if radius == _RADII[0]:
                 raise

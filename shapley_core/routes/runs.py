@@ -42,7 +42,7 @@ class Runs:
     """The model behind a budget.
 
     Outputs come back shifted and scaled by constants fixed at the first call, so that an offset of 1e9
-    or a factor of 1e-200 costs no accuracy.
+    or a factor of 1e-200 costs no accuracy. With a default budget, routes also keep their own work short.
     """
 
     def __init__(
@@ -52,8 +52,10 @@ class Runs:
         budget: int,
         progress: Progress | None = None,
         executor: Executor | None = None,
+        *,
+        is_default: bool = False,
     ) -> None:
-        self.budget, self.used = budget, 0
+        self.budget, self.used, self.is_default = budget, 0, is_default
         self._model, self._names, self._progress, self._executor = model, names, progress, executor
         self._centre, self._scale = 0.0, 1.0
         self._lowest, self._highest = np.inf, -np.inf
@@ -77,14 +79,17 @@ class Runs:
         for piece in (self._executor.map if self._executor else map)(partial(_call, self._model), pieces):
             outputs.append(piece)
             self.used += len(piece)
-            if self._progress is not None:
-                self._progress(self.used / self.budget)
+            self.report()
         output = np.concatenate(outputs)
         self._check(output, points)
         if is_first:
             self._centre = float(np.median(output))
             self._scale = float(np.abs(output - self._centre).max()) or abs(self._centre) or 1.0
         return np.asarray((output - self._centre) / self._scale)
+
+    def report(self) -> None:
+        if self._progress is not None:
+            self._progress(self.used / self.budget)
 
     def variance(self, standardised: float) -> float:
         """Var Y in the model's units. Refuses an output that varied by no more than rounding."""

@@ -4,7 +4,7 @@ One base sample x serves all subsets. For each u, the inputs outside u are drawn
 from the same noise, and val(u) / Var Y is the correlation of the two outputs.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -12,24 +12,25 @@ import numpy as np
 from ..arrays import Array
 from ..estimates import Estimate, ValueTable, jackknife_deviations
 from ..inputs.joint import Inputs, blocks_of
-from .designs import MIN_REPLICATES, normal_points, replicate_plan
+from .designs import Design, power_of_two_within, replicate_plan
 from .doubts import output_warnings
 from .runs import Runs
 
 MAX_PLAYERS = 14
-_MIN_POINTS = 4 * MIN_REPLICATES
+MIN_POINTS = 32
 _POINTS_AT_ONCE = 16_384
 _RUNS_AT_ONCE = 32_768
 
 
 def least_budget(players: int) -> int:
-    return _MIN_POINTS << players
+    return MIN_POINTS << players
 
 
 def sample_subsets(
     runs: Runs, inputs: Inputs, players: list[list[int]], rng: np.random.Generator
 ) -> Estimate:
-    table, variance, outputs = pick_freeze(runs, inputs, players, runs.left >> len(players), rng)
+    subsets = range(1 << len(players))
+    table, variance, outputs = pick_freeze(runs, inputs, players, subsets, runs.left // len(subsets), rng)
     return Estimate.from_table(
         "sampling", "estimated", table, runs.variance(variance), output_warnings(outputs)
     )
@@ -39,20 +40,26 @@ def pick_freeze(
     evaluate: Callable[[Array], Array],
     inputs: Inputs,
     players: list[list[int]],
+    subsets: Sequence[int],
     points: int,
     rng: np.random.Generator,
 ) -> tuple[ValueTable, float, Array]:
-    """The table, the variance and some independent outputs, from at most ``points`` runs a subset."""
+    """The table, the variance and some independent outputs, from at most ``points`` runs a subset.
+
+    ``subsets`` are bit masks. The first must be the empty set, and the last the full one.
+    """
     replicates, size = replicate_plan(points)
     # For each subset and replicate: Σ y_u, Σ y_u² and Σ (y_u − y)².
-    sums = np.zeros((3, 1 << len(players), replicates))
+    sums = np.zeros((3, len(subsets), replicates))
     independent: list[Array] = []
-    for noise in normal_points(2 * len(inputs), replicates, size, rng, _POINTS_AT_ONCE):
-        base = None
-        for subsets, batch in _hybrid_batches(inputs, players, noise.reshape(len(noise), -1), rng):
-            outputs = evaluate(batch).reshape(len(subsets), replicates, -1)
+    design = Design(2 * len(inputs), replicates, rng)
+    piece = min(size, power_of_two_within(_POINTS_AT_ONCE // replicates))
+    for _ in range(size // piece):
+        base, noise = None, design.draw(piece).reshape(2 * len(inputs), -1)
+        for slots, batch in _hybrid_batches(inputs, players, subsets, noise, rng):
+            outputs = evaluate(batch).reshape(len(slots), replicates, piece)
             base = outputs[0] if base is None else base
-            sums[:, subsets] += [outputs.sum(-1), (outputs**2).sum(-1), ((outputs - base) ** 2).sum(-1)]
+            sums[:, slots] += [outputs.sum(-1), (outputs**2).sum(-1), ((outputs - base) ** 2).sum(-1)]
         if base is not None and len(independent) < 16:
             independent += [base.ravel(), outputs[-1].ravel()]
     totals = sums.sum(axis=-1, keepdims=True)
@@ -63,7 +70,7 @@ def pick_freeze(
 
 
 def _shares(moments: Array) -> Array:
-    """Tables (k, 2**d) from moments (3, 2**d, k).
+    """Tables (k, subsets) from moments (3, subsets, k).
 
     The correlation pools both outputs' mean and variance (Janon and others, 2014). That of the empty set
     should be 0; taking it out cancels the noise that small subsets share with it.
@@ -77,9 +84,9 @@ def _shares(moments: Array) -> Array:
 
 
 def _hybrid_batches(
-    inputs: Inputs, players: list[list[int]], noise: Array, rng: np.random.Generator
+    inputs: Inputs, players: list[list[int]], subsets: Sequence[int], noise: Array, rng: np.random.Generator
 ) -> Iterator[tuple[list[int], Array]]:
-    """Subsets, from the full one down to the empty one, with their points side by side."""
+    """Places in ``subsets``, from the last to the first, with their points side by side."""
     blocks, count = blocks_of(inputs), noise.shape[1]
     player_of = {position: player for player, group in enumerate(players) for position in group}
     scores = [block.scores(noise[list(block.positions)]) for block in blocks]
@@ -94,15 +101,15 @@ def _hybrid_batches(
 
     # A small block meets the same frozen members again and again, whatever the other blocks do.
     remembered = cache(redrawn)
-    descending = list(range(1 << len(players)))[::-1]
+    descending = list(range(len(subsets)))[::-1]
     step = max(_RUNS_AT_ONCE // count, 1)
     for start in range(0, len(descending), step):
-        subsets = descending[start : start + step]
-        batch = np.empty((len(inputs), len(subsets), count))
+        slots = descending[start : start + step]
+        batch = np.empty((len(inputs), len(slots), count))
         for index, block in enumerate(blocks):
             draw = remembered if len(block.positions) <= 5 and len(blocks) > 1 else redrawn
             owners = [player_of[position] for position in block.positions]
-            for slot, subset in enumerate(subsets):
-                frozen = tuple(member for member, owner in enumerate(owners) if subset >> owner & 1)
-                batch[block.positions, slot] = draw(index, frozen)
-        yield subsets, batch.reshape(len(inputs), -1)
+            for column, slot in enumerate(slots):
+                frozen = tuple(member for member, owner in enumerate(owners) if subsets[slot] >> owner & 1)
+                batch[block.positions, column] = draw(index, frozen)
+        yield slots, batch.reshape(len(inputs), -1)

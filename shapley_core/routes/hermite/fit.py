@@ -1,0 +1,134 @@
+"""Weighted least squares on a basis that grows, shell by shell, towards what the residual still holds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+
+from ...arrays import Array
+from .basis import Rows, Shell, Term, shell_size, shell_terms, shells_below, shifted
+
+_ROUNDS = 10
+# In one block. A higher degree has much of its weight further out than any design reaches.
+_MAX_DEGREE = 6
+# A shell is taken if its terms hold this many times what noise alone would put there.
+_SIGNAL_TO_NOISE = 1.5
+_DAMPING = 4
+_SOLVED = 1e-18
+_SCREENED_TERMS = 40
+
+
+@dataclass(frozen=True)
+class Fit:
+    """``left_out`` has the coefficients fitted without each replicate in turn.
+
+    ``residual`` is the mean squared error on the runs fitted, and ``held_out`` on runs not fitted.
+    """
+
+    terms: list[Term]
+    coefficients: Array
+    left_out: Array
+    residual: float
+    held_out: float
+
+    @property
+    def variance(self) -> float:
+        return float(self.coefficients[1:] @ self.coefficients[1:]) + self.residual
+
+
+def _solve(gram: Array, moments: Array) -> Array:
+    return np.asarray(cho_solve(cho_factor(gram, overwrite_a=True, check_finite=False), moments))
+
+
+def fit_polynomial(
+    points: Array,
+    weights: Array,
+    outputs: Array,
+    ranks: Sequence[int],
+    max_terms: int,
+    pulse: Callable[[], None],
+) -> Fit:
+    """``points`` is (coordinates, replicates, n); ``weights`` and ``outputs`` are (replicates, n)."""
+    replicates, count = len(outputs), outputs.size
+    scale = np.sqrt(weights.ravel() / weights.sum())
+    target, rows = outputs.ravel() * scale, Rows(points.reshape(len(points), -1), scale)
+    design, gram = np.empty((max_terms, count)), np.empty((max_terms, max_terms))
+    terms: list[Term] = []
+    spans: dict[Shell, slice] = {}
+    origin = (0,) * len(ranks)
+    # What each shell is thought to hold, term for term. Weak shells are damped in proportion, or
+    # they would swing in the tails, where there are no runs to pin them down.
+    taken = dict.fromkeys([origin, *(shifted(origin, block, 1) for block in range(len(ranks)))], np.inf)
+    strengths: dict[Shell, float] = {}
+    unexplained = 0.0
+    for round_ in range(_ROUNDS + 1):
+        start = len(terms)
+        for shell in taken:
+            spans[shell] = slice(len(terms), len(terms) + shell_size(shell, ranks))
+            terms += shell_terms(shell, ranks)
+        size = len(terms)
+        gram[start:size, :size] = rows.keep(terms[start:], design[start:size]) @ design[:size].T
+        gram[:size, start:size] = gram[start:size, :size].T
+        moments = design[:size] @ target
+        strengths |= taken
+        for _ in range(2):
+            expected = np.repeat([*strengths.values()], [span.stop - span.start for span in spans.values()])
+            noise = unexplained / count
+            damping = _DAMPING * noise / np.maximum(expected, noise or 1) + 1e-11
+            coefficients = _solve(gram[:size, :size] + np.diag(damping), moments)
+            residual = target - coefficients @ design[:size]
+            unexplained = float(residual @ residual)
+        energies = {shell: float(coefficients[span] @ coefficients[span]) for shell, span in spans.items()}
+        strengths = {shell: energy / shell_size(shell, ranks) for shell, energy in energies.items()}
+        strengths[origin] = np.inf
+        pulse()
+        if round_ == _ROUNDS or unexplained <= _SOLVED * (sum(energies.values()) - energies[origin]):
+            break
+        if not (taken := _next_shells(energies, residual, rows, ranks, max_terms - size)):
+            break
+    damped = gram[:size, :size] + np.diag(damping)
+    left_out, held_out = [], 0.0
+    for piece, misses in zip(
+        np.hsplit(design[:size], replicates), np.split(residual, replicates), strict=True
+    ):
+        change = _solve(damped - piece @ piece.T, -piece @ misses)
+        left_out.append(coefficients + change)
+        held_out += float(((misses - change @ piece) ** 2).sum())
+        pulse()
+    return Fit(terms, coefficients, np.array(left_out), unexplained, held_out)
+
+
+def _candidates(energies: dict[Shell, float], floor: float) -> set[Shell]:
+    """Neighbours of the shells that matter. Two steps, because an odd or even function skips degrees."""
+    blocks = range(len(next(iter(energies))))
+    found = {shifted(shifted((0,) * len(blocks), i, 1), j, 1) for i in blocks for j in blocks}
+    for shell, energy in energies.items():
+        if energy > floor:
+            found |= {shifted(shell, block, step) for block in blocks for step in (1, 2)}
+    return {shell for shell in found if shell not in energies and max(shell) <= _MAX_DEGREE}
+
+
+def _next_shells(
+    energies: dict[Shell, float], residual: Array, rows: Rows, ranks: Sequence[int], room: int
+) -> dict[Shell, float]:
+    """The shells to add and their strengths, each after any shell below it that was missing."""
+    unexplained = float(residual @ residual)
+    scores = {}
+    for shell in sorted(_candidates(energies, 10 * unexplained / len(residual))):
+        if shell_size(shell, ranks) > room:
+            continue
+        terms = shell_terms(shell, ranks)
+        products = np.array([rows(term) for term in terms[:: -(-len(terms) // _SCREENED_TERMS)]]) * residual
+        signal, noise = (products.sum(axis=1) ** 2).mean(), np.vdot(products, products) / len(products)
+        if signal > _SIGNAL_TO_NOISE * noise * (1 + 1.5 / len(products)):
+            scores[shell] = float(signal)
+    taken: dict[Shell, float] = {}
+    for shell in sorted(scores, key=scores.__getitem__, reverse=True):
+        if scores[shell] < max(scores.values()) / 100:
+            break  # Next to the best it may be an echo. It gets another chance once that is fitted.
+        missing = [below for below in shells_below(shell) if below not in energies and below not in taken]
+        if (cost := sum(shell_size(below, ranks) for below in missing)) <= room:
+            taken |= {below: scores.get(below, 0.0) for below in missing}
+            room -= cost
+    return taken

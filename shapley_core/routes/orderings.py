@@ -1,0 +1,117 @@
+"""Random orderings of the players (after Song, Nelson and Staum 2016), for when 2**d subsets are too many.
+
+Along an ordering the players are frozen one by one, and each step's drop in E (Y − Y_u)² is that player's
+gain. Every ordering is also walked backwards, on a block of Sobol' points of its own.
+"""
+
+import numpy as np
+
+from ..arrays import Array
+from ..estimates import Estimate, jackknife_deviations
+from ..inputs.blocks import Block
+from ..inputs.joint import Inputs, blocks_of
+from . import sampling
+from .designs import Design, power_of_two_within
+from .doubts import output_warnings
+from .runs import Runs
+
+_REPLICATES = 16
+_MIN_PAIRS = 2
+_WANTED_PAIRS = 48
+_VALUES_AT_ONCE = 2**21
+# This part of the runs goes to the first-order and total indices.
+_SOBOL_PART = 4
+
+
+def least_budget(players: int) -> int:
+    return (2 * players + 2) * (sampling.MIN_POINTS + _REPLICATES * _MIN_PAIRS)
+
+
+def sample_orderings(
+    runs: Runs, inputs: Inputs, players: list[list[int]], rng: np.random.Generator
+) -> Estimate:
+    count, everyone = len(players), (1 << len(players)) - 1
+    alone = [1 << player for player in range(count)]
+    subsets = [0, *alone, *(everyone ^ mask for mask in alone), everyone]
+    points = max(runs.left // (_SOBOL_PART * len(subsets)), sampling.MIN_POINTS)
+    ends, variance, outputs = sampling.pick_freeze(runs, inputs, players, subsets, points, rng)
+    variance = runs.variance(variance)
+    ends_margins = ends.margin(lambda values: values[..., 1:-1]).reshape(2, count)
+
+    paired_points = runs.left // (_REPLICATES * 2 * (count + 1))
+    size = power_of_two_within(min(paired_points // _WANTED_PAIRS, _VALUES_AT_ONCE // (count * len(inputs))))
+    gains = np.array(
+        [_gains(runs, inputs, players, paired_points // size, size, rng) for _ in range(_REPLICATES)]
+    )
+    totals = np.vstack([gains.sum(axis=0), gains.sum(axis=0) - gains])
+    shapley = totals / np.maximum(totals.sum(axis=1, keepdims=True), 1e-300)
+    margins = np.linalg.norm(jackknife_deviations(shapley[1:]), axis=0)
+    shares = np.array([shapley[0], ends.values[1 : count + 1], 1 - ends.values[count + 1 : -1]])
+    return Estimate(
+        "orderings",
+        "estimated",
+        shares,
+        np.vstack([margins, ends_margins]),
+        variance,
+        None,
+        output_warnings(outputs),
+    )
+
+
+def _gains(
+    runs: Runs, inputs: Inputs, players: list[list[int]], pairs: int, size: int, rng: np.random.Generator
+) -> Array:
+    """One replicate's summed gains, from ``pairs`` orderings and their reverses with ``size`` points each."""
+    count = len(players)
+    design = Design(2 * len(inputs), 1, rng)
+    player_of = {position: player for player, group in enumerate(players) for position in group}
+    at_once = power_of_two_within(_VALUES_AT_ONCE // (2 * (count + 1) * size * len(inputs)))
+    gains = np.zeros(count)
+    for start in range(0, pairs, at_once):
+        drawn = min(at_once, pairs - start)
+        # Sobol' points come in powers of two.
+        noise = design.draw(size * power_of_two_within(2 * drawn - 1))[:, 0, : drawn * size]
+        noise = np.tile(noise.reshape(2, len(inputs), drawn, size), (2, 1))
+        forwards = rng.permuted(np.tile(np.arange(count), (drawn, 1)), axis=1)
+        arrivals = np.vstack([forwards, count - 1 - forwards])
+        points = np.empty((len(inputs), len(arrivals), count + 1, size))
+        for block in blocks_of(inputs):
+            joins = arrivals[:, [player_of[position] for position in block.positions]]
+            frozen = (joins[:, None] < np.arange(count + 1)[:, None]).sum(axis=-1)
+            states = _states(block, noise[:, block.positions], np.argsort(joins, kind="stable"), rng)
+            for position, member_states in zip(block.positions, states, strict=True):
+                points[position] = member_states[np.arange(len(arrivals))[:, None], frozen]
+        outputs = runs(points.reshape(len(inputs), -1)).reshape(points.shape[1:])
+        steps = -np.diff(((outputs - outputs[:, -1:]) ** 2).sum(axis=-1), axis=1)
+        gains += np.take_along_axis(steps, arrivals, axis=1).sum(axis=0)
+    return gains
+
+
+def _states(block: Block, noise: Array, orders: Array, rng: np.random.Generator) -> Array:
+    """A block's values with 0, 1, ... of its members frozen, (members, orderings, members + 1, points).
+
+    Only the block that gains a member changes at a step, so it is drawn once for each member that it has,
+    and not once for each player.
+    """
+    (base, fresh), members = noise, len(block.positions)
+    states = np.empty((members, len(orders), members + 1, base.shape[-1]))
+    if block.has_dependent_atoms:
+        for walk, order in enumerate(orders):
+            scores = block.scores(base[:, walk])
+            states[:, walk] = block.values(scores)[:, None]
+            for kept in range(members):
+                states[order[kept:], walk, kept] = block.redraw(
+                    scores, fresh[:, walk], tuple(order), kept, rng
+                )
+        return states
+    # A coordinate depends only on the noise up to its place, so keeping that noise freezes it.
+    walks = np.arange(len(orders))
+    is_kept = (np.arange(members)[:, None] < np.arange(members + 1))[:, None, :, None]
+    mixed = np.where(is_kept, base[orders.T, walks][:, :, None], fresh[orders.T, walks][:, :, None])
+    if block.copula is None or block.copula.exchangeable:
+        states[orders.T, walks] = block.scores(mixed.reshape(members, -1)).reshape(mixed.shape)
+    else:
+        for walk, order in enumerate(orders):
+            columns = block.copula.complete([], list(mixed[:, walk].reshape(members, -1)), tuple(order))
+            states[order, walk] = np.reshape(columns, mixed[:, walk].shape)
+    return block.values(states)
