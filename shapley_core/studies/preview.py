@@ -35,6 +35,6 @@ def preview(marginal: Marginal) -> Preview:
 
 def _spikes(atoms: Array, probabilities: Array) -> Preview:
     mean = float(probabilities @ atoms)
-    x = (atoms - atoms.min()) / np.ptp(atoms) if len(atoms) > 1 else np.array([0.5])
+    x = 0.15 + 0.7 * (atoms - atoms.min()) / np.ptp(atoms) if len(atoms) > 1 else np.array([0.5])
     y = np.outer(probabilities / probabilities.max(), [0, 1, 0]).ravel()
     return Preview(mean, float(np.sqrt(probabilities @ (atoms - mean) ** 2)), np.repeat(x, 3), y)

@@ -1,0 +1,1 @@
+"""The Own model page's controls, which between them make a `Study`."""

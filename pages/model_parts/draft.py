@@ -1,0 +1,78 @@
+"""A study as it is being typed: text that lives in the address, valid or not."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import streamlit as st
+
+from shapley_core import InputError
+
+from ..parts import link, text
+
+
+class Draft:
+    """The address holds only what differs from ``start``, the fields of the study that was opened."""
+
+    def __init__(self, start: Mapping[str, str]) -> None:
+        self._start, self._values = start, {**start, **link.params()}
+        #: The first fault in each part of the page.
+        self.faults: dict[str, InputError] = {}
+        #: What was typed but has no effect, to be said beside the answer.
+        self.omissions: list[str] = []
+
+    def get(self, key: str, default: str = "") -> str:
+        return self._values.get(key, default)
+
+    def names(self, key: str) -> list[str]:
+        return list(dict.fromkeys(self.get(key).replace(",", " ").split()))
+
+    def box(self, label: str, key: str, default: str = "", **widget: Any) -> str:
+        shown = link.text(label, key, self._start.get(key, default), **widget)
+        if shown != self.get(key, default):
+            text.warning(
+                f"All of this is used, but the box shows {len(shown):,} characters. Edit it in a file."
+            )
+        return self.get(key, default)
+
+    def menu(self, label: str, key: str, options: Mapping[str, str], default: str, **widget: Any) -> str:
+        return link.choice(label, key, options, self._start.get(key, default), **widget)
+
+    def input_menu(self, label: str, key: str, names: Sequence[str], **widget: Any) -> str:
+        """One input, or "". A name that has left the formula stays on offer, as it may come back."""
+        options = {"": "—"} | {name: name for name in (*names, self._start.get(key), self.get(key)) if name}
+        return self.menu(label, key, options, "", **widget)
+
+    def inputs_menu(self, label: str, key: str, names: Sequence[str]) -> list[str]:
+        """Any of the inputs. Chosen names that have left the formula are kept, but not returned."""
+        options = {name: name for name in (*names, *self.get(key).split(",")) if name}
+        start = [name for name in self._start.get(key, "").split(",") if name]
+        chosen = link.choices(label, key, options, start, placeholder="Choose inputs")
+        return [name for name in chosen if name in names]
+
+    def rows_in_use(self, keys: Sequence[Sequence[str]]) -> list[int]:
+        """The numbers, from 1, of the rows that hold something, and of one empty row after them."""
+        used = [number for number, row in enumerate(keys, 1) if any(map(self.get, row))]
+        following = max(used, default=0) + 1
+        return used + [following] * (following <= len(keys))
+
+    @contextmanager
+    def checking(self, part: str) -> Iterator[None]:
+        """A fault is shown where it arises, and the rest of the controls are still drawn."""
+        try:
+            yield
+        except InputError as error:
+            self.faults.setdefault(part, error)
+            text.error(error)
+
+
+def remove_button(keys: Sequence[str], *, disabled: bool) -> None:
+    st.button(
+        "Remove",
+        key=f"remove-{keys[0]}",
+        icon=":material/close:",
+        type="tertiary",
+        disabled=disabled,
+        on_click=link.update,
+        args=(dict.fromkeys(keys, ""),),
+    )

@@ -1,0 +1,63 @@
+"""The formula box, and the inputs that it brings in."""
+
+from html import escape
+
+import streamlit as st
+
+from shapley_core import InputError
+from shapley_core.formulas import FormulaError, inputs_in, parse_formula
+from shapley_core.formulas.operations import FUNCTIONS
+from shapley_core.studies.study import require_input_names
+
+from ..parts import text
+from .draft import Draft
+
+PART = "Formula"
+_HELP = (
+    "Every new name is an input. Use `+ - * / ^`, brackets, `pi`, the comparisons `< <= > >= == !=`, "
+    f"`and`, `or`, `not`, and `if(test, a, b)`.\n\nFunctions: {', '.join(FUNCTIONS)}."
+)
+_LAST_NAMES = "own-model.names"
+_CONTEXT = 28
+
+
+def show(draft: Draft) -> tuple[str, list[str]]:
+    """The text, and the inputs that it uses. While it is faulty, these are the last ones that it used."""
+    typed = draft.box(
+        "Formula", "formula", area=True, height=88, help=_HELP, placeholder="For example: x1 + 2*x2*sin(x3)"
+    )
+    if not typed.strip():
+        draft.faults[PART] = InputError("Type a formula. Each name in it becomes an input.")
+        return typed, []
+    with st.container(key="typeset"):
+        try:
+            st.session_state[_LAST_NAMES] = _typeset(draft, typed)
+        except InputError as error:
+            draft.faults[PART] = error
+            if isinstance(error, FormulaError):
+                _point_at(typed, error.position)
+            text.error(error)
+    return typed, st.session_state.get(_LAST_NAMES, [])
+
+
+def _typeset(draft: Draft, typed: str) -> list[str]:
+    declared = [*draft.names("order"), *draft.names("unused")]
+    names = list(inputs_in(typed, declared))
+    equation = st.container()
+    if "e" in names and "e" not in declared:
+        meanings = {"input": "e is an input", "constant": "e is 2.718…"}
+        meaning = draft.menu(
+            "Meaning of e", "e", meanings, "input", style="buttons", label_visibility="collapsed"
+        )
+        names = [name for name in names if name != "e" or meaning == "input"]
+    if not names:
+        raise InputError("This formula has no inputs, so its output does not vary. Use a name, such as x1.")
+    require_input_names(names)
+    equation.latex(parse_formula(typed, names).equation())
+    return names
+
+
+def _point_at(typed: str, position: int) -> None:
+    before, after = typed[max(position - _CONTEXT, 0) : position], typed[position + 1 : position + _CONTEXT]
+    place = typed[position : position + 1].strip() or "\N{NO-BREAK SPACE}"
+    st.html(f'<p class="se-place">{escape(before)}<mark>{escape(place)}</mark>{escape(after)}</p>')
