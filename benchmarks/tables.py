@@ -139,9 +139,8 @@ def cost(rows: int, columns: int) -> tuple[float, float, float]:
 
 
 def report_accuracy(tables: int) -> None:
-    print(
-        f"Shapley shares over {tables} tables\n{'':26}{'rows':>7}{'RMSE':>8}{'worst':>8}{'covered':>9}  target"
-    )
+    print(f"Shapley shares over {tables} tables")
+    print(f"{'':26}{'rows':>7}{'RMSE':>8}{'worst':>8}{'covered':>9}  target")
     for case in AGAINST_NEIGHBOURS + AWKWARD + OTHERS:
         for rows in case.neighbours or [10_000 if case in AWKWARD else 2_000]:
             rmse, worst, covered = accuracy(case, rows, tables)

@@ -90,6 +90,8 @@ def analyze_table(
         found, warnings = flexible.flexible_values(sample, positions, plan, random, report)
     if method != "exact":
         warnings += _sampling_doubts(sample)
+        if copies := sample.table_rows - len(sample):
+            notes.append(f"Rows that are copies of others: {copies:,}. They add weight, but no evidence.")
     estimate, unexplained = plan.estimate(method, precision, found, sample.variance, warnings)
     report(1.0)
     notes += [*frame.attrs.get("reading_notes", ()), *sample.notes, *plan.notes()]
@@ -99,20 +101,18 @@ def analyze_table(
 
 
 def _names(listed: object) -> list[str]:
-    several = isinstance(listed, Iterable) and not isinstance(listed, str)
-    return [str(name) for name in listed] if several and isinstance(listed, Iterable) else [str(listed)]
+    several = listed if isinstance(listed, Iterable) and not isinstance(listed, str) else [listed]
+    return [str(name) for name in several]
 
 
 def _sampling_doubts(sample: Sample) -> list[str]:
-    if sample.effective_rows < 30:
-        return [
-            f"The table holds only {sample.effective_rows:.0f} rows' worth of evidence, so the intervals are rough."
-        ]
+    if (rows := sample.effective_rows) < 30:
+        return [f"The table holds only {rows:.0f} rows' worth of evidence, so the intervals are rough."]
     few = min(5, len(sample) // 50)
     carried = np.sort(sample.weights * sample.output**2)[len(sample) - few :].sum() / len(sample)
     if carried > 1 / 3:
         return [
-            f"{carried:.0%} of the variance comes from just {few} of the rows, so neither the shares nor their "
-            "intervals can be trusted. Check those rows, or analyse the logarithm of the output."
+            f"{carried:.0%} of the variance comes from just {few} of the rows, so neither the shares nor "
+            "their intervals can be trusted. Check those rows, or analyse the output's logarithm."
         ]
     return []

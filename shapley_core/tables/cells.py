@@ -22,7 +22,7 @@ def typed_columns(cells: pd.DataFrame, separator: str | None) -> tuple[pd.DataFr
     columns = {name: cells[name].mask(cells[name].isin(MISSING)) for name in cells.columns}
     spelt = {name: found for name, column in columns.items() if (found := _spelling(column)) is not None}
     marks = {mark for _, possible in spelt.values() if len(possible) == 1 for mark in possible}
-    notes = []
+    notes: list[str] = []
     for name, column in columns.items():
         if name not in spelt:
             columns[name] = as_dates(column, notes)
@@ -63,7 +63,8 @@ def _spelling(column: pd.Series) -> tuple[pd.Series, str] | None:
 def _settle(name: str, digits: pd.Series, marks: set[str], separator: str | None) -> str:
     """The decimal mark of a column such as 1,234 that reads both ways, from the rest of the file."""
     marked = digits[digits.str.contains("[.,]")]
-    if marked.empty or (separator is None and "." in marked.iloc[0]):
+    # A workbook's true numbers arrive with a point and no trailing zero. Others were typed as text.
+    if marked.empty or (separator is None and marked.str.fullmatch(r".*\.\d\d[1-9]").all()):
         return "."
     if len(marks) == 1:
         return next(iter(marks))

@@ -23,18 +23,18 @@ def choose(sample: Sample, weighted: bool) -> tuple[str, str]:
             f"interactions, which takes {flexible.fewest_rows(sample)}."
         )
     return "flexible", (
-        f"The flexible method was chosen: {len(sample):,} rows are enough to learn curves and interactions, "
-        "and the inputs take too many combinations to average the output within each."
+        f"The flexible method was chosen: {len(sample):,} rows are enough to learn curves, "
+        "but too few for each combination of inputs to be averaged."
     )
 
 
 def _why_population(sample: Sample, cells: Cells, weighted: bool) -> str | None:
     levels = [int(codes.max()) + 1 for codes in cells.codes]
     within = 1 - cells.explained(np.arange(len(cells)))
-    if within < 1e-12 and sample.table_rows >= 5 * len(cells) and max(levels) <= _FEW_OUTCOMES:
-        # Copies of a few measured rows look the same, but their inputs do not share values.
-        if max(levels) < len(cells) and 4 * len(cells) >= prod(levels) or len(cells) < 8:
-            return f"the inputs take only {len(cells):,} combinations, and each fixes the output"
+    # Copies of a few measured rows also fix the output, but their inputs do not share values.
+    discrete = max(levels) <= _FEW_OUTCOMES and (4 * len(cells) >= prod(levels) or len(cells) < 8)
+    if discrete and within < 1e-12 and sample.table_rows >= 5 * len(cells):
+        return f"the inputs take only {len(cells):,} combinations, and each fixes the output"
     spare = sample.effective_rows - len(cells)
     if spare >= 4 * len(cells) and within * len(cells) / spare <= _TOLERATED_FLATTERY:
         return f"the inputs take only {len(cells):,} combinations, with many rows in each"
@@ -45,6 +45,7 @@ def _why_population(sample: Sample, cells: Cells, weighted: bool) -> str | None:
     few_outputs = len(np.unique(sample.output)) <= _FEW_OUTCOMES
     if weighted and crossed and 2 * len(cells) >= prod(levels) and (listed or few_outputs):
         return "they list the combinations of the inputs, each with a weight"
-    if len(sample) <= _FEW_OUTCOMES and (crossed or weighted) and linear.obstacle(sample):
+    saturated = sum(map(linear.slopes, sample.columns)) >= len(sample) - 1
+    if len(sample) <= _FEW_OUTCOMES and (crossed or weighted) and saturated:
         return "they are a few outcomes of discrete inputs, too few for a regression"
     return None

@@ -11,7 +11,7 @@ from charset_normalizer import from_bytes
 
 from ..errors import InputError
 from .layout import HEAD_ROWS, header_position
-from .limits import MAX_ROWS, check_shape
+from .limits import check_shape, check_size
 
 # On a tie the first wins: a comma is the likeliest to stand inside a cell.
 _SEPARATORS = "\t;|,"
@@ -40,8 +40,10 @@ def read_delimited(content: bytes) -> tuple[pd.DataFrame, list[str], str]:
     header = header_position([cells for _, cells in records])
     skipped, names = records[header]
     body = text.split("\n", skipped)[-1]
-    if body.count("\n") > MAX_ROWS:
-        check_shape(sum(map(bool, body.split("\n"))) - 1, 0)
+    lines = body.count("\n")
+    # Before the costly part. A file may have an empty line after each row, but not many more.
+    check_shape(max(lines - body.count("\n\n"), lines // 3), 0)
+    check_size(lines * width, "With its empty cells, the table")
     cells = _grid(body, separator, len(names), width, skipped)
     cells.index += skipped + 1
     titled = any(any(cells) for _, cells in records[:header])

@@ -53,8 +53,8 @@ def flexible_values(
     slack = min(2 * missed, float(left[everything])) + 1 / sample.effective_rows
     if missed > 0.02:
         warnings.append(
-            f"Rows with similar inputs have similar errors, so the fit misses a pattern worth {missed:.0%} of "
-            "the variance or more. It is counted as unexplained, and the intervals are wider for it."
+            f"Rows with similar inputs have similar errors, so the fit misses a pattern worth {missed:.0%} "
+            "of the variance or more. It is counted as unexplained, and the intervals are wider for it."
         )
     deviations = regressions.deviations(losses, rows) * informed
     return ValueTable(values * informed, deviations, slack), warnings
@@ -72,9 +72,17 @@ def _missed_share(terms: Terms, residuals: Array) -> float:
         axes.append(position if terms.sample.columns[index].is_text else position / len(curves.mass))
     # Among ties the tree would hand every row the same few neighbours.
     points = np.column_stack([*axes, np.linspace(0, 1e-6, rows)])
-    neighbours = cKDTree(points).query(points, k=_NEIGHBOURS + 1)[1][:, 1:]
     weighted = residuals * np.sqrt(terms.sample.weights[:rows])
-    products = weighted * weighted[neighbours].mean(axis=1)
+    nearest = cKDTree(points).query(points, k=_NEIGHBOURS + 1)[1][:, 1:]
     # Neighbours are often mutual, which counts a product twice.
-    error = products.std() * np.sqrt(2 / rows)
-    return float(products.mean()) if products.mean() > 2.5 * error else 0.0
+    shared = [_beyond_chance(weighted * weighted[nearest].mean(axis=1), 2.5 * np.sqrt(2))]
+    # A fine pattern in one column shows only between rows that are next to each other in that column.
+    for curves in terms.curves:
+        along = weighted[np.argsort(curves.position[:rows], kind="stable")]
+        shared.append(_beyond_chance(along[1:] * along[:-1], 4))
+    return max(shared)
+
+
+def _beyond_chance(products: Array, standard_errors: float) -> float:
+    mean = float(products.mean())
+    return mean if mean > standard_errors * products.std() / np.sqrt(len(products)) else 0.0

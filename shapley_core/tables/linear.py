@@ -25,7 +25,9 @@ def slopes(column: Column) -> int:
 def obstacle(sample: Sample) -> str | None:
     """Why the linear method cannot be used, if it cannot."""
     count = sum(map(slopes, sample.columns))
-    if count <= min(len(sample) - 2, MAX_SLOPES):
+    # A fit through every point is fair only to a few outcomes that each stand for many rows.
+    outcomes = len(sample) < 8 and (sample.table_rows > len(sample) or np.ptp(sample.weights) > 0)
+    if count <= min(len(sample) - (1 if outcomes else 2), MAX_SLOPES):
         return None
     widest = max(sample.columns, key=slopes)
     mend = "Choose fewer inputs, or the exact method if the rows are the whole population."
@@ -57,7 +59,7 @@ def linear_values(
     if (worst := flattery[counts.argmax()]) > 0.02:
         warnings.append(
             f"About {min(worst, values.max()):.0%} of the variance is explained by chance alone, as "
-            f"{counts.max():,} slopes are fitted to {len(sample):,} distinct rows. LMG does not correct for it."
+            f"{counts.max():,} slopes are fitted to {len(sample):,} distinct rows. LMG includes it."
         )
     return ValueTable(values, deviations * (counts > 0)), warnings
 

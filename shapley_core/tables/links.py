@@ -51,7 +51,8 @@ def fit_link(predicted: Array, output: Array, weights: Array) -> Link | None:
         first = row_weights * upper
         sums = [np.bincount(piece, values, count - 1) for values in (row_weights, first, first * upper)]
         diagonal = np.append(sums[0] - 2 * sums[1] + sums[2], 0) + np.append(0, sums[2])
-        return np.diag(diagonal) + np.diag(sums[1] - sums[2], 1) + np.diag(sums[1] - sums[2], -1)
+        beside = np.diag(sums[1] - sums[2], 1)
+        return np.asarray(np.diag(diagonal) + beside + beside.T)
 
     gram, weighted = products(weights), weights * output
     raised = np.bincount(piece + 1, weighted * upper, count)

@@ -10,6 +10,7 @@ from scipy.special import stdtrit
 from ..arrays import Array, Progress
 from .chains import arrivals
 from .links import Link, fit_link
+from .stages import stage
 from .terms import Terms
 
 _BLOCKS = 60
@@ -57,14 +58,17 @@ class Regressions:
         whole, training, held_out, linked = [], [], [], []
         total, done = sum(map(len, chains)), 0
         for batch in _batches(chains):
+            size = sum(map(len, batch))
+            report = stage(progress, done / total, (done + size) / total)
+            done += size
             fits = []
             for chain in batch:
                 fits.append(self._fit(chain))
-                done += len(chain)
-                progress(done / total)
+                report(0.3 * len(fits) / len(batch))
             coefficients = np.concatenate([fit[0] for fit in fits], axis=1)
             left = np.concatenate([fit[1] for fit in fits], axis=1)
-            plain, bent = self._score(coefficients, self._links(coefficients) if links else {}, rows)
+            found = self._links(coefficients) if links else {}
+            plain, bent = self._score(coefficients, found, rows, stage(report, 0.5, 1))
             whole.append(left[-1])
             training.append(left[:-1].sum(axis=0) / (self.folds - 1))
             held_out.append(plain)
@@ -72,7 +76,7 @@ class Regressions:
         return Errors(np.hstack(whole), np.hstack(training), np.hstack(held_out), np.hstack(linked))
 
     def deviations(self, losses: Array, rows: int) -> Array:
-        """Rows for a ValueTable: how each block's ``losses`` pull 1 − loss / Var Y about (the delta method)."""
+        """For a ValueTable: how each block's ``losses`` pull 1 − loss / Var Y about (the delta method)."""
         squares = self.sample.weights[:rows] * self.sample.output[:rows] ** 2
         spread = np.bincount(np.arange(rows) % self.blocks, squares)[:, None]
         pull = (spread * losses.sum(axis=0) / spread.sum() - losses) / spread.sum()
@@ -87,7 +91,7 @@ class Regressions:
         return np.asarray(self.sample.output[:rows] - (link(predicted) if link else predicted))
 
     def _fit(self, chain: Array) -> tuple[Array, Array]:
-        """Coefficients (folds, subsets, terms), and squared errors on the rows fitted (folds + 1, subsets)."""
+        """Coefficients (folds, subsets, terms), and errors on the rows fitted (folds + 1, subsets)."""
         arrival = (self.needs * arrivals(chain)).max(axis=1)
         used = np.argsort(arrival, kind="stable")[: (arrival < len(chain)).sum()]
         present = arrival[used, None] <= np.arange(len(chain))
@@ -124,11 +128,13 @@ class Regressions:
         found = (fit_link(predicted, output, weights) for predicted in self._predictions(coefficients, rows))
         return {subset: link for subset, link in enumerate(found) if link}
 
-    def _score(self, coefficients: Array, links: dict[int, Link], rows: int) -> tuple[Array, Array]:
+    def _score(
+        self, coefficients: Array, links: dict[int, Link], rows: int, progress: Progress
+    ) -> tuple[Array, Array]:
         plain, bent = np.zeros((2, self.blocks, coefficients.shape[1]))
         for fold in range(self.folds):
             for part in _parts(fold, self.folds, rows):
-                numbers = np.arange(rows)[part]
+                numbers = np.arange(part.start, part.stop, part.step)
                 blocks, place = np.unique(numbers % self.blocks, return_inverse=True)
                 deal = np.zeros((len(numbers), len(blocks)), dtype=np.float32)
                 deal[np.arange(len(numbers)), place] = self.sample.weights[part]
@@ -140,6 +146,7 @@ class Regressions:
                 if links:
                     losses[list(links)] = through
                 bent[blocks] += losses.T
+                progress((fold + part.stop / rows) / self.folds)
         for subset, link in links.items():
             bent[:, subset] *= 1 + link.flattery * min(_ROWS_FOR_LINKS / rows, 1.0)
         return plain, bent

@@ -55,14 +55,10 @@ def sample_of(
 ) -> Sample:
     cells = {name: _cells(frame[name]) for name in [output, *inputs, *([weights] if weights else [])]}
     kept, notes = _complete_rows(cells, weights)
-    columns = [_column(name, cells[name][kept]) for name in inputs]
+    columns = [_column(name, cells[name][kept], notes) for name in inputs]
     outputs = _output(output, cells[output][kept], notes)
     mass = cells[weights][kept].to_numpy() if weights else np.ones(len(outputs))
     rows, mass = _independent_rows([outputs, *(column.values for column in columns)], mass / mass.max())
-    if len(rows) < len(outputs):
-        notes.append(
-            f"{len(outputs) - len(rows):,} rows are copies of others. They add weight, but no evidence."
-        )
     shuffle = random.permutation(len(rows))
     rows, mass = rows[shuffle], mass[shuffle] / mass.mean()
     standard, variance = _standardised(output, outputs[rows], mass)
@@ -127,12 +123,17 @@ def _complete_rows(cells: dict[str, pd.Series], weights: str | None) -> tuple[Ar
     return kept, notes
 
 
-def _column(name: str, cells: pd.Series) -> Column:
+def _column(name: str, cells: pd.Series, notes: list[str]) -> Column:
     if is_number(cells):
         values = cells.to_numpy()
         # A power of two changes no digit, and keeps the squares of huge or tiny units finite.
         return Column(name, np.ldexp(values, -np.frexp(np.abs(values).max())[1]), is_text=False)
-    return Column(name, pd.factorize(cells, sort=True)[0].astype(float), is_text=True)
+    codes, levels = pd.factorize(cells, sort=True)
+    loosely = levels.str.normalize("NFKC").str.casefold().str.rstrip(".")
+    if loosely.has_duplicates:
+        first, second, *_ = levels[loosely == loosely[loosely.duplicated()][0]]
+        notes.append(f"In {name}, {first[:40]!r} and {second[:40]!r} count as different categories.")
+    return Column(name, codes.astype(float), is_text=True)
 
 
 def _output(name: str, cells: pd.Series, notes: list[str]) -> Array:
@@ -153,7 +154,7 @@ def _output(name: str, cells: pd.Series, notes: list[str]) -> Array:
 
 def _standardised(name: str, outputs: Array, weights: Array) -> tuple[Array, float]:
     size = np.abs(outputs).max()
-    if outputs.max() / 2 - outputs.min() / 2 <= 4 * np.spacing(size):
+    if outputs.max() / 2 - outputs.min() / 2 <= 2 * np.finfo(float).eps * size:
         raise InputError(f"The output {name!r} does not vary, so there is no variance to share out.")
     exponent = np.frexp(size)[1]
     scaled = np.ldexp(outputs, -exponent)

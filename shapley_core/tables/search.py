@@ -24,6 +24,7 @@ _BLIND_PARENTS = 80
 _MIDDLE_SUBSETS = 20
 _JUMPS_A_COLUMN = 10
 _JUMP_RARITY = 45.0
+_RIPPLES = 8
 # A term that adds less than this share of Var Y cannot be seen in any result.
 _LEAST_GAIN = 5e-5
 
@@ -106,6 +107,7 @@ class _Search:
             by_strength = np.argsort(-(coefficients**2) * np.diag(self.gram)[used], kind="stable")
             strongest = [self.terms.terms[used[index]] for index in by_strength]
             candidates = self._jumps(columns, strongest, residuals) if jumps else []
+            candidates += self._ripples(columns[0], residuals) if len(columns) == 1 else []
             candidates += self._shortlist(columns, self._parents(columns, strongest), residuals)
             if not candidates:
                 return
@@ -201,6 +203,19 @@ class _Search:
                 if knot in steps:
                     found.append(tuple(sorted((*parent, (column, steps[knot])))))
         return found
+
+    def _ripples(self, column: int, residuals: Array) -> list[Term]:
+        """Waves faster than those in stock that the residuals follow, such as the seasons of many years."""
+        curves, slowest = self.stocks[column].curves, len(self.stocks[column].waves) + 1
+        if slowest == 1:
+            return []
+        orders = np.arange(slowest, len(curves.mass) // 2)
+        waves = curves.waves(orders)
+        pull = residuals * self.root
+        sums = np.bincount(np.rint(curves.position[self.rows]).astype(np.intp), pull, len(curves.mass))
+        evidence = 2 * (waves @ sums) ** 2 / (pull @ pull + 1e-30)
+        clearest = [at for at in np.argsort(-evidence, kind="stable")[:_RIPPLES] if evidence[at] > 20]
+        return [((column, self._offer(column, waves[at], 2.0 * orders[at])),) for at in clearest]
 
     def _parents(self, columns: list[int], strongest: list[Term]) -> list[Term]:
         """Terms to multiply further: the strongest, those less one factor, and plain ones taken blind."""

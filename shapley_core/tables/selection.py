@@ -57,6 +57,13 @@ def unfit_columns(frame: pd.DataFrame) -> dict[str, str]:
     return {name: reason for name, reason in reasons.items() if reason}
 
 
+def likely_output(frame: pd.DataFrame, unfit: Collection[str]) -> str:
+    """A first guess: the last column of numbers with many values, or failing that the last of any."""
+    numeric = [name for name in frame.columns if is_number(frame[name]) and name not in unfit]
+    varied = (name for name in reversed(numeric) if frame[name].nunique() > 12)
+    return str(next(varied, (numeric or list(frame.columns))[-1]))
+
+
 def chosen_inputs(
     frame: pd.DataFrame, inputs: Iterable[str] | None, taken: Collection[str], grouped: Collection[str]
 ) -> tuple[list[str], list[str]]:

@@ -44,16 +44,16 @@ def starting_terms(sample: Sample) -> tuple[Terms, list[Stock], list[str]]:
         if column.is_text and (pooled := len(stock.curves.mass) - len(stock.trend)) > 1:
             covered = np.sort(stock.curves.mass)[:pooled].sum()
             warnings.append(
-                f"The {pooled:,} rarest categories of {column.name} ({covered:.0%} of the rows) count as one, "
-                "so its share may be too low."
+                f"The {pooled:,} rarest categories of {column.name} ({covered:.0%} of the rows) count as "
+                "one, so its share may be too low."
             )
     terms = Terms(sample, [stock.curves for stock in stocks])
     terms.terms += [((index, curve),) for index, stock in enumerate(stocks) for curve in stock.trend]
-    room = min(sample.effective_rows / _ROWS_A_TERM - len(terms) / 3, _MOST_TERMS)
+    spare = min(sample.effective_rows / _ROWS_A_TERM - len(terms) / 3, _MOST_TERMS)
     for tier in _tiers(stocks):
-        if len(tier) <= room:
+        if len(tier) <= spare:
             terms.terms += tier
-            room -= len(tier)
+            spare -= len(tier)
     return terms, stocks, warnings
 
 
@@ -115,14 +115,13 @@ def _shapes(column: Column, weights: Array) -> Stock:
     line = curves.add(knots - knots[0])
     if len(knots) == 2:
         return Stock(curves, [line], [], [line], [line])
-    # Waves in the rank are bounded and go where the rows are, so no outlier can pull them about.
-    rank = np.cumsum(curves.mass) - curves.mass / 2
-    orders = range(1, min(_WAVES + 1, len(knots)))
-    waves = [curves.add(np.cos(np.pi * order * rank), rarity=2.0 * order) for order in orders]
+    orders = np.arange(1, min(_WAVES + 1, len(knots)))
+    waves = [curves.add(wave, 2.0 * order) for order, wave in zip(orders, curves.waves(orders), strict=True)]
     standard = curves.heights[line]
     lead = line
+    # Products of a heavy-tailed column would rest on a few rows, so its normal scores stand in.
     if curves.mass @ standard**4 > 6:
-        lead = curves.add(ndtri(np.clip(rank, 1e-6, 1 - 1e-6)))
+        lead = curves.add(ndtri(np.clip(curves.ranks(), 1e-6, 1 - 1e-6)))
     score = curves.heights[lead]
     curves.add(score**2 - score * (curves.mass @ score**3), rarity=3.0)
     if len(knots) > 3:

@@ -16,7 +16,7 @@ Term: TypeAlias = tuple[tuple[int, int], ...]
 class Curves:
     """Functions of one column, each held as its values at the knots and straight between them.
 
-    ``position`` says where each row lies, in knots. A category is a knot with nothing between it and the next.
+    ``position`` says where each row lies, in knots. Each category of a text column is a knot.
     """
 
     def __init__(self, position: Array, weights: Array) -> None:
@@ -39,6 +39,13 @@ class Curves:
 
     def add_category(self, knot: int, rarity: float = 1.0) -> int:
         return self.add((np.arange(len(self.mass)) == knot).astype(float), rarity)
+
+    def waves(self, orders: Array) -> Array:
+        """Heights of cosines in the rank. They are bounded, so no outlier can pull them about."""
+        return np.asarray(np.cos(np.pi * orders[:, None] * self.ranks()))
+
+    def ranks(self) -> Array:
+        return np.asarray(np.cumsum(self.mass) - self.mass / 2)
 
     def at(self, rows: slice, curves: Sequence[int]) -> Array:
         """(curves, rows)."""

@@ -10,10 +10,8 @@ import pandas as pd
 
 from ..errors import InputError
 from .layout import HEAD_ROWS, header_position
-from .limits import MAX_BYTES, check_shape, check_size
+from .limits import check_shape, check_size
 
-# Each cell of a full sheet takes more than a byte, so only a sheet of scattered cells can span more.
-_MOST_CELLS = MAX_BYTES // 2
 _EXCEL_ROWS = 2**20
 
 
@@ -39,7 +37,8 @@ def read_workbook(content: bytes) -> tuple[pd.DataFrame, list[str]]:
     sheet, rows = found
     notes = [f"Of {len(sheets)} sheets, {sheet.title!r} was read."] if len(sheets) > 1 else []
     header = header_position(list(rows.values())[:HEAD_ROWS])
-    cells = pd.DataFrame(list(rows.values()), index=list(rows), dtype=object).fillna("").astype(str)
+    width = max(map(len, rows.values()))
+    cells = pd.DataFrame([row + [""] * (width - len(row)) for row in rows.values()], list(rows), dtype=str)
     if header:
         notes.append(f"The header is on row {cells.index[header]}. The text above it was skipped.")
     return cells.iloc[header:], notes
@@ -55,7 +54,7 @@ def _rows(sheet: Any) -> dict[int, list[str]]:
         if cells := _texts(values):
             rows[number], width = cells, max(width, len(cells))
             check_shape(0, width)
-            check_size(MAX_BYTES * len(rows) * width // _MOST_CELLS, "With its empty cells, the sheet")
+            check_size(len(rows) * width, "With its empty cells, the sheet")
     return rows
 
 

@@ -1,0 +1,52 @@
+"""A table and its result in words, as plain text."""
+
+import numpy as np
+import pandas as pd
+
+from ..notation import pretty
+from ..results import Indices
+from .selection import is_number, is_time
+
+
+def headline(result: Indices, output: str) -> str:
+    """How much is explained, by what, and whether the leader could be done without."""
+    low = result.shapley_interval[:, 0]
+    if not (low > 0).any():
+        return f"No input explains a share of {output} that can be told from 0."
+    leader = int(result.shapley.argmax())
+    name, alone, lost = pretty(result.names[leader]), result.first_order[leader], result.total_order[leader]
+    explained = 1 - result.unexplained
+    text = f"The inputs explain {explained:z.0%} of the variance of {output}"
+    text += f" and leave {result.unexplained:.0%}." if result.unexplained >= 0.005 else "."
+    if len(result.names) == 1:
+        return text
+    text += f" {name} has the largest Shapley effect, {result.shapley[leader]:.0%}."
+    noise = 0.02 + np.ptp(result.total_order_interval[leader]) / 2
+    if abs(alone - lost) > noise:
+        only, why = ("only ", "other inputs overlap") if alone > lost else ("", "it acts with other inputs")
+        text += f" Alone it explains {alone:z.0%}, yet {only}{lost:z.0%} is lost without it: {why}."
+    return text
+
+
+def linear_against_flexible(linear: Indices, flexible: Indices) -> str:
+    text = (
+        f"Straight lines explain {1 - linear.unexplained:z.0%} of the variance, and curves and interactions "
+        f"{1 - flexible.unexplained:z.0%}."
+    )
+    change = flexible.shapley - linear.shapley
+    most = int(np.abs(change).argmax())
+    if abs(change[most]) < 0.01:
+        return f"{text} No share differs by as much as 0.01."
+    return (
+        f"{text} The share of {pretty(linear.names[most])} differs most: "
+        f"{linear.shapley[most]:z.2f} by lines, {flexible.shapley[most]:z.2f} by curves."
+    )
+
+
+def column_summary(frame: pd.DataFrame) -> pd.DataFrame:
+    """One row a column: how it was read, so that a misreading shows at once."""
+    rows = []
+    for name, column in frame.items():
+        kind = "Numbers" if is_number(column) else "Dates" if is_time(column) else "Text"
+        rows.append((name, kind, column.nunique(), int(column.isna().sum())))
+    return pd.DataFrame(rows, columns=["Column", "Read as", "Distinct", "Missing"])

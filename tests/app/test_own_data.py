@@ -1,0 +1,66 @@
+import numpy as np
+import plotly.data
+import pytest
+
+from shapley_core.tables.examples import EXAMPLES
+from tests.driving import charts, messages, open_app, rerun
+
+
+def shares(app, kind="Shapley"):
+    trace = next(trace for trace in charts(app)["shares"]["data"] if trace["name"] == kind)
+    return dict(zip(trace["customdata"], trace["x"], strict=True))
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_each_example_shares_out_all_the_variance(example):
+    app = open_app("own-data", table=example)
+    assert set(shares(app)) == set(EXAMPLES[example].columns[1:])
+    assert sum([*shares(app).values(), *shares(app, "Unexplained").values()]) == pytest.approx(1, abs=1e-4)
+    assert any("was chosen" in remark for remark in messages(app, "remark"))
+
+
+@pytest.mark.parametrize(
+    ("view", "chart"), [("methods", "methods"), ("subsets", "gains"), ("pairs", "interactions")]
+)
+def test_views(view, chart):
+    app = open_app("own-data", view=view)
+    assert chart in charts(app)
+    assert not messages(app, "error")
+
+
+def test_the_address_sets_the_question():
+    app = open_app("own-data", output=3, inputs=2, method="linear", view="numbers")
+    iris = plotly.data.iris()
+    r_squared = np.corrcoef(iris.sepal_length, iris.petal_length)[0, 1] ** 2
+    assert shares(app) == {"petal_length": pytest.approx(r_squared, abs=1e-5)}
+    assert len(app.get("download_button")) == 4
+
+
+def test_weights_leave_the_inputs_and_a_group_is_one_player():
+    app = open_app("own-data", table="tips", weights=3, group1="4,5")
+    assert set(shares(app)) == {"total_bill", "day + time", "sex", "smoker"}
+
+
+def test_a_new_output_makes_the_old_one_an_input():
+    app = rerun(open_app("own-data", inputs=2).selectbox(key="own-data.output").set_value("2"))
+    assert set(shares(app)) == {"petal_width", "sepal_length", "sepal_width", "species"}
+
+
+def test_a_refusal_keeps_the_controls_and_the_preview():
+    app = open_app("own-data", output=5)
+    assert "holds text" in messages(app, "error")[0]
+    assert app.selectbox(key="own-data.output").value == "5"
+    assert len(app.dataframe) == 2
+
+
+def test_a_link_made_with_an_upload_says_so():
+    app = open_app("own-data", table="upload", output=3)
+    assert "does not carry" in messages(app, "warning")[0]
+    assert app.selectbox(key="own-data.output").value == "1"
+
+
+def test_the_web_server_holds_the_largest_upload_in_memory():
+    from starlette.formparsers import MultiPartParser
+
+    open_app("own-data")
+    assert MultiPartParser.spool_max_size > 50 * 2**20

@@ -1,0 +1,69 @@
+import html
+from itertools import product
+
+import pytest
+
+from tests.driving import PHONE, choose, settle, traces, visit
+
+NAMES = ["<b>x</b>", "$x$", "![a](b)", "=1+1", "10"]
+SLOPES = [1, 2, 3, 4, 5]
+
+
+def grid_table():
+    """A full grid of a sum, so each share is its squared slope over their total. Saved as in Germany."""
+    rows = [["mass", *NAMES, "id"]]
+    for number, point in enumerate(product([0, 1], repeat=5)):
+        mass = sum(slope * x for slope, x in zip(SLOPES, point, strict=True)) + 0.5
+        rows.append([str(mass).replace(".", ","), ["née", "oui"][point[0]], *point[1:], number])
+    return "\r\n".join(["Weighings", *(";".join(map(str, row)) for row in rows)]).encode("cp1252")
+
+
+def upload(page, content, shows):
+    page.locator("input[type=file]").set_input_files(
+        {"name": "mine.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    page.get_by_text(shows).first.wait_for()
+    settle(page)
+
+
+def shares(page):
+    trace = next(trace for trace in traces(page, "shares") if trace["name"] == "Shapley")
+    return dict(zip(map(html.unescape, trace["customdata"]), trace["x"], strict=True))
+
+
+def test_an_upload_from_file_to_download(page, new_page, url):
+    visit(page, url + "own-data")
+    upload(page, b"a;b\n1,234;5\n7;6\n", shows="may have a decimal mark")
+    upload(page, grid_table(), shows="id (an id)")
+    choose(page, "Output", "10")
+    assert "mass" in shares(page)
+    choose(page, "Output", "mass")
+    assert shares(page) == pytest.approx(
+        {name: slope**2 / 55 for name, slope in zip(NAMES, SLOPES, strict=True)}, abs=1e-5
+    )
+    assert set(NAMES) <= set(page.locator('[data-chart="shares"] .ytick').all_text_contents())
+    assert not page.locator('img[src="b"]').count()
+    sentence = page.locator(".se-sentence").first.bounding_box()
+    assert sentence["y"] + sentence["height"] < 720
+
+    page.get_by_role("radio", name="Numbers").click()
+    with page.expect_download() as download:
+        page.get_by_test_id("stDownloadButton").get_by_role("button", name="CSV").click()
+    lines = download.value.path().read_text("utf-8-sig").splitlines()
+    assert any("=1+1" in line for line in lines)
+    assert not any(line.lstrip('"').startswith("=") for line in lines)
+
+    other = new_page()
+    visit(other, page.url)
+    assert other.get_by_text("This link was made with an upload").is_visible()
+    assert "species" in shares(other)
+
+
+def test_the_controls_follow_the_table_on_a_phone(new_page, url):
+    page = new_page(viewport=PHONE)
+    visit(page, url + "own-data")
+    choose(page, "Table", "Example: Restaurant tips")
+    assert page.get_by_role("combobox", name="Output").input_value() == "tip"
+    assert "total_bill" in page.locator("[data-testid=stMultiSelect]").first.inner_text()
+    assert "total_bill" in shares(page)
+    assert page.evaluate("document.querySelector('.stMain').scrollWidth") <= PHONE["width"]
