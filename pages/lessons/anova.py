@@ -1,0 +1,191 @@
+"""Lesson 1: why ask which input matters, and the ANOVA of a surface."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from shapley_core.lessons.anova import SUBSCRIPTS, Anova, decompose, quadrature_error, tangents
+from shapley_core.lessons.surfaces import SURFACES, Surface
+from shapley_core.notation import pretty
+from shapley_core.plots.lessons import anova as plots
+
+from ..parts import chart, frame, lesson, link, text
+from . import layout
+from .layout import HEIGHT, in_words, number
+
+_BOXES = {
+    "simulator": "It flies a ball through the air, step by step.",
+    "fitted": "A kernel regression of life expectancy on Gapminder's countries in 2007.",
+}
+_PAIRS = {"1-2": (1, 2), "1-12": (1, 3), "2-12": (2, 3), "0-12": (0, 3), "12-12": (3, 3)}
+_TERMS_IN_WORDS = ("the mean", "f₁", "f₂", "f₁₂")
+_TERMS = [rf"f_{{{subscript}}}".replace("∅", r"\varnothing") for subscript in SUBSCRIPTS]
+
+
+def show() -> None:
+    frame.title("Which input matters?")
+    layout.open_part(
+        {
+            "box": ("A black box", _black_box),
+            "pieces": ("Take it apart", _pieces),
+            "orthogonal": ("Why the variances add", _orthogonal),
+        }
+    )
+    lesson.predict(
+        "q1",
+        "$f = (x_1 - ½)(x_2 - ½)$ on the unit square. How much of its variance do the two main effects hold?",
+        {"0": "None", "50": "Half", "100": "All"},
+        _main_effects_of_a_product,
+    )
+    lesson.predict(
+        "q2",
+        "Turn the simulator's air drag from none to the most. Which input then explains more?",
+        {"speed": "Speed", "angle": "Angle"},
+        _with_most_drag,
+    )
+    frame.previous_and_next()
+
+
+def _pick(label: str, key: str, offered: Sequence[str], setting_key: str) -> tuple[Surface, float]:
+    titles = {name: SURFACES[name].title for name in offered}
+    name = link.choice(label, key, titles, resets=(setting_key,))
+    surface = SURFACES[name]
+    about = st.container()
+    setting = link.slider(surface.setting, setting_key, *surface.setting_range, surface.default, 0.05)
+    with about:
+        if name in _BOXES:
+            text.remark(_BOXES[name])
+        else:
+            st.latex(surface.latex.replace("SETTING", number(setting)))
+    return surface, setting
+
+
+def _badge(anova: Anova, surface: Surface, setting: float) -> str:
+    error = quadrature_error(anova, surface, setting)
+    return f"Integrated: {anova.values.size:,} runs, {'within 0.0001' if error < 1e-4 else f'±{error:.2g}'}"
+
+
+def _black_box() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "A simulator or a fitted model gives answers but no reasons. To know what to measure, to control "
+            "or to ignore, ask which input makes the output vary.\n\n"
+            "A slope answers for one point. Averaging the other input away answers for the whole range."
+        )
+        surface, setting = _pick("Black box", "box", list(_BOXES), "setting")
+    with right:
+        anova, centre = decompose(surface, setting), tangents(surface, setting)
+        for position, column in enumerate(st.columns(2)):
+            with column:
+                figure = plots.slices(anova, surface, centre, position, height=HEIGHT)
+                chart.show(figure, f"slices-{position + 1}", f"The output against {surface.inputs[position]}")
+        text.sentence(
+            f"Judged by the slopes at the centre, {surface.inputs[1]} causes {centre.shares[1]:.0%} of the "
+            f"variance. Over the whole range it explains {anova.shares[1]:.0%} by itself, and "
+            f"{surface.inputs[0]} explains {anova.shares[0]:.0%}.",
+            _badge(anova, surface, setting),
+        )
+        layout.formula(
+            rf"\frac{{\operatorname{{Var}} \mathrm E[Y \mid \text{{{surface.inputs[1]}}}]}}"
+            r"{\operatorname{Var} Y}",
+            rf"= \frac{{{anova.variances[1]:.2f}}}{{{anova.variance:.2f}}} = {anova.shares[1]:.3f}",
+        )
+
+
+def _pieces() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "The **ANOVA** writes $f$ as one term $f_u(x_u)$ for each subset $u$ of independent inputs. "
+            "Take out the mean, then each input's **main effect**. What remains is the **interaction**.\n\n"
+            "Every term averages to 0 along each of its own inputs."
+        )
+        surface, setting = _pick("Surface, with uniform inputs", "f", list(SURFACES), "a")
+    with right:
+        anova = decompose(surface, setting)
+        whole, terms = plots.pieces(anova, surface, height=230)
+        first, second = st.columns([2.08, 3], gap="xsmall")
+        with first:
+            chart.show(whole, "surface", "The surface and its mean")
+        with second:
+            chart.show(terms, "terms", "The two main effects and the interaction")
+        chart.show(plots.variance_bar(anova, surface), "variances", "Each term's share of the variance")
+        text.sentence(_largest_piece(anova, surface), _badge(anova, surface, setting))
+        layout.formula(
+            rf"f_\varnothing = \mathrm E\,Y = {anova.mean:z.3f},\quad",
+            r"f_j = \mathrm E[Y \mid x_j] - f_\varnothing,\quad",
+            r"f_{12} = f - f_\varnothing - f_1 - f_2",
+        )
+        layout.formula(
+            r"\sigma^2 = \sigma_1^2 + \sigma_2^2 + \sigma_{12}^2",
+            f"= {' + '.join(f'{part:.3f}' for part in anova.variances)}",
+            f"= {anova.variance:.3f}",
+        )
+
+
+def _largest_piece(anova: Anova, surface: Surface) -> str:
+    first, second, together = anova.shares
+    if together < 5e-4:
+        return f"With no interaction, the inputs split the variance cleanly: {first:.0%} and {second:.0%}."
+    if together >= max(first, second):
+        return f"The largest piece of the variance, {together:.0%}, belongs to neither input alone."
+    return (
+        f"The main effect of {pretty(surface.inputs[int(second > first)])} is the largest piece, "
+        f"{max(first, second):.0%}. Another {together:.1%} belongs to neither input alone."
+    )
+
+
+def _orthogonal() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "Multiply two different terms. One of them has an input that the other lacks, and averaging over "
+            "that input gives 0: the terms are **orthogonal**.\n\n"
+            r"So $\operatorname{Var} \sum_u f_u$ has no cross terms. This step needs independent inputs."
+        )
+        surface, setting = _pick("Surface, with uniform inputs", "f", list(SURFACES), "a")
+        labels = {pair: rf"${_TERMS[u]} \times {_TERMS[v]}$" for pair, (u, v) in _PAIRS.items()}
+        u, v = _PAIRS[link.choice("Product", "pair", labels, "1-12", style="pills", wrap=True)]
+    with right:
+        anova = decompose(surface, setting)
+        picture, table = st.columns(2)
+        with picture:
+            chart.show(
+                plots.product_map(anova, surface, u, v, height=HEIGHT), "product", "Two terms multiplied"
+            )
+        with table:
+            figure = plots.inner_product_table(anova, u, v, height=HEIGHT)
+            chart.show(figure, "inner-products", "The mean product of every pair of terms")
+        grid, above, below = anova.product(u, v)
+        if not grid.any():
+            finding = "One of these terms is 0 everywhere on this surface, so there is nothing to cancel."
+        elif u == v:
+            finding = f"A square has nothing to cancel. Its mean, {in_words(above)}, is the term's variance."
+        else:
+            finding = (
+                f"Where {_TERMS_IN_WORDS[u]} and {_TERMS_IN_WORDS[v]} agree in sign, their product adds up "
+                f"to {in_words(above)}. Where they disagree, it adds up to {in_words(below)}."
+            )
+        text.sentence(finding, _badge(anova, surface, setting))
+        layout.formula(
+            rf"\mathrm E[{_TERMS[u]}\,{_TERMS[v]}]",
+            f"= {number(above)} - {number(-below)} = {number(above + below)}",
+        )
+
+
+def _main_effects_of_a_product() -> tuple[str, str]:
+    held = decompose(SURFACES["product"], 0.5).shares[:2].sum()
+    return f"{100 * held:.0f}", (
+        f"They hold {held:.0%}. Whatever one input is, the other factor averages to 0, so neither input "
+        "alone says anything about the mean of $f$."
+    )
+
+
+def _with_most_drag() -> tuple[str, str]:
+    surface = SURFACES["simulator"]
+    calm, thick = (decompose(surface, drag).shares for drag in surface.setting_range)
+    return surface.inputs[int(thick[:2].argmax())], (
+        f"Speed's share goes from {calm[0]:.0%} to {thick[0]:.0%}, and the angle's from {calm[1]:.0%} to "
+        f"{thick[1]:.0%}. Drag takes most from the fastest throws."
+    )

@@ -1,0 +1,240 @@
+"""Lesson 5: the Shapley value of the game val(u) = Var E[Y | x_u], for independent inputs."""
+
+import numpy as np
+import streamlit as st
+
+from shapley_core import games
+from shapley_core.arrays import Array
+from shapley_core.lessons import cost, lmg, units
+from shapley_core.lessons.product_model import ProductModel
+from shapley_core.narration import provenance
+from shapley_core.notation import pretty
+from shapley_core.plots.lessons import independent_effects as plots
+from shapley_core.plots.lessons.coalitions import gains_by_order
+from shapley_core.plots.shares import compared_bars
+from shapley_core.results import value_table
+
+from ..parts import chart, frame, lesson, link, live, text, views
+from . import layout
+from .layout import HEIGHT, number
+
+_BETA = (2, 1, 0.8)
+_NAMES = ("x1", "x2", "x3")
+_UNITS = {"m": "Metres", "km": "Kilometres", "mile": "Miles"}
+_SECONDS = {"ms": 1e-3, "s": 1, "min": 60}
+_FLOWER_PARTS = ("SL", "SW", "PL")
+
+
+def show() -> None:
+    frame.title("Who gets the credit for an interaction?")
+    layout.open_part(
+        {
+            "flow": ("Equal parts", _flow),
+            "bracket": ("The bracket", _bracket),
+            "units": ("A linear model", _units),
+            "lmg": ("Sharing R²", _lmg),
+            "cost": ("The cost", _cost),
+        }
+    )
+    lesson.predict(
+        "q1",
+        "Three inputs all interact. Is a Shapley effect nearer to its first-order index or to its total?",
+        {"first": "First-order", "halfway": "Exactly halfway", "total": "Total"},
+        _nearer_end,
+    )
+    lesson.predict(
+        "q2",
+        "Measure the distance in metres instead of kilometres. Its coefficient shrinks a thousandfold. "
+        "What does its Shapley effect do?",
+        {"shrinks": "Shrinks", "stays": "Stays", "grows": "Grows"},
+        _in_metres,
+    )
+    frame.previous_and_next()
+
+
+def _product_controls() -> tuple[tuple[float, ...], int]:
+    beta = layout.coefficients(_BETA)
+    text.remark("The inputs are independent standard normals.")
+    return beta, int(link.choice("Follow", "input", views.by_position(_NAMES), "3", style="buttons")) - 1
+
+
+def _flow() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "Let the inputs be the players, and let a coalition earn the variance that it explains: "
+            r"$\mathrm{val}(u) = \underline\tau_u^2$. Their Shapley values are the **Shapley effects**."
+            "\n\n"
+            r"For independent inputs, each $\sigma_u^2$ is simply split evenly among the members of $u$."
+        )
+        beta, player = _product_controls()
+    with layout.answer(right):
+        model = ProductModel(beta)
+        result, portions = model.indices(), model.portions() / model.variance
+        chart.show(plots.flow(portions, player, height=HEIGHT + 30), "flow", "ANOVA shares flowing to inputs")
+        alone, share = result.first_order[player], result.shapley[player]
+        text.sentence(
+            f"{pretty(_NAMES[player])} gets {share:.1%} of the variance: {alone:.1%} from its main effect "
+            f"and {share - alone:z.1%} from the interactions that it is part of.",
+            provenance(result),
+        )
+        subsets = sorted(map(int, np.flatnonzero(model.touching(1 << player))), key=int.bit_count)
+        layout.formula(
+            rf"\frac{{\varphi_{player + 1}}}{{\sigma^2}}"
+            rf"= \sum_{{u \ni {player + 1}}} \frac{{\sigma_u^2 / \sigma^2}}{{|u|}}",
+            *layout.plus([rf"\frac{{{model.shares[u]:.3f}}}{{{u.bit_count()}}}" for u in subsets]),
+            f"= {share:.3f}",
+        )
+        lesson.open_in_explorer(model.setting(), "subsets")
+
+
+def _bracket() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "The first-order index gives an input none of its interactions. The total gives it all of them, "
+            "and so counts each more than once. Shapley gives it a part: it lies between the two, and it "
+            "alone always adds up to 1."
+        )
+        beta, player = _product_controls()
+    with layout.answer(right):
+        model = ProductModel(beta)
+        result, j = model.indices(), player + 1
+        views.bars(result, height=HEIGHT)
+        text.sentence(
+            f"First-order indices sum to {result.first_order.sum():.2f} and totals to "
+            f"{result.total_order.sum():.2f}. The Shapley effects sum to {result.shapley.sum():.2f}.",
+            provenance(result),
+        )
+        layout.formula(
+            rf"\underline\tau_{j}^2 \le \varphi_{j} \le \overline\tau_{j}^2:\quad",
+            rf"{result.first_order[player]:.3f}\,\sigma^2 \le {result.shapley[player]:.3f}\,\sigma^2"
+            rf"\le {result.total_order[player]:.3f}\,\sigma^2",
+        )
+        lesson.slides_differ(
+            r"The bracket needs independent inputs. Under dependence $\varphi_j$ can lie outside both "
+            "indices, as lesson 7 shows."
+        )
+        lesson.open_in_explorer(model.setting())
+
+
+def _units() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            r"A house's price, in thousands, is $\sum_j \beta_j x_j$ plus a constant, with independent "
+            "inputs. Nothing interacts, so each input gets the variance of its own term.\n\n"
+            r"A change of units moves $\beta_j$ and $\operatorname{sd} x_j$ in opposite ways."
+        )
+        unit = link.choice("Distance from town, in", "unit", _UNITS, "km", style="buttons")
+        spread = link.slider("Its standard deviation, in km", "sd", 0, 12, units.USUAL_SPREAD, 0.5)
+    with right:
+        model = units.PriceModel.with_distance(unit, spread)
+        result = model.indices()
+        series = {"Shapley effect": result.shapley, "Share of Σ|β|": model.coefficient_shares}
+        names = [f"{name}, β = {layout.in_words(b)}" for name, b in zip(units.NAMES, model.beta, strict=True)]
+        figure = compared_bars(names, series, height=HEIGHT).update_layout(yaxis={"title": {"text": "Share"}})
+        chart.show(figure, "units", "Shapley effects beside the sizes of the coefficients")
+        text.sentence(
+            f"In {_UNITS[unit].lower()}, {units.NAMES[model.coefficient_shares.argmax()]} has the largest "
+            f"coefficient. In any unit, {units.NAMES[result.shapley.argmax()]} has the largest Shapley "
+            f"effect, {result.shapley.max():.0%}.",
+            provenance(result),
+        )
+        layout.formula(
+            r"\varphi_\text{distance} = \beta^2 \operatorname{Var} x",
+            rf"= ({number(model.beta[1])})^2 \times {number(model.sd[1])}^2",
+            rf"= {number(model.effects[1])} = {result.shapley[1]:.3f}\,\sigma^2",
+        )
+        lesson.open_in_explorer(model.setting())
+
+
+def _orders_of(r_squared: Array, names: tuple[str, ...]) -> live.Charts:
+    return {"orders": gains_by_order(r_squared, names, height=HEIGHT, most=1)}
+
+
+def _lmg() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "Regression has the same problem: the $R^2$ that a predictor adds depends on which came before "
+            r"it. Take $\mathrm{val}(u) = R_u^2$ and average over the orders. That is the **LMG** measure of "
+            "Lindeman, Merenda and Gold."
+        )
+        is_model = (
+            link.choice("Data", "data", {"model": "A model", "iris": "Irises"}, style="buttons") == "model"
+        )
+        if is_model:
+            st.latex(r"Y = 2x_1 + x_2 + x_3 + \varepsilon")
+            rho = live.slider("Correlation ρ of x₁ and x₂", "rho", -1, 1, 0.6)
+            text.remark("The inputs and the noise are standard normals.")
+            r_squared, badge = lmg.population_r_squared(rho), "Exact: closed form"
+        else:
+            text.remark("Petal width from sepal length (SL), sepal width (SW) and petal length (PL).")
+            r_squared, badge = value_table(lmg.iris()).values, provenance(lmg.iris())
+    with right:
+        names = _NAMES if is_model else _FLOWER_PARTS
+        chart.show(
+            _orders_of(r_squared, names)["orders"], "orders", "The R² that each predictor adds, by order"
+        )
+        shares = games.shapley(r_squared)
+        player = 1 if is_model else 0
+        gains = games.gains(r_squared, player)[1]
+        text.sentence(
+            f"{pretty(names[player])} adds {gains[0]:z.3f} to R² when it comes first and {gains[-1]:z.3f} "
+            f"when it comes last. LMG gives it the mean over all orders, {shares[player]:.3f}.",
+            badge,
+        )
+        layout.formula(
+            r"R^2 = \textstyle\sum_j \mathrm{LMG}_j",
+            f"= {' + '.join(f'{share:.3f}' for share in shares)} = {r_squared[-1]:.3f}",
+        )
+        if is_model:
+            live.follow(
+                "rho", np.linspace(-1, 1, 41), lambda at: _orders_of(lmg.population_r_squared(at), names)
+            )
+
+
+def _cost() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            r"The formula needs $\mathrm{val}(u)$ for every subset, and each new input doubles their number. "
+            "First-order and total indices need only two more.\n\n"
+            "With many inputs, sample orders of arrival at random, or join inputs into groups."
+        )
+        inputs = link.integer("Inputs, d", "d", 1, cost.MOST_INPUTS, 30)
+        labels = {"ms": "1 ms", "s": "1 second", "min": "1 minute"}
+        seconds = _SECONDS[link.choice("One val(u) takes", "each", labels, "s", style="buttons")]
+    with right:
+        chart.show(
+            plots.cost_curves(inputs, height=HEIGHT), "cost", "Values needed against the number of inputs"
+        )
+        count = cost.subset_count(inputs)
+        text.sentence(
+            f"With d = {inputs}, all the subsets take {cost.duration(count * seconds)}. Those for the "
+            f"first-order and total indices take {cost.duration(cost.sobol_count(inputs) * seconds)}.",
+            "Exact",
+        )
+        layout.formula(f"2^d - 1 = 2^{{{inputs}}} - 1", f"= {count:,}".replace(",", "{,}"))
+
+
+def _nearer_end() -> tuple[str, str]:
+    result = ProductModel(_BETA).indices()
+    first, share, total = result.first_order[0], result.shapley[0], result.total_order[0]
+    right = (
+        "first" if share - first < total - share else "total" if share - first > total - share else "halfway"
+    )
+    return right, (
+        f"In the opening case $x_1$ has {first:.3f}, {share:.3f} and {total:.3f}. An input gets half of a "
+        "pair's interaction, and less than half of any larger one."
+    )
+
+
+def _in_metres() -> tuple[str, str]:
+    before, after = (units.PriceModel.with_distance(unit).indices().shapley[1] for unit in ("km", "m"))
+    right = "stays" if np.isclose(before, after) else "shrinks" if after < before else "grows"
+    return right, (
+        f"It is {before:.3f} in kilometres and {after:.3f} in metres. The standard deviation grows by the "
+        "factor that the coefficient loses."
+    )

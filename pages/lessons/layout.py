@@ -1,0 +1,88 @@
+"""How a lesson is laid out: its parts, its two columns, and formulas that wrap on a phone."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from math import floor, log10
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from shapley_core import InputError
+from shapley_core.games import mask_of, members
+from shapley_core.notation import pretty
+
+from ..parts import link, text
+
+HEIGHT = 340
+
+
+def open_part(parts: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
+    """A row of buttons, and the part chosen: ``parts`` maps each id to its label and its function."""
+    labels = {part: label for part, (label, _) in parts.items()}
+    chosen = link.choice("Part", "part", labels, style="pills", label_visibility="collapsed")
+    with st.container(key="view"):
+        parts[chosen][1]()
+
+
+def columns() -> Sequence[DeltaGenerator]:
+    """Words and controls on the left, the answer on the right."""
+    return st.columns([1, 3.1], gap="medium")
+
+
+@contextmanager
+def answer(column: DeltaGenerator) -> Iterator[None]:
+    """Where there is no answer, the column says why and the rest of the lesson stays."""
+    with column:
+        try:
+            yield
+        except InputError as error:
+            text.warning(error)
+
+
+def formula(*pieces: str) -> None:
+    """One line of LaTeX, which breaks between pieces where the screen is narrow."""
+    # A strut makes the pieces equally tall, so that they share a baseline.
+    strut = (
+        r"\rule[-1.4em]{0pt}{3em}"
+        if any(r"\frac" in piece for piece in pieces)
+        else r"\rule[-0.6em]{0pt}{1.6em}"
+    )
+    with st.container(horizontal=True, horizontal_alignment="center", gap=None):
+        for piece in pieces:
+            st.latex(f"{{{strut}}} {piece}", width="content")
+
+
+def plus(terms: Sequence[str]) -> list[str]:
+    """The pieces of "= a + b + c"."""
+    return [f"{'+' if position else '='} {term}" for position, term in enumerate(terms)]
+
+
+def number(value: float) -> str:
+    """Three decimals, or three digits if that is more, with no trailing zeros and no exponent."""
+    decimals = max(3, 2 - floor(log10(abs(value)))) if abs(value) > 1e-9 else 1
+    return f"{value:z.{decimals}f}".rstrip("0").rstrip(".")
+
+
+def in_words(value: float) -> str:
+    return number(value).replace("-", "−")
+
+
+def bracketed(value: float) -> str:
+    """For a number that follows a sign."""
+    return f"({number(value)})" if number(value).startswith("-") else number(value)
+
+
+def pick_subset(label: str, key: str, inputs: int, default: int) -> int:
+    """A subset of x₁, x₂, ... as a bit mask."""
+    options = {str(j): pretty(f"x{j}") for j in range(1, inputs + 1)}
+    chosen = link.choices(label, key, options, [str(j + 1) for j in members(default)], style="pills")
+    return mask_of(int(option) - 1 for option in chosen)
+
+
+def coefficients(defaults: Sequence[float]) -> tuple[float, ...]:
+    """β for the product model, under its formula."""
+    st.latex(rf"f = \textstyle\prod_{{j=1}}^{len(defaults)} (1 + \beta_j x_j)")
+    with st.container(horizontal=True, gap="xsmall", key="coefficients"):
+        return tuple(
+            link.number(pretty(f"β{j}"), f"b{j}", 0, 5, default, 0.1) for j, default in enumerate(defaults, 1)
+        )

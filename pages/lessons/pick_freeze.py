@@ -1,0 +1,221 @@
+"""Lesson 3: estimating Sobol' indices from pairs of runs."""
+
+from functools import lru_cache
+
+import numpy as np
+import streamlit as st
+
+from shapley_core.arrays import Array
+from shapley_core.games import members
+from shapley_core.lessons import correlated_sum, pick_freeze
+from shapley_core.lessons.pick_freeze import INPUTS, METHODS, MODELS, REPLICATES, SIZES
+from shapley_core.notation import listing, signed
+from shapley_core.plots.lessons import pick_freeze as plots
+
+from ..parts import chart, frame, lesson, link, live, text
+from . import layout
+from .layout import HEIGHT
+
+_TITLES = ("Closed index", "Total index")
+_RHOS = np.linspace(-1, 1, 21)
+_LAST_SEED = 999
+
+
+def show() -> None:
+    frame.title("Can we get the indices from runs of the model alone?")
+    layout.open_part(
+        {
+            "hybrid": ("A hybrid point", _hybrid),
+            "estimators": ("Two estimators", _estimators),
+            "error": ("How many runs?", _error),
+            "dependent": ("If inputs are dependent", _dependent),
+        }
+    )
+    lesson.predict(
+        "q1",
+        "Ishigami's $x_3$ has a closed index of 0. Redraw $x_3$ and nothing else. Does the output change?",
+        {"yes": "Yes", "no": "No"},
+        _redrawing_the_third,
+    )
+    lesson.predict(
+        "q2",
+        "Give plain Monte Carlo 16 times as many pairs. Its error is divided by about what?",
+        {"2": "2", "4": "4", "16": "16"},
+        _sixteen_times_the_pairs,
+    )
+    frame.previous_and_next()
+
+
+def _tuple(point: Array) -> str:
+    return f"({', '.join(f'{value:g}' for value in point)})"
+
+
+def _hybrid() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "Draw two points $x$ and $z$ independently. **Freeze** the coordinates of $x$ that are in $u$, "
+            "and **pick** the others from $z$.\n\n"
+            "If the inputs are independent, this **hybrid** is as good a draw as $x$. Whatever its output "
+            "has in common with $f(x)$ must come from $x_u$."
+        )
+        subset = layout.pick_subset("Frozen coordinates u", "keep", 6, 0b011011)
+        draw = link.integer("Draw (0 is the talk's)", "draw", 0, _LAST_SEED, 0, style="box")
+    with right:
+        x, z = pick_freeze.example_points(draw)
+        mixed = pick_freeze.hybrid(x, z, subset)
+        chart.show(plots.hybrid_rows(x, z, subset, height=HEIGHT), "hybrid", "Two points and their hybrid")
+        kept = subset.bit_count()
+        finding = f"The hybrid takes {kept} of its coordinates from x and {len(x) - kept} from z."
+        if ties := [str(j + 1) for j in np.flatnonzero(x == z)]:
+            finding += f" The two points happen to agree in coordinate {listing(ties)}."
+        text.sentence(finding, "Exact")
+        layout.formula(r"x_u{:}z_{-u}", f"= {_tuple(mixed)}")
+
+
+def _controls() -> tuple[str, int, int]:
+    name = link.choice("Model, with uniform inputs", "f", {key: model.title for key, model in MODELS.items()})
+    with st.container(key="formula"):
+        st.latex(MODELS[name].latex)
+    subset = layout.pick_subset("The subset u", "u", INPUTS, 0b100)
+    return name, subset, link.integer("Seed", "seed", 0, _LAST_SEED, 0, style="box")
+
+
+def _estimators() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "Keep only $x_u$: the more the two outputs agree, the larger the closed index. Redraw only "
+            "$x_u$: the more they differ, the larger the total."
+        )
+        name, subset, seed = _controls()
+        pairs = link.integer("Pairs of points, n", "n", 20, 2000, 500, step=20)
+    with right:
+        model = MODELS[name]
+        outputs = pick_freeze.sample(model, subset, pairs, seed)
+        named = listing([f"x{member + 1}" for member in members(subset)]) or "nothing"
+        panels = (
+            (outputs.kept, f"Keep {named}", "f(x<sub>u</sub>:z<sub>−u</sub>)"),
+            (outputs.redrawn, f"Redraw {named}", "f(x<sub>−u</sub>:z<sub>u</sub>)"),
+        )
+        for kind, (after, title, axis), column in zip(plots.KINDS, panels, st.columns(2), strict=True):
+            with column:
+                figure = plots.paired_outputs(
+                    outputs.at_x, after, kind, title, axis, height=310, jitter=name == "jump"
+                )
+                chart.show(figure, kind, f"{title}: each output against its partner")
+        estimates, exact = outputs.estimates(), model.exact(subset)
+        found = [
+            f"{signed(estimate, 3)} ± {margin:.3f} (exactly {truth:z.3f})"
+            for estimate, margin, truth in np.stack([estimates, outputs.margins(), exact], 1) / model.variance
+        ]
+        notes = " An estimate can fall below 0, though no index can." * bool(estimates[0] < 0)
+        notes += " Outputs are 0 or 1, scattered a little to be seen." * (name == "jump")
+        text.sentence(
+            f"As shares of the variance, closed is {found[0]} and total is {found[1]}.{notes}",
+            f"Estimated: {pairs:,} pairs, 95%",
+        )
+        layout.formula(
+            r"\underline\tau^2_u = \mathrm E\bigl[f(x)\,\bigl(f(x_u{:}z_{-u}) - f(z)\bigr)\bigr]",
+            rf"\approx {estimates[0]:z.3f} = {estimates[0] / model.variance:z.3f}\,\sigma^2",
+        )
+        layout.formula(
+            r"\overline\tau^2_u = \tfrac12\,\mathrm E\bigl[\bigl(f(x) - f(x_{-u}{:}z_u)\bigr)^2\bigr]",
+            rf"\approx {estimates[1]:z.3f} = {estimates[1] / model.variance:z.3f}\,\sigma^2",
+        )
+
+
+@lru_cache(maxsize=128)
+def _errors(name: str, subset: int, seed: int) -> Array:
+    return pick_freeze.errors_by_size(MODELS[name], subset, seed)
+
+
+def _error() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "Each index is an integral over $x$ and $z$, so over $2d$ dimensions. **Monte Carlo** takes "
+            "random points. **Quasi-Monte Carlo** spreads them evenly, which helps most when $f$ is smooth."
+        )
+        name, subset, seed = _controls()
+    with layout.answer(right):
+        errors = _errors(name, subset, seed)
+        for kind, title, rows, column in zip(plots.KINDS, _TITLES, errors, st.columns(2), strict=True):
+            with column:
+                figure = plots.error_lines(rows, kind, title, height=HEIGHT + 30)
+                chart.show(figure, f"error-{kind}", f"{title}: error against the number of pairs")
+        plain, even = errors[1, :, -1]
+        text.sentence(
+            f"At n = {SIZES[-1]:,} the total index is off by {plain:.2g} with Monte Carlo and by {even:.2g} "
+            f"with scrambled Sobol' points, a ratio of {plain / even:.1f}.",
+            f"Estimated: root mean square of {REPLICATES} repeats",
+        )
+        layout.formula(
+            r"\text{Error of } \overline\tau^2_u:\quad",
+            *(
+                rf"\text{{{method}}} \propto n^{{{rate:.2f}}}\quad"
+                for method, rate in zip(METHODS, pick_freeze.rates(errors[1]), strict=True)
+            ),
+        )
+
+
+@lru_cache(maxsize=1)
+def _against_rho() -> Array:
+    return correlated_sum.indices_of_second(_RHOS)
+
+
+def _curves_at(rho: float) -> live.Charts:
+    return {
+        f"rho-{kind}": plots.estimates_against_rho(
+            _RHOS, _against_rho()[..., index], rho, kind, f"{title} of x₂", height=HEIGHT + 30
+        )
+        for index, (kind, title) in enumerate(zip(plots.KINDS, _TITLES, strict=True))
+    }
+
+
+def _dependent() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "A hybrid forgets how $x_u$ and $x_{-u}$ go together, so under dependence it estimates the wrong "
+            "thing, however many runs you make.\n\n"
+            "The cure is to draw the picked coordinates from their **conditional** law, "
+            "given the frozen ones."
+        )
+        st.latex("Y = 2x_1 + x_2")
+        rho = live.slider("Correlation ρ", "rho", -1, 1, 0.8)
+        text.remark("The inputs are standard normals.")
+    with right:
+        for (key, figure), title, column in zip(_curves_at(rho).items(), _TITLES, st.columns(2), strict=True):
+            with column:
+                chart.show(figure, key, f"{title} against ρ: exact, and estimated in two ways")
+        exact, plain, conditional = correlated_sum.indices_of_second(np.array([rho]))[0, :, 0]
+        text.sentence(
+            f"The closed index of x₂ is {exact:.2f}. Hybrid points give {signed(plain)}, and conditional "
+            f"draws give {signed(conditional)}.",
+            f"Estimated: {correlated_sum.PAIRS:,} pairs",
+        )
+        layout.formula(
+            r"z_1 \mid x_2 \sim \mathrm N(\rho\,x_2,\ 1 - \rho^2)",
+            rf"= \mathrm N({rho:z.2f}\,x_2,\ {correlated_sum.conditional_variance(rho):.2f})",
+        )
+        lesson.open_in_explorer(correlated_sum.setting(rho))
+        live.follow("rho", _RHOS[[0, -1]], _curves_at)  # Only the marker moves, and in a straight line.
+
+
+def _redrawing_the_third() -> tuple[str, str]:
+    model = MODELS["ishigami"]
+    total = model.exact(0b100)[1] / model.variance
+    return "yes" if total > 0 else "no", (
+        f"Its total index is {total:.0%}. It scales $\\sin x_1$, which averages to 0, so it moves single "
+        "outputs but not their conditional mean."
+    )
+
+
+def _sixteen_times_the_pairs() -> tuple[str, str]:
+    rate = float(pick_freeze.rates(_errors("ishigami", 0b100, 0))[1, 0])
+    factor = 16**-rate
+    return min(("2", "4", "16"), key=lambda option: abs(int(option) - factor)), (
+        f"The error measured here falls like $n^{{{rate:.2f}}}$, which makes a factor of {factor:.1f}. "
+        r"In theory it falls like $1/\sqrt n$."
+    )

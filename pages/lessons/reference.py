@@ -1,0 +1,134 @@
+"""The reference page: which index answers which question, the notation, and the sources."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from ..parts import frame
+from . import layout
+
+_QUESTIONS = (
+    ("You ask", "Use", "Take care"),
+    (
+        "Which one input should I measure?",
+        "**First-order index:** the variance that knowing it removes, on average",
+        "It misses interactions. Under dependence it includes what the input reveals about others",
+    ),
+    (
+        "What do these inputs explain together?",
+        "**Closed index** of the subset",
+        "It need not be the sum of their first-order indices",
+    ),
+    (
+        "Can I freeze this input?",
+        "**Total index:** yes, if it is near 0",
+        "Under dependence, near 0 may mean only that the others reveal it",
+    ),
+    (
+        "How do I split the variance among all inputs?",
+        "**Shapley effects:** never negative, and they sum to 1",
+        "An input that the model ignores gets a share if it depends on one that matters",
+    ),
+    (
+        "How do I split it and give unused inputs nothing?",
+        "**Proportional marginal effects**",
+        "That holds only if no input is a function of the others",
+    ),
+    (
+        "Do these two work together, or repeat each other?",
+        "**Shapley–Owen interaction:** positive or negative",
+        "It is negative only under dependence",
+    ),
+    (
+        "Which inputs drive a failure?",
+        "**Target Shapley effects:** those of the event $Y > t$",
+        "A rare event needs many runs",
+    ),
+    ("How do I split a regression's $R^2$?", "**LMG**", "It sees only straight lines"),
+)
+
+_INPUTS = (
+    ("Symbol", "Meaning"),
+    ("$Y = f(x)$", r"The output, from inputs $x_1, \dots, x_d$"),
+    (r"$\sigma^2$", r"$\operatorname{Var} Y$. A *share* is divided by it"),
+    (r"$u$, $-u$, $\lvert u \rvert$", "A subset of the inputs, the rest, and its size"),
+    ("$x_u$", "The inputs in $u$"),
+    ("$x_u{:}z_{-u}$", "The hybrid point: $u$ from $x$, the rest from $z$"),
+    (r"$f_u$, $\sigma_u^2$", "An ANOVA term and its variance"),
+    (r"$\beta$, $\Sigma$", "A model's coefficients, and the inputs' covariance"),
+    (r"$\rho$", r"A Gaussian correlation. Other copulas match its Kendall's $\tau = \frac2\pi \arcsin \rho$"),
+    (r"$\theta$", "A copula's own parameter"),
+)
+
+_INDICES = (
+    ("Symbol", "Meaning"),
+    (
+        r"$\underline\tau_u^2$",
+        r"Closed index, $\operatorname{Var} \mathrm E[Y \mid x_u]$. For one input, first-order",
+    ),
+    (r"$\overline\tau_u^2$", r"Total index, $\mathrm E \operatorname{Var}[Y \mid x_{-u}]$"),
+    (r"$\mathrm{val}(u)$", r"What a coalition earns. For Shapley effects, $\underline\tau_u^2$"),
+    (
+        r"$\varphi_j$",
+        r"Shapley value: the mean of $\mathrm{val}(u \cup j) - \mathrm{val}(u)$ over orders of arrival, "
+        "$u$ being those before $j$",
+    ),
+    ("Exact", "From a formula, or a sum over every case"),
+    ("Integrated", "By quadrature, with an estimate of its error"),
+    ("Estimated", "From a sample, with a 95% interval where one is shown"),
+)
+
+_MAIN_SOURCE = (
+    "The lessons follow Art Owen's talk on **Owen and Prieur (2017)**, “On Shapley value for measuring "
+    "importance of dependent inputs”, *SIAM/ASA Journal on Uncertainty Quantification*. "
+    "Each test function names its own source in the Explorer."
+)
+
+_SOURCES = (
+    ("Subject", "Source"),
+    ("The ANOVA", "Hoeffding (1948); Sobol' (1969); Efron and Stein (1981)"),
+    ("Pick and freeze", "Mauntz and Saltelli for the closed index; Sobol' for the total"),
+    ("Sobol' indices under dependence", "Kucherenko, Tarantola and Annoni (2012)"),
+    (
+        "The Shapley value",
+        "Shapley (1953). The talk takes its game from the Bank for International Settlements",
+    ),
+    ("LMG", "Lindeman, Merenda and Gold (1980)"),
+    ("An ANOVA for dependent inputs", "Stone; Hooker. Indices built on it: Chastaing, Gamboa and Prieur"),
+    ("Shapley effects under dependence", "Song, Nelson and Staum (2016)"),
+    ("Proportional marginal effects", "Herin, Il Idrissi, Chabridon and Iooss"),
+    ("Data in lessons 1 and 5", "Gapminder's countries and the iris measurements, as shipped with Plotly"),
+)
+
+
+def show() -> None:
+    frame.title("Which index answers which question?")
+    layout.open_part(
+        {
+            "questions": ("Questions", _questions),
+            "notation": ("Notation", _notation),
+            "sources": ("Sources", _sources),
+        }
+    )
+    frame.previous_and_next()
+
+
+def _table(rows: Sequence[Sequence[str]]) -> None:
+    """The first row is the heading."""
+    lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    st.markdown("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
+
+
+def _questions() -> None:
+    _table(_QUESTIONS)
+
+
+def _notation() -> None:
+    for table, column in zip((_INPUTS, _INDICES), st.columns(2, gap="medium"), strict=True):
+        with column:
+            _table(table)
+
+
+def _sources() -> None:
+    st.markdown(_MAIN_SOURCE)
+    _table(_SOURCES)

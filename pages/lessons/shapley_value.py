@@ -1,0 +1,261 @@
+"""Lesson 4: the Shapley value of a game that the student can edit, and its four axioms."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from shapley_core import games
+from shapley_core.arrays import Array
+from shapley_core.lessons import axioms, coalitions
+from shapley_core.lessons.coalitions import PLAYERS, WORTHS
+from shapley_core.notation import listing
+from shapley_core.plots.lessons import coalitions as plots
+
+from ..parts import chart, frame, lesson, link, text
+from . import layout
+from .layout import HEIGHT, bracketed, in_words, number
+
+_SHAPLEY = "Shapley value"
+
+
+def show() -> None:
+    frame.title("How should a team split 15 million dollars?")
+    layout.open_part(
+        {part: (label, partial(_part, words, control)) for part, (label, words, control) in _PARTS.items()}
+    )
+    options = {"less": "Less", "same": "The same", "more": "More"}
+    lesson.predict(
+        "q1",
+        "In the talk's game, B and C together become worth 14 instead of 11. Nothing else changes. "
+        "What does A get?",
+        options,
+        _stronger_rivals,
+    )
+    lesson.predict(
+        "q2",
+        "Instead, A alone becomes worth 7 instead of 4. How much more does A get?",
+        {"0": "Nothing", "1": "1 million", "3": "3 million"},
+        _stronger_alone,
+    )
+    frame.previous_and_next()
+
+
+def _part(words: str, control: Callable[[int], Callable[[Array], None]]) -> None:
+    """``control`` shows the part's own controls, and returns what draws its answer for a game."""
+    left, right = layout.columns()
+    with left:
+        frame.prose(words)
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+            counts = {"2": "2", "3": "3", "4": "4"}
+            players = int(
+                link.choice("Players", "players", counts, "3", style="buttons", resets=("who", "pair"))
+            )
+            st.button("Reset the game", type="tertiary", on_click=link.update, args=(dict.fromkeys(WORTHS),))
+        cells = _cells(players)
+        draw = control(players)
+    with layout.answer(right):
+        draw(coalitions.read_game(cells))
+
+
+def _cells(players: int) -> dict[str, str]:
+    names = [name for size in range(1, players + 1) for name in coalitions.coalitions_of_size(players, size)]
+    with st.container(horizontal=True, gap="xsmall"):
+        return {
+            name: link.text(name, name, str(WORTHS[name]), width=63 if players == 4 else 86) for name in names
+        }
+
+
+def _pick_player(players: int) -> Callable[[Array], None]:
+    options = {name: name for name in PLAYERS[:players]}
+    return partial(_orders, PLAYERS.index(link.choice("Work it out for", "who", options, style="buttons")))
+
+
+def _pick_pair(label: str, players: int) -> str:
+    return link.choice(
+        label, "pair", {pair: listing(list(pair)) for pair in coalitions.coalitions_of_size(players, 2)}
+    )
+
+
+def _names(values: Array) -> list[str]:
+    return list(PLAYERS[: games.player_count(values)])
+
+
+def _paid(names: list[str], amounts: Array) -> str:
+    return listing([f"{in_words(amount)} to {name}" for name, amount in zip(names, amounts, strict=True)])
+
+
+def _orders(player: int, values: Array) -> None:
+    names, split = _names(values), games.shapley(values)
+    figure = plots.gains_by_order(values, names, height=400 if len(names) == 4 else 310)
+    chart.show(figure, "orders", "What each player adds in each order of arrival, and the mean")
+    finding = f"The means over all {len(coalitions.arrivals(values)[0])} orders pay {_paid(names, split)}."
+    if not np.ptp(games.first_order(values)) and not axioms.agree(split, split[0]):
+        finding += " Alone, all are worth the same: the difference is in what they add to others."
+    text.sentence(finding, "Exact")
+    layout.formula(
+        r"\varphi_j = \tfrac1d \textstyle\sum_{u \subseteq -j} \binom{d-1}{|u|}^{-1}",
+        r"\bigl(\mathrm{val}(u \cup j) - \mathrm{val}(u)\bigr)",
+    )
+    before, gains, weights = games.gains(values, player)
+    terms = []
+    for at in np.argsort(np.bitwise_count(before), kind="stable"):
+        weight = Fraction(weights[at]).limit_denominator(100)
+        difference = f"({number(values[before[at] | 1 << player])} - {bracketed(values[before[at]])})"
+        gain = difference if len(names) < 4 else rf"\cdot {bracketed(gains[at])}"
+        terms.append(rf"\tfrac{{{weight.numerator}}}{{{weight.denominator}}} {gain}")
+    layout.formula(rf"\varphi_\text{{{names[player]}}}", *layout.plus(terms), f"= {number(split[player])}")
+
+
+def _compare(names: list[str], rules: Mapping[str, Mapping[str, Array]], target: float | None = None) -> None:
+    figures = plots.payouts(names, rules, height=HEIGHT, target=target)
+    for key, title, figure, column in zip(("shapley", "rival"), rules, figures, st.columns(2), strict=True):
+        with column:
+            chart.show(figure, key, f"What each player is paid: {title}")
+
+
+def _efficiency(values: Array) -> None:
+    names, split, rival = _names(values), games.shapley(values), axioms.banzhaf(values)
+    rules = {_SHAPLEY: split, "Mean over coalitions, not orders": rival}
+    with_sums = {title: {"Paid": np.append(paid, paid.sum())} for title, paid in rules.items()}
+    _compare([*names, "Sum"], with_sums, values[-1])
+    verdict = (
+        "which happens to fit this game too"
+        if axioms.agree(rival.sum(), values[-1])
+        else "which does not fit"
+    )
+    text.sentence(
+        f"The team earns {in_words(values[-1])}, the dashed line, "
+        f"and Shapley pays out {in_words(split.sum())}. "
+        f"Giving every coalition the same weight pays out {in_words(rival.sum())}, {verdict}.",
+        "Exact",
+    )
+    layout.formula(
+        r"\textstyle\sum_j \varphi_j",
+        *layout.plus([bracketed(paid) for paid in split]),
+        rf"= {number(split.sum())} = \mathrm{{val}}(\text{{{''.join(names)}}})",
+    )
+
+
+def _dummy(values: Array) -> None:
+    joined = axioms.with_dummy(values)
+    rules = {_SHAPLEY: games.shapley, "Equal split": axioms.equal_split}
+    paid = {
+        title: {"Before": np.append(rule(values), 0), "With Z": rule(joined)} for title, rule in rules.items()
+    }
+    _compare([*_names(values), "Z"], paid)
+    text.sentence(
+        f"Z joins and adds nothing to any coalition. Shapley pays {in_words(games.shapley(joined)[-1])} to Z "
+        f"and the others as before. An equal split hands {in_words(axioms.equal_split(joined)[-1])} to Z.",
+        "Exact",
+    )
+    layout.formula(
+        r"\mathrm{val}(u \cup \text Z) = \mathrm{val}(u) \text{ for all } u",
+        rf"\implies \varphi_\text Z = {number(games.shapley(joined)[-1])}",
+    )
+
+
+def _symmetry(pair: str, values: Array) -> None:
+    mask = coalitions.coalition_mask(pair)
+    twinned, both = axioms.with_twins(values, mask), games.members(mask)
+    rules = {_SHAPLEY: games.shapley, "Gains in alphabetical order": axioms.first_come}
+    paid = {title: {"As typed": rule(values), "As twins": rule(twinned)} for title, rule in rules.items()}
+    _compare(_names(values), paid)
+    split, rival = games.shapley(twinned)[both], axioms.first_come(twinned)[both]
+    text.sentence(
+        f"Average the worths so that {pair[0]} and {pair[1]} are interchangeable. Shapley then pays "
+        f"{_paid(list(pair), split)}. One fixed order of arrival pays {_paid(list(pair), rival)}.",
+        "Exact",
+    )
+    first, second = (rf"\text {name}" for name in pair)
+    layout.formula(
+        rf"\mathrm{{val}}(u \cup {first}) = \mathrm{{val}}(u \cup {second})",
+        r"\text{ for all } u \text{ without them}",
+        rf"\implies \varphi_{first} = \varphi_{second} = {number(split[0])}",
+    )
+
+
+def _bonus_controls(players: int) -> Callable[[Array], None]:
+    with st.container(horizontal=True, key="pair-of-controls-bonus"):
+        return partial(
+            _additivity, _pick_pair("A job for", players), link.number("Worth", "bonus", 0, 30, 6, 1)
+        )
+
+
+def _additivity(pair: str, bonus: float, values: Array) -> None:
+    names, player = _names(values), PLAYERS.index(pair[0])
+    extra = axioms.bonus_game(len(names), coalitions.coalition_mask(pair), bonus)
+    rules = {
+        _SHAPLEY: games.shapley,
+        "Equal split among all who add anything": axioms.split_among_contributors,
+    }
+    paid = {title: axioms.apart_and_together(rule, values, extra) for title, rule in rules.items()}
+    _compare(
+        names, {title: {"Job by job": apart, "Both at once": whole} for title, (apart, whole) in paid.items()}
+    )
+    (_, split), (apart, together) = paid.values()
+    rival = f"pays {in_words(apart[player])} job by job and {in_words(together[player])} for both at once"
+    text.sentence(
+        f"A second job, worth {in_words(bonus)}, needs just {pair[0]} and {pair[1]}. Shapley pays {pair[0]} "
+        f"{in_words(split[player])} however the books are kept. The other rule {rival}.",
+        "Exact",
+    )
+    share = rf"\varphi_\text {pair[0]}"
+    layout.formula(
+        rf"{share}(\mathrm{{val}} + \mathrm{{val}}') = {share}(\mathrm{{val}}) + {share}(\mathrm{{val}}')",
+        f"= {number(games.shapley(values)[player])} + {number(games.shapley(extra)[player])}",
+        f"= {number(split[player])}",
+    )
+
+
+_PARTS: dict[str, tuple[str, str, Callable[[int], Callable[[Array], None]]]] = {
+    "orders": (
+        "Every order of arrival",
+        "Below is what each coalition earns, in millions: edit any cell. Let the players arrive one by one, "
+        "each paid what they add. The **Shapley value** is the mean over all orders.",
+        _pick_player,
+    ),
+    "efficiency": (
+        "Efficiency",
+        "Only the Shapley value obeys all four axioms. Each rival shown beside it obeys just three.\n\n"
+        "**Efficiency:** pay out exactly what the whole team earns.",
+        lambda players: _efficiency,
+    ),
+    "dummy": (
+        "Dummy",
+        "**Dummy:** a player who adds nothing to any coalition is paid nothing.",
+        lambda players: _dummy,
+    ),
+    "symmetry": (
+        "Symmetry",
+        "**Symmetry:** two players who add the same to every coalition are paid the same. "
+        "Names do not count.",
+        lambda players: partial(_symmetry, _pick_pair("Make twins of", players)),
+    ),
+    "additivity": (
+        "Additivity",
+        "**Additivity:** settling two games one by one pays the same as settling their sum.",
+        _bonus_controls,
+    ),
+}
+
+
+def _change_for_a(**changes: float) -> tuple[float, float]:
+    return games.shapley(coalitions.talk_game())[0], games.shapley(coalitions.talk_game(**changes))[0]
+
+
+def _stronger_rivals() -> tuple[str, str]:
+    before, after = _change_for_a(BC=14)
+    return "less" if after < before else "more" if after > before else "same", (
+        f"A goes from {in_words(before)} to {in_words(after)}. Arriving last, A now has less to add."
+    )
+
+
+def _stronger_alone() -> tuple[str, str]:
+    before, after = _change_for_a(A=7)
+    return number(after - before), (
+        f"A goes from {in_words(before)} to {in_words(after)}. Worth alone counts only in the orders where A "
+        "arrives first, one in three."
+    )

@@ -1,0 +1,217 @@
+"""Lesson 2: the closed and the total Sobol' index of a subset."""
+
+import numpy as np
+import streamlit as st
+
+from shapley_core.arrays import Array
+from shapley_core.games import members
+from shapley_core.lessons import correlated_sum
+from shapley_core.lessons.product_model import FROZEN_RANGE, ProductModel
+from shapley_core.narration import provenance
+from shapley_core.notation import listing, signed
+from shapley_core.plots.lessons import sobol_indices as plots
+from shapley_core.plots.lessons.pick_freeze import paired_outputs
+
+from ..parts import chart, frame, lesson, link, live, text
+from . import layout
+from .layout import HEIGHT, number
+
+_BETA = (2, 1.5, 1, 0.1)
+_EXACT = "Exact: closed form"
+_CLOSED, _TOTAL = r"\underline\tau^2", r"\overline\tau^2"
+
+
+def show() -> None:
+    frame.title("How much of the variance belongs to a set of inputs?")
+    layout.open_part(
+        {
+            "lattice": ("Closed and total", _closed_and_total),
+            "complement": ("The complement", _complement),
+            "freeze": ("Freeze an input", _freeze),
+            "dependent": ("If inputs are dependent", _dependent),
+        }
+    )
+    lesson.predict(
+        "q1",
+        r"Of the 15 terms $\sigma_v^2$ of four inputs, how many count toward the total index of one input?",
+        {"1": "1", "4": "4", "8": "8"},
+        _terms_of_one_input,
+    )
+    lesson.predict(
+        "q2",
+        rf"With $\beta = {_BETA}$, knowing $x_3$ explains {ProductModel(_BETA).indices().first_order[2]:.0%} "
+        "of the variance. How much is lost by freezing it at its mean?",
+        {"little": "Under 10%", "some": "10% to 40%", "much": "Over 40%"},
+        _freezing_the_third,
+    )
+    frame.previous_and_next()
+
+
+def _controls(label: str, key: str, default: int) -> tuple[int, tuple[float, ...]]:
+    subset = layout.pick_subset(label, key, len(_BETA), default)
+    beta = layout.coefficients(_BETA)
+    text.remark("The inputs are independent standard normals.")
+    return subset, beta
+
+
+def _named(subset: int) -> str:
+    return listing([f"x{member + 1}" for member in members(subset)]) or "nothing"
+
+
+def _counted(chosen: Array) -> str:
+    return f"{chosen.sum()} term{'s' * int(chosen.sum() != 1)}"
+
+
+def _closed_and_total() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            r"Each node is one ANOVA variance $\sigma_v^2$. The **closed** index of $u$ adds those inside "
+            "$u$: if it is large, $x_u$ matters. The **total** index adds all that touch $u$: if it is "
+            r"small, $x_u$ does not. Divided by $\sigma^2$, each reads like an $R^2$."
+        )
+        subset, beta = _controls("The subset u", "u", 0b0011)
+    with layout.answer(right):
+        model = ProductModel(beta)
+        inside, touching = model.inside(subset), model.touching(subset)
+        closed, total = model.closed(subset), model.total(subset)
+        marked = {"closed": ("Closed and total", inside), "total": ("Total only", touching & ~inside)}
+        chart.show(plots.lattice(model.shares, marked, height=280), "lattice", "Each subset's ANOVA share")
+        bar = plots.closed_and_total(closed / model.variance, total / model.variance)
+        chart.show(bar, "split", "The variance inside, partly in and outside the subset")
+        text.sentence(
+            f"Knowing {_named(subset)} explains {closed / model.variance:.1%} of the variance "
+            f"({_counted(inside)}). Knowing all the rest leaves {total / model.variance:.1%} unexplained "
+            f"({_counted(touching)}).",
+            _EXACT,
+        )
+        for index, terms, meaning, value in (
+            (_CLOSED, r"v \subseteq u", r"\operatorname{Var} \mathrm E[Y \mid x_u]", closed),
+            (_TOTAL, r"v \cap u \ne \varnothing", r"\mathrm E \operatorname{Var}[Y \mid x_{-u}]", total),
+        ):
+            layout.formula(
+                rf"{index}_u = \textstyle\sum_{{{terms}}} \sigma_v^2 = {meaning}",
+                rf"= {number(value)} = {value / model.variance:.3f}\,\sigma^2",
+            )
+        lesson.slides_differ(
+            f"The total index of {{1,2}} has {_counted(model.touching(0b0011))}: the slides leave out "
+            "{1,2,3} and {1,2,4}."
+        )
+        lesson.open_in_explorer(model.setting(), "subsets")
+
+
+def _complement() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "Write $-u$ for the inputs outside $u$. A subset either lies inside $u$ or touches $-u$, never "
+            "both. So the closed index of $u$ and the total index of $-u$ use every term exactly once."
+        )
+        subset, beta = _controls("The subset u", "u", 0b0011)
+    with layout.answer(right):
+        model = ProductModel(beta)
+        rest = model.complement(subset)
+        closed, total = model.closed(subset), model.total(rest)
+        sides = {
+            "closed": (f"Inside u = {plots.numbered(subset)}", model.inside(subset)),
+            "total": (f"Touching −u = {plots.numbered(rest)}", model.touching(rest)),
+        }
+        for (kind, side), column in zip(sides.items(), st.columns(2), strict=True):
+            with column:
+                chart.show(plots.lattice(model.shares, {kind: side}, height=300), kind, side[0])
+        bar = plots.complement_bar(closed / model.variance, total / model.variance)
+        chart.show(bar, "split", "The two indices fill the variance")
+        text.sentence(
+            f"Knowing {_named(subset)} explains {closed / model.variance:.1%} of the variance. The other "
+            f"{total / model.variance:.1%} is the total index of {_named(rest)}.",
+            _EXACT,
+        )
+        layout.formula(
+            f"{_CLOSED}_u + {_TOTAL}_{{-u}}",
+            rf"= {number(closed)} + {number(total)} = {number(model.variance)} = \sigma^2",
+        )
+
+
+def _freeze() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "To simplify a model, hold some inputs at a fixed value $c$. The **total** index says what that "
+            "costs: if the frozen values are drawn at random, the mean squared error is twice the total "
+            "index. The closed index is no guide."
+        )
+        at = link.slider("Frozen at c", "at", *FROZEN_RANGE, 0, 0.1)
+        subset, beta = _controls("Frozen inputs u", "frozen", 0b0100)
+    with layout.answer(right):
+        model = ProductModel(beta)
+        closed, total = model.closed(subset) / model.variance, model.total(subset) / model.variance
+        error = model.freezing_error(subset, at) / model.variance
+        title = f"Freezing {_named(subset)}"
+        figure = paired_outputs(
+            *model.frozen_draws(subset, at), "total_order", title, "f, frozen", height=HEIGHT
+        )
+        draws, curve = st.columns(2)
+        with draws:
+            chart.show(figure, "frozen", "The output with and without freezing, at the same draws")
+        with curve:
+            errors = plots.freezing_errors(model, subset, at, height=HEIGHT)
+            chart.show(errors, "freezing-error", "The mean squared error against the frozen value")
+        text.sentence(
+            f"{title} at {signed(at, 1)} makes a mean squared error of {error:,.1%} of the variance. The "
+            f"closed index is {closed:.1%} and the total {total:.1%}. "
+            "A point on the dashed line is unharmed.",
+            _EXACT,
+        )
+        layout.formula(
+            r"\mathrm E\bigl(f(x) - f(c, x_{-u})\bigr)^2",
+            rf"= {error:.3f}\,\sigma^2;\quad",
+            rf"\text{{over random }} c,\ \ 2\,{_TOTAL}_u = {2 * total:.3f}\,\sigma^2",
+        )
+
+
+def _splits_at(rho: float) -> live.Charts:
+    return {"splits": plots.two_splits(correlated_sum.exact(rho), height=240)}
+
+
+def _dependent() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "Dependent inputs have no such lattice, but the conditional variances and their identity "
+            "survive. This app reports those. The closed index of one input is called **first-order**. Under "
+            "dependence the names are *full* first-order and *independent* total."
+        )
+        st.latex("Y = 2x_1 + x_2")
+        rho = live.slider("Correlation ρ", "rho", -1, 1, 0.8)
+        text.remark("The inputs are standard normals.")
+    with right:
+        result = correlated_sum.exact(rho)
+        chart.show(_splits_at(rho)["splits"], "splits", "One input's first-order index and the other's total")
+        first, total = result.first_order[1], result.total_order[1]
+        finding = (
+            "First-order is above total, which independent inputs never allow."
+            if first > total + 1e-9
+            else "First-order is not above total here. Try a positive ρ."
+        )
+        text.sentence(
+            f"x₂ has first-order index {first:.3f} and total {total:z.3f}. {finding}", provenance(result)
+        )
+        layout.formula(
+            r"\frac{\operatorname{Var} \mathrm E[Y \mid x_2]}{\sigma^2}"
+            r"+ \frac{\mathrm E \operatorname{Var}[Y \mid x_2]}{\sigma^2}",
+            f"= {first:.3f} + {result.total_order[0]:z.3f} = {number(first + result.total_order[0])}",
+        )
+        lesson.open_in_explorer(correlated_sum.setting(rho))
+        live.follow("rho", np.linspace(-1, 1, 51), _splits_at)
+
+
+def _terms_of_one_input() -> tuple[str, str]:
+    count = ProductModel(_BETA).touching(0b0001).sum()
+    return str(count), f"There are {count}: the input together with any subset of the other three."
+
+
+def _freezing_the_third() -> tuple[str, str]:
+    model = ProductModel(_BETA)
+    lost = model.freezing_error(0b0100, 0) / model.variance
+    right = "little" if lost < 0.1 else "some" if lost <= 0.4 else "much"
+    return right, f"{lost:.0%} is lost: every interaction of $x_3$ goes with it."
