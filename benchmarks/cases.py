@@ -146,7 +146,7 @@ def long_chain(size: int, rho: float) -> Case:
 
 def _ishigami(name: str, rho: float) -> Case:
     corr = np.array([[1, 0, rho], [0, 1, 0], [rho, 0, 1]])
-    return Case(ishigami, np.array(REFERENCES[name].indices.split()[:3], dtype=float), corr, (-pi, pi))
+    return Case(ishigami, REFERENCES[name].shapley, corr, (-pi, pi))
 
 
 CASES: dict[str, Callable[[], Case]] = {
@@ -161,4 +161,16 @@ CASES: dict[str, Callable[[], Case]] = {
     "steps, 4 inputs": lambda: steps(np.array([2, 1.5, 1, 0.5])),
     "event, 5 inputs": lambda: event(np.array([1, 0.8, -0.5, 0.3, 0]), chain(5, 0.5), 1.28),
     "chain, 30 inputs": lambda: long_chain(30, 0.5),
+}
+
+#: Written after the routes were tuned, and never used to change them.
+HELD_OUT: dict[str, Callable[[], Case]] = {
+    "quadratic, 7 inputs": lambda: quadratic(
+        np.linspace(1, -1, 7), np.cos(np.add.outer(range(7), range(7))) / 4, chain(7, -0.7)
+    ),
+    "absolute value, 5 inputs": lambda: absolute(np.array([1, -0.7, 0.5, 0.2, 0]), np.eye(5) * 0.6 + 0.4),
+    "bumps, 6 inputs": lambda: product(
+        lambda x: 1 + np.linspace(0.9, 0.1, 6) * np.cos(np.pi * x), np.linspace(0.9, 0.1, 6) ** 2 / 2
+    ),
+    "waves, 10 inputs": lambda: waves(np.cos(np.arange(10)) / 4, np.sin(np.arange(10)) / 6, chain(10, 0.3)),
 }

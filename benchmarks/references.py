@@ -24,6 +24,10 @@ class Reference:
     indices: str
     tolerance: float = 1e-4
 
+    @property
+    def shapley(self) -> Array:
+        return np.array(self.indices.split("|")[0].split(), dtype=float)
+
     def error(self, result: sc.Indices) -> float:
         expected = np.array([row.split() for row in self.indices.split("|")], dtype=float)
         found = np.array([result.shapley, result.first_order, result.total_order])
@@ -43,6 +47,9 @@ def _weighted_pair(x: Array) -> Array:
 
 
 _N, _U, _ANGLES = stats.norm(), stats.uniform(), [stats.uniform(-pi, 2 * pi)] * 3
+
+#: Q, Ks, Zv, Zm, L and B, to ±0.001, from the repository of Il Idrissi's thesis.
+FLOOD_SHAPLEY = np.array([0.4980, 0.0927, 0.3994, 0.0097, 0.0000, 0.0002])
 
 REFERENCES = {
     "unused input": Reference(

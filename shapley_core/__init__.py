@@ -9,6 +9,7 @@ from .inputs.fgm import FGMCopula
 from .inputs.joint import Inputs
 from .results import Indices
 from .routes.closed_forms import exponential_gaussian, linear_gaussian
+from .tables import analyze_table, read_table
 from .version import __version__
 
 __all__ = [
@@ -23,7 +24,9 @@ __all__ = [
     "StudentCopula",
     "__version__",
     "analyze",
+    "analyze_table",
     "exponential_gaussian",
     "linear_gaussian",
+    "read_table",
     "shapley_values",
 ]

@@ -24,7 +24,7 @@ def show() -> Setting:
     titles = {key: entry.title for key, entry in CATALOGUE.items()}
     setting = Setting.initial(link.choice("Test function", "f", titles, "linear", resets=_FUNCTION_KEYS))
     with st.container(key="formula"):
-        st.latex(f"Y = {setting.entry.latex}")
+        st.latex((r"\footnotesize " if len(setting.entry.latex) > 55 else "") + f"Y = {setting.entry.latex}")
     # Dependence comes first on the page, but what it can be depends on the number of inputs.
     dependence, model = st.container(), st.container()
     with model:

@@ -20,7 +20,7 @@ BOREHOLE = Entry(
     key="borehole",
     title="Borehole",
     latex=r"\frac{2\pi T_u (H_u - H_l)}{g + \beta_1 \frac{L T_u}{r_w^2 K_w} + \beta_2\, g \frac{T_u}{T_l}},"
-    r"\ g = \ln\frac{r}{r_w}",
+    r"\ g = \ln\tfrac{r}{r_w}",
     about="Water flow between two aquifers. So that the logarithm stays positive, rw is cut to "
     "[0.01, 0.19], 5.6 standard deviations out, and r to at least 1, 7.7 out.",
     source="Harper and Gupta (1983)",

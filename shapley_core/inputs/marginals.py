@@ -122,7 +122,10 @@ def as_marginal(name: str, law: Any) -> Marginal:
 
 
 def _has_atoms(law: Any, median: float) -> bool:
-    return hasattr(law, "pmf") and bool(law.pmf(median) > 0)
+    if hasattr(law, "ppf"):
+        return hasattr(law, "pmf")
+    # SciPy's random variables all have a pmf. A discrete one has an infinite density at its atoms only.
+    return bool(np.isinf(law.pdf(median)) and median % 1 == 0 and law.pdf(median + 1e-9) == 0)
 
 
 def _discrete(name: str, law: Any) -> Discrete:

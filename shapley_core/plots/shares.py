@@ -21,8 +21,8 @@ from .style import (
     share_axis,
 )
 
-_CLUSTER = 0.84
-_VISIBLE_MARGIN = 5e-4
+_CLUSTER = 0.9
+_VISIBLE_MARGIN = 2e-3
 _SERIES_LOOKS = [*zip(KIND_COLOURS.values(), KIND_PATTERNS.values(), strict=True)]
 
 
@@ -37,9 +37,7 @@ def share_bars(result: Indices, independent: Indices | None = None, *, height: i
         for slot, kind in enumerate(KINDS):
             outline = _placed(result.names, getattr(independent, kind), slot, 3, "If independent")
             outline["marker"] = {"color": "rgba(0,0,0,0)", "line": {"color": NEUTRAL, "width": 1.5}}
-            traces.insert(
-                slot, outline | {"showlegend": not slot, "legendgroup": "alone", "legendrank": 2000}
-            )
+            traces.append(outline | {"showlegend": not slot, "legendgroup": "alone"})
     lowest = min(result.shapley.min(), result.first_order.min(), result.total_order.min())
     return _frame(traces, result.names, height, lowest)
 

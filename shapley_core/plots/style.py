@@ -55,8 +55,14 @@ def translucent(colour: str, opacity: float) -> str:
 
 
 def axis(title: str = "", **options: Any) -> Spec:
-    base = {"gridcolor": GRID, "zerolinecolor": NEUTRAL, "automargin": True, "fixedrange": True}
-    return {**base, "title": {"text": title, "standoff": 6}, **options}
+    base = {
+        "gridcolor": GRID,
+        "zerolinecolor": NEUTRAL,
+        "automargin": True,
+        "ticklabelstandoff": 3,
+        "fixedrange": True,
+    }
+    return {**base, "title": {"text": title, "standoff": 6, "font": {"size": 14}}, **options}
 
 
 def share_axis(title: str = "Share of Var Y", **options: Any) -> Spec:

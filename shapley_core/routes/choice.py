@@ -9,6 +9,7 @@ import numpy as np
 from ..errors import InputError
 from ..estimates import Estimate
 from ..games import shapley
+from ..inputs.elliptical import GaussianCopula
 from ..inputs.joint import Inputs, blocks_of
 from . import hermite, orderings, quadrature, sampling
 from .runs import Runs
@@ -29,9 +30,10 @@ def default_budget(inputs: Inputs, players: Players) -> int:
     """Enough for two or three decimals. Draws from a large dependent block cost the most, so it gets fewer."""
     if len(players) > sampling.MAX_PLAYERS:
         return 2**19
-    if quadrature.applies(inputs) or max(len(block.positions) for block in blocks_of(inputs)) > 3:
+    large = [block.copula for block in blocks_of(inputs) if len(block.positions) > 3]
+    if quadrature.applies(inputs) or not all(isinstance(copula, GaussianCopula) for copula in large):
         return 2**17
-    return 2**18 if len(players) <= 6 else 2**19
+    return 2**18 if large or len(players) <= 6 else 2**19
 
 
 def estimate(method: str, runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> Estimate:

@@ -39,7 +39,9 @@ def sample_orderings(
     ends_margins = ends.margin(lambda values: values[..., 1:-1]).reshape(2, count)
 
     paired_points = runs.left // (_REPLICATES * 2 * (count + 1))
-    size = power_of_two_within(min(paired_points // _WANTED_PAIRS, _VALUES_AT_ONCE // (count * len(inputs))))
+    # Many orderings, but with enough points each to be worth setting up.
+    size = max(paired_points // _WANTED_PAIRS, min(paired_points // 8, 8))
+    size = power_of_two_within(min(size, _VALUES_AT_ONCE // (count * len(inputs))))
     gains = np.array(
         [_gains(runs, inputs, players, paired_points // size, size, rng) for _ in range(_REPLICATES)]
     )

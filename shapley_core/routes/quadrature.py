@@ -23,7 +23,7 @@ from .runs import NotFiniteError, Runs
 
 MAX_INPUTS = 3
 # Nodes fill a ball in the noise. It grows until its rim holds next to none of the variance.
-_RADII = (5.7, 7.0, 9.0, 12.0, 15.5)
+_RADII = (5.2, 5.7, 7.0, 9.0, 12.0, 15.5)
 _SCOUT_STEP = 1.1
 _RIM = 1.1
 _COARSEST_STEP = 0.6

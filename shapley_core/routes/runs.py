@@ -74,9 +74,9 @@ class Runs:
             size = _ROW_MULTIPLE * -(-count // (_PARALLEL_TASKS * _ROW_MULTIPLE))
         # Copies, because a model may write into its argument.
         pieces = (points[:, start : start + size].copy().T for start in range(0, count, size))
-        is_first = not self.used
+        run, is_first = partial(_call, self._model), not self.used
         outputs = []
-        for piece in (self._executor.map if self._executor else map)(partial(_call, self._model), pieces):
+        for piece in self._executor.map(run, list(pieces)) if self._executor else map(run, pieces):
             outputs.append(piece)
             self.used += len(piece)
             self.report()

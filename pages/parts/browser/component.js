@@ -49,12 +49,12 @@ function styled(root, figure) {
 
 function fitBarLabels(spec, width) {
   const labelled = spec.data.filter((t) => t.type === "bar" && t.textposition === "outside" && t.orientation !== "h");
-  const room = (0.84 * (width - 70)) / labelled.reduce((count, trace) => count + trace.y.length, 0);
+  const room = (0.9 * (width - 70)) / labelled.reduce((count, trace) => count + trace.y.length, 0);
   const size = spec.layout.font.size;
   for (const trace of labelled) {
-    const isCrowded = room < 2.2 * size;
+    const isCrowded = room < 27;
     trace.textangle = isCrowded ? -90 : 0;
-    trace.textfont = { ...trace.textfont, size: Math.min(size, Math.max(9, isCrowded ? 0.9 * room : room / 2.6)) };
+    trace.textfont = { ...trace.textfont, size: Math.min(size, Math.max(9, isCrowded ? 0.9 * room : room / 2.45)) };
   }
 }
 

@@ -5,6 +5,7 @@ exactly, so one design serves every subset. What the polynomial misses is then s
 """
 
 from dataclasses import replace
+from math import comb
 
 import numpy as np
 from scipy import stats
@@ -27,7 +28,6 @@ MAX_PLAYERS = 12
 MAX_INPUTS = 24
 _RUNS_PER_TERM = 4
 _POOR_FIT = 0.05
-_RESIDUAL_SHIFT = 0.15
 _STANDARD = stats.norm()
 
 
@@ -70,9 +70,13 @@ class Surrogate:
         self._design = Design(dimension, self._replicates, rng)
         self._points = np.empty((dimension, self._replicates, 0))
         self._outputs = np.empty((self._replicates, 0))
-        self._extend(min(runs.budget // 16, most_runs // 4))
+        # To be judged fairly, the pilot must have room for the cubic terms of the largest block.
+        cubics = comb(max(len(block.axes) for block in self._blocks) + 3, 3)
+        fair = min(max(1024, 2 * _RUNS_PER_TERM * cubics), runs.budget // 4)
+        self._extend(max(min(runs.budget // 16, most_runs // 4), fair))
         half = self._full_size // 2
-        if self.fits_poorly and not self._residual_points() and half >= self._outputs.shape[1]:
+        can_halve = half >= self._outputs.shape[1] and runs.budget >= 2 * sampling.least_budget(len(players))
+        if self.fits_poorly and can_halve and not self._residual_points():
             self._full_size = half  # The runs are better spent on the residual.
 
     @property
@@ -118,8 +122,9 @@ class Surrogate:
         if missed * self._outputs.size > 10 and (points := self._residual_points()):
             table = _mixed(table, self._residual_table(points), missed)
             unsure -= missed
-        # A small residual is spread much as the polynomial is; a large one may all belong to one input.
-        table = replace(table, slack=float(min(unsure * (_RESIDUAL_SHIFT + unsure), 1)) + 1e-11)
+        # A small residual moves the shares by about half an even share of itself; a large one, by more.
+        slack = min(unsure * (0.5 + 2 * unsure) / len(self._players), 1) + 1e-11
+        table = replace(table, slack=float(slack))
         return Estimate.from_table("hermite", "estimated", table, variance, warnings)
 
     def _polynomial_table(self) -> ValueTable:

@@ -72,13 +72,15 @@ def fit_polynomial(
         gram[:size, start:size] = gram[start:size, :size].T
         moments = design[:size] @ target
         strengths |= taken
-        for _ in range(2):
-            expected = np.repeat([*strengths.values()], [span.stop - span.start for span in spans.values()])
+        expected = np.repeat([*strengths.values()], [span.stop - span.start for span in spans.values()])
+        for _ in range(_ROUNDS):  # The damping falls with the residual, and that with the damping.
             noise = unexplained / count
             damping = _DAMPING * noise / np.maximum(expected, noise or 1) + 1e-11
             coefficients = _solve(gram[:size, :size] + np.diag(damping), moments)
             residual = target - coefficients @ design[:size]
-            unexplained = float(residual @ residual)
+            before, unexplained = unexplained, float(residual @ residual)
+            if 0.5 * before <= unexplained <= 2 * before:
+                break
         energies = {shell: float(coefficients[span] @ coefficients[span]) for shell, span in spans.items()}
         strengths = {shell: energy / shell_size(shell, ranks) for shell, energy in energies.items()}
         strengths[origin] = np.inf
