@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..notation import pretty
+from ..notation import listing, pretty
 from ..results import Indices
 from .selection import is_number, is_time
 
@@ -15,17 +15,26 @@ def headline(result: Indices, output: str) -> str:
         return f"No input explains a share of {output} that can be told from 0."
     leader = int(result.shapley.argmax())
     name, alone, lost = pretty(result.names[leader]), result.first_order[leader], result.total_order[leader]
-    explained = 1 - result.unexplained
-    text = f"The inputs explain {explained:z.0%} of the variance of {output}"
-    text += f" and leave {result.unexplained:.0%}." if result.unexplained >= 0.005 else "."
+    text = f"The inputs explain {_percent(1 - result.unexplained)} of the variance of {output}"
+    text += f" and leave {_percent(result.unexplained)}." if result.unexplained >= 5e-4 else "."
     if len(result.names) == 1:
         return text
-    text += f" {name} has the largest Shapley effect, {result.shapley[leader]:.0%}."
+    share = _percent(result.shapley[leader])
+    if len(tied := np.flatnonzero(result.shapley > result.shapley[leader] - 1e-3)) > 1:
+        text += f" {listing([result.names[at] for at in tied[:5]])} share the lead, with {share} each."
+    else:
+        text += f" {name} has the largest Shapley effect, {share}."
     noise = 0.02 + np.ptp(result.total_order_interval[leader]) / 2
     if abs(alone - lost) > noise:
         only, why = ("only ", "other inputs overlap") if alone > lost else ("", "it acts with other inputs")
-        text += f" Alone it explains {alone:z.0%}, yet {only}{lost:z.0%} is lost without it: {why}."
+        loss = f"{only}{_percent(lost)}" if lost >= 5e-4 else "nothing"
+        text += f" Alone, {name} explains {_percent(max(alone, 0))}, yet {loss} is lost without it: {why}."
     return text
+
+
+def _percent(share: float) -> str:
+    """With a decimal where rounding would say all or nothing."""
+    return f"{share:.1%}" if 5e-4 <= min(share, 1 - share) < 0.01 else f"{share:z.0%}"
 
 
 def linear_against_flexible(linear: Indices, flexible: Indices) -> str:

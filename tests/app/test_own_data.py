@@ -33,6 +33,7 @@ def test_the_address_sets_the_question():
     iris = plotly.data.iris()
     r_squared = np.corrcoef(iris.sepal_length, iris.petal_length)[0, 1] ** 2
     assert shares(app) == {"petal_length": pytest.approx(r_squared, abs=1e-5)}
+    assert f"explain {r_squared:.0%} of the variance of sepal_length" in messages(app, "sentence")[0]
     assert len(app.get("download_button")) == 4
 
 
