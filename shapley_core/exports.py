@@ -64,7 +64,7 @@ def _csv(result: Indices) -> str:
     frame = result.to_frame().assign(precision=result.precision)
     # A spreadsheet would run a cell that starts like a formula.
     frame = frame.rename(index=lambda name: f"'{name}" if re.match(r"\s*[=+\-@]|[\t\r]", name) else name)
-    return str(frame.to_csv(lineterminator="\n"))
+    return str(frame.to_csv(lineterminator="\n", float_format="%.10g"))
 
 
 def _markdown(result: Indices) -> str:

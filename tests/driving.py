@@ -21,7 +21,8 @@ ROOT = Path(__file__).parent.parent
 PROJECTOR, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 844}
 _SETTLED = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
   && document.querySelector('h1') && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
-  && [...document.querySelectorAll('.se-chart')].every((chart) => chart.layout || !chart.clientWidth)"""
+  && [...document.querySelectorAll('[class*=st-key-chart-]')]
+    .every((box) => box.querySelector('.main-svg') || !box.clientWidth)"""
 
 
 def _app():
@@ -126,7 +127,7 @@ def visit(page, url):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("combobox", name=re.compile(rf"(^|\. ){re.escape(label)}$")).click()
     page.keyboard.type(option)
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
@@ -139,3 +140,20 @@ def traces(page, chart):
 
 def shapley_bars(page, chart="shares"):
     return next(trace["y"] for trace in traces(page, chart) if trace["name"] == "Shapley")
+
+
+def grab_slider(page):
+    """Hold the live slider's thumb, once its frames are in. Returns a function that drags it to a fraction."""
+    page.wait_for_selector('.se-slider[data-ready="true"]', timeout=120_000)
+    box = page.locator(".se-slider input").first.bounding_box()
+    thumb = 22
+
+    def drag_to(fraction):
+        page.mouse.move(
+            box["x"] + thumb / 2 + fraction * (box["width"] - thumb), box["y"] + box["height"] / 2
+        )
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    drag_to(0.4)
+    page.mouse.down()
+    return drag_to

@@ -249,9 +249,10 @@ def _probe_roughness(runs: Runs, inputs: Inputs, radius: float, step: float) -> 
     weights = np.exp(-(nodes**2) / 2)
     weights /= weights.sum(axis=-1, keepdims=True)
     centred = outputs - (outputs * weights).sum(axis=-1).mean()
+    centred /= np.abs(centred).max() or 1
     means, squares = (centred * weights).sum(axis=-1), (centred**2 * weights).sum(axis=-1)
     variance = squares.mean()
     if not variance > 0:
         return 0.0
-    errors = squares.var(axis=-1) / variance**2 + means.var(axis=-1) / variance
+    errors = (squares / variance).var(axis=-1) + means.var(axis=-1) / variance
     return float(np.sqrt(errors.mean(axis=-1).sum()))

@@ -9,6 +9,7 @@ from ..arrays import Array, Model, Progress
 from ..errors import InputError
 
 CONSTANT_OUTPUT = "The output does not vary, so there is no variance to share among the inputs."
+_WIDEST_SPAN = 1e140
 _SERIAL_ROWS = 16_384
 _PARALLEL_TASKS = 64
 # Vectorised kernels round the last few rows of an array differently. Whole multiples of this many rows
@@ -17,7 +18,7 @@ _ROW_MULTIPLE = 16
 
 
 class NotFiniteError(InputError):
-    """The model gave NaN or an infinity."""
+    """The model gave NaN, an infinity, or a value whose square would be one."""
 
 
 def _call(model: Model, rows: Array) -> Array:
@@ -85,6 +86,11 @@ class Runs:
         if is_first:
             self._centre = float(np.median(output))
             self._scale = float(np.abs(output - self._centre).max()) or abs(self._centre) or 1.0
+        if max(self._highest - self._centre, self._centre - self._lowest) / _WIDEST_SPAN > self._scale:
+            raise NotFiniteError(
+                "The output spans so many orders of magnitude that its variance cannot be computed. "
+                "Try its logarithm, or truncate the inputs."
+            )
         return np.asarray((output - self._centre) / self._scale)
 
     def report(self) -> None:

@@ -1,0 +1,74 @@
+import socket
+import tomllib
+from threading import Event, Thread
+from types import SimpleNamespace
+
+import pytest
+
+from pages.parts import limits, share
+from pages.parts.turns import Turns
+from shapley_core import launch
+from tests.driving import ROOT, messages, open_app
+
+
+@pytest.fixture
+def interfaces(monkeypatch):
+    addresses = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "wlan0": "192.168.1.20", "eth0": "10.0.0.9"}
+    listed = {name: [SimpleNamespace(family=socket.AF_INET, address=ip)] for name, ip in addresses.items()}
+    monkeypatch.setattr(launch.psutil, "net_if_addrs", lambda: listed)
+    states = {name: SimpleNamespace(isup=name != "eth0") for name in addresses}
+    monkeypatch.setattr(launch.psutil, "net_if_stats", lambda: states)
+
+
+def test_by_default_it_is_local_and_sends_no_statistics():
+    config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text("utf-8"))
+    assert config["server"]["address"] == "127.0.0.1" and config["browser"]["gatherUsageStats"] is False
+
+
+def test_the_room_s_address_comes_from_the_interfaces(interfaces):
+    flags, address, notice = launch.workshop_plan(["--server.port", "9000"])
+    assert address == "http://192.168.1.20:9000/" and address in notice and "Anyone on that network" in notice
+    assert {"--server.address=0.0.0.0", "--server.maxUploadSize=5"} <= set(flags)
+
+
+def test_a_workshop_bound_to_loopback_says_so(interfaces):
+    flags, address, notice = launch.workshop_plan(["--server.address=127.0.0.1"])
+    assert not address and "Only this machine" in notice and "0.0.0.0" not in " ".join(flags)
+
+
+def test_the_shared_link_uses_the_room_s_address(monkeypatch):
+    monkeypatch.setenv(launch.WORKSHOP_VARIABLE, "http://192.168.1.20:8501/")
+    monkeypatch.setattr(share.link, "page", lambda: "turtles")
+    monkeypatch.setattr(share.link, "params", lambda: {"p1": "0.3", "present": "1"})
+    assert share.address("http://localhost:8501/turtles") == "http://192.168.1.20:8501/turtles?p1=0.3"
+    assert share.address("https://uni.example/turtles") == "https://uni.example/turtles?p1=0.3"
+
+
+def test_a_workshop_offers_fewer_runs(monkeypatch):
+    alone = open_app().selectbox(key=".effort").options
+    monkeypatch.setenv(launch.WORKSHOP_VARIABLE, "")
+    assert open_app().selectbox(key=".effort").options == alone[:-1]
+
+
+def test_a_job_past_the_time_cap_is_stopped_with_a_message(monkeypatch):
+    monkeypatch.setattr(limits, "current", lambda: limits.Limits(2**24, -1, 1, 1))
+    assert "that one job may take" in messages(open_app(f="ishigami", seed=12345), "error")[0]
+
+
+def test_jobs_take_turns_and_are_told_so():
+    turns, first, second, is_told, order = Turns(), object(), object(), Event(), []
+
+    def second_job():
+        turns.wait(second, lambda others: is_told.set())
+        order.append("second")
+        turns.leave(second)
+
+    turns.wait(first, print)
+    thread = Thread(target=second_job)
+    thread.start()
+    assert is_told.wait(30)
+    order.append("first")
+    turns.wait(first, lambda others: None)
+    order.append("first again")
+    thread.join()
+    assert order == ["first", "second", "first again"]

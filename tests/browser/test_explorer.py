@@ -1,0 +1,133 @@
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from benchmarks.references import FLOOD_SHAPLEY
+from tests.driving import choose, grab_slider, settle, shapley_bars, traces, visit
+
+UNUSED_INPUT = "?d=2&b2=0"
+
+
+def query(page):
+    return dict(parse_qsl(urlsplit(page.url).query))
+
+
+def marker(page):
+    return page.eval_on_selector('[data-chart="sweep"]', "(root) => root.layout.shapes[0].x0")
+
+
+def cloud_correlation(page):
+    points = traces(page, "cloud")[-1]
+    return np.corrcoef(points["x"], points["y"])[0, 1]
+
+
+def test_the_flood_model_from_first_click_to_shared_link(page, new_page, url):
+    visit(page, url)
+    choose(page, "Test function", "Flood")
+    assert_allclose(shapley_bars(page), FLOOD_SHAPLEY, atol=0.002)
+
+    grab_slider(page)(0.95)
+    page.mouse.up()
+    settle(page)
+    assert float(query(page)["rho"]) == marker(page) == pytest.approx(0.9, abs=0.011)
+    assert shapley_bars(page)[2] > FLOOD_SHAPLEY[2] + 0.1
+
+    before = [traces(page, chart) for chart in ("shares", "sweep", "cloud")]
+    choose(page, "Copula", "Clayton")
+    after = [traces(page, chart) for chart in ("shares", "sweep", "cloud")]
+    assert all(old != new for old, new in zip(before, after, strict=True))
+
+    other = new_page()
+    visit(other, page.url)
+    assert [traces(other, chart) for chart in ("shares", "sweep", "cloud")] == after
+
+
+def test_charts_follow_the_drag_and_release_gives_the_computed_value(page, url):
+    visit(page, url + UNUSED_INPUT)
+    drag_to = grab_slider(page)
+    for rho in (-0.9, -0.33, 0.62):
+        drag_to((rho + 1) / 2)
+        assert marker(page) == pytest.approx(rho, abs=0.011)
+        assert shapley_bars(page)[1] == pytest.approx(marker(page) ** 2 / 2, abs=1e-3)
+        assert cloud_correlation(page) == pytest.approx(rho, abs=0.03)
+    assert "rho" not in query(page)
+    page.mouse.up()
+    settle(page)
+    assert shapley_bars(page)[1] == pytest.approx(float(query(page)["rho"]) ** 2 / 2, abs=1e-6)
+    assert not page.locator("body.se-moving").count()
+
+
+def test_arrow_keys_and_the_back_button(page, url):
+    visit(page, url + UNUSED_INPUT)
+    page.get_by_role("slider", name="Correlation ρ").focus()
+    for _ in range(3):
+        page.keyboard.press("ArrowLeft")
+    page.wait_for_url("**rho=0.77*")
+    settle(page)
+    assert shapley_bars(page)[1] == pytest.approx(0.77**2 / 2, abs=1e-6)
+    page.go_back()
+    settle(page)
+    assert shapley_bars(page)[1] == pytest.approx(float(query(page).get("rho", 0.8)) ** 2 / 2, abs=1e-6)
+    assert marker(page) != 0.77
+
+
+def test_play_sweeps_the_range_and_commits_its_end(page, url):
+    visit(page, url + UNUSED_INPUT)
+    page.get_by_role("button", name="Play").click()
+    page.wait_for_function("document.querySelector('[data-chart=sweep]').layout.shapes[0].x0 < 0.5")
+    page.wait_for_url("**rho=1*")
+    settle(page)
+    assert_allclose(shapley_bars(page), 0.5)
+
+
+def test_another_control_redraws_in_place_and_moves_nothing(page, url):
+    visit(page, url)
+    boxes = "[...document.querySelectorAll('.se-chart')].map((chart) => chart.getBoundingClientRect().top)"
+    tops = page.evaluate(f"(window.kept = [...document.querySelectorAll('.se-chart')], {boxes})")
+    choose(page, "Copula", "Frank")
+    choose(page, "Test function", "Ishigami")
+    assert page.evaluate("kept.every((chart) => chart.isConnected)")
+    assert page.evaluate(boxes) == tops
+
+
+def test_a_preset_sets_everything(page, url):
+    visit(page, f"{url}?f=ishigami&copula=independent")
+    page.get_by_role("button", name="Show me").click()
+    page.get_by_role("button", name="An unused input gets credit").click()
+    settle(page)
+    assert_allclose(shapley_bars(page), [0.68, 0.32])
+
+
+@pytest.mark.parametrize(("form", "start"), [("SVG", b"<svg"), ("PNG", b"\x89PNG")])
+def test_a_figure_saves(page, url, form, start):
+    visit(page, url)
+    chart = page.locator('[data-chart="shares"]')
+    chart.hover()
+    with page.expect_download() as download:
+        chart.get_by_label(f"Save as {form}").click()
+    assert download.value.path().read_bytes().startswith(start)
+
+
+def test_the_table_and_the_report_download_and_the_report_draws_off_line(page, url, tmp_path):
+    visit(page, f"{url}?view=numbers")
+    with page.expect_download() as table:
+        page.get_by_role("button", name="CSV").last.click()
+    assert table.value.path().read_text().splitlines()[2].startswith("x2,0.2")
+    with page.expect_download() as report:
+        page.get_by_role("button", name="HTML report").click()
+    report.value.save_as(tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    assert page.locator("#shares .bartext").first.text_content() == "0.544"
+
+
+def test_charts_follow_the_theme(new_page, url):
+    inks = []
+    for scheme in ("light", "dark"):
+        page = new_page(color_scheme=scheme)
+        visit(page, url)
+        ink = page.eval_on_selector('[data-chart="shares"] .bartext', "(text) => getComputedStyle(text).fill")
+        assert ink == page.eval_on_selector("h1", "(title) => getComputedStyle(title).color")
+        inks.append(ink)
+    assert inks[0] != inks[1]
