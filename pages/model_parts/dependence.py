@@ -91,7 +91,7 @@ def _matrix(draft: Draft, number: int, names: Sequence[str], label: str) -> dict
         f"{label} of each pair",
         f"matrix{number}",
         area=True,
-        height=130,
+        height=170,
         placeholder="Paste it from a spreadsheet, or type a triangle. Names are optional.\n"
         f"{' '.join([*names, 'a', 'b'][:2])}\n1\n0.5 1",
     )

@@ -24,7 +24,7 @@ _CONTEXT = 28
 def show(draft: Draft) -> tuple[str, list[str]]:
     """The text, and the inputs that it uses. While it is faulty, these are the last ones that it used."""
     typed = draft.box(
-        "Formula", "formula", area=True, height=88, help=_HELP, placeholder="For example: x1 + 2*x2*sin(x3)"
+        "Formula", "formula", area=True, height=118, help=_HELP, placeholder="For example: x1 + 2*x2*sin(x3)"
     )
     if not typed.strip():
         draft.faults[PART] = InputError("Type a formula. Each name in it becomes an input.")

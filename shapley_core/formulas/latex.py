@@ -4,7 +4,7 @@ import re
 
 from .parser import ATOM, NEGATION, NOT, POWER, PRODUCT, RANKS, SUM
 from .tokens import plain
-from .tree import Call, Chain, Input, Node, Number, Unary
+from .tree import Call, Chain, Folded, Input, Node, Number, Unary
 
 _GREEK = re.compile(
     "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|upsilon|phi"
@@ -59,6 +59,8 @@ def to_latex(node: Node) -> str:
             return _call(function, arguments)
         case Chain(signs, operands):
             return _chain(signs, operands)
+        case Folded(_, written):
+            return to_latex(written)
 
 
 def _rank(node: Node) -> int:
@@ -71,6 +73,8 @@ def _rank(node: Node) -> int:
             return PRODUCT
         case Call("if"):
             return SUM
+        case Folded(_, written):
+            return _rank(written)
     return ATOM
 
 

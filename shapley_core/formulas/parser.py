@@ -8,7 +8,7 @@ import numpy as np
 
 from .operations import COMPARISONS, CONSTANTS, FUNCTIONS, SAME_FUNCTION
 from .tokens import FormulaError, Token, fault, plain, tokens_of
-from .tree import Call, Chain, Input, Node, Number, Unary, evaluate, height
+from .tree import Call, Chain, Folded, Input, Node, Number, Unary, evaluate, height
 
 MAX_DEPTH = 60
 
@@ -98,7 +98,7 @@ class Parser:
         while True:
             self._require_shallow(height(node), first)
             if self._inputs_read == inputs_before:
-                self._require_finite(node, first)
+                node = self._folded(node, first)
             rank = RANKS.get(self._next.text, -1)
             if rank < lowest:
                 break
@@ -115,13 +115,14 @@ class Parser:
         if depth > MAX_DEPTH:
             raise self._fault(first, f"it is nested more than {MAX_DEPTH} levels deep. Write it more flatly.")
 
-    def _require_finite(self, node: Node, first: Token) -> None:
+    def _folded(self, node: Node, first: Token) -> Node:
         with np.errstate(all="ignore"):
             value = float(evaluate(node, {}))
         if not isfinite(value):
             part = " ".join(self._text[first.start : self._tokens[self._at - 1].stop].split())
             reason = "is not defined" if np.isnan(value) else "is infinite, or too large for a computer"
             raise self._fault(first, f"{part if len(part) <= 40 else 'the part from here'} {reason}.")
+        return node if isinstance(node, Number | Folded) else Folded(value, node, height(node))
 
     def _operand(self) -> Node:
         token = self._take()
@@ -134,8 +135,9 @@ class Parser:
             return Call("sqrt", (self._expression(POWER),))
         node = self._atom(token)
         if self._next.kind == "raised":
-            digits = plain(self._take().text)
-            exponent = Number(float(digits.lstrip("-")), digits.lstrip("-"))
+            raised = self._take()
+            digits = plain(raised.text)
+            exponent = self._folded(Number(float(digits.lstrip("-")), digits.lstrip("-")), raised)
             node = Chain(("^",), (node, Unary("-", exponent) if digits[0] == "-" else exponent))
         return node
 

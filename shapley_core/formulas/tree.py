@@ -45,7 +45,16 @@ class Call:
     arguments: tuple["Node", ...]
 
 
-Node: TypeAlias = Number | Input | Unary | Chain | Call
+@dataclass(frozen=True)
+class Folded:
+    """A part with no input in it, worked out once."""
+
+    value: float
+    written: "Node"
+    height: int
+
+
+Node: TypeAlias = Number | Input | Unary | Chain | Call | Folded
 
 
 def height(node: Node) -> int:
@@ -54,13 +63,15 @@ def height(node: Node) -> int:
             return 1 + height(operand)
         case Chain(_, children) | Call(_, children):
             return 1 + max(map(height, children))
+        case Folded():
+            return node.height
     return 0
 
 
 def evaluate(node: Node, columns: Mapping[str, Array]) -> Any:
     """An array, or a scalar where no input is involved."""
     match node:
-        case Number(value):
+        case Number(value) | Folded(value):
             return np.float64(value)
         case Input(name):
             return columns[name]

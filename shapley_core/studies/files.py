@@ -13,7 +13,7 @@ from .study import Study, document_of, study_from
 MAX_BYTES = 1_000_000
 # tomllib takes time and memory that grow with the square of the number of dots in a key.
 _DEEP_KEY = re.compile(
-    r"""^[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){8}""", re.M
+    r"""(?:^|[{,])[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){8}""", re.M
 )
 
 

@@ -7,7 +7,7 @@ from math import fsum, inf
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 from ..errors import InputError
 from ..inputs.marginals import Continuous, Discrete, Marginal
@@ -44,9 +44,19 @@ def _lognormal(mean: float, sd: float) -> Any:
     return stats.lognorm(np.sqrt(log_variance), scale=mean * np.exp(-log_variance / 2))
 
 
+class _QuietBeta(type(stats.beta)):  # type: ignore[misc]
+    """For a shape of ½, SciPy's own quantiles print hundreds of warnings from the far tail."""
+
+    def _ppf(self, chance: Any, a: Any, b: Any) -> Any:
+        return special.betaincinv(a, b, chance)
+
+    def _isf(self, chance: Any, a: Any, b: Any) -> Any:
+        return special.betainccinv(a, b, chance)
+
+
 def _beta(alpha: float, beta: float, low: float = 0, high: float = 1) -> Any:
     _require_below("low", low, "high", high)
-    return stats.beta(alpha, beta, low, high - low)
+    return _QuietBeta(a=0, b=1, name="beta")(alpha, beta, low, high - low)
 
 
 def _triangular(low: float, mode: float, high: float) -> Any:
@@ -196,7 +206,8 @@ def _cut(law: Any, low: float, high: float) -> Marginal:
             raise InputError("it has no probability from min to max. Move them to where its values are.")
         law = stats.uniform(low, high - low) if law.dist.name == "uniform" else cut
     lowest, highest = law.ppf(np.array([_FAR_TAIL, 1 - _FAR_TAIL]))
-    if not np.isfinite(highest - lowest):
+    # The square of the spread must be a float too.
+    if not (highest - lowest == 0 or 1e-150 < highest - lowest < 1e150):
         raise InputError(
             "these parameters give values beyond a computer's range. Check them, or change units."
         )

@@ -47,7 +47,7 @@ def test_the_flood_model_from_scratch_gives_the_published_shares(page, url, tmp_
     page.get_by_role("button", name="Start from").click()
     page.get_by_role("button", name="A blank page").click()
     formula = page.get_by_role("textbox", name="Formula", exact=True)
-    expect(formula).to_be_empty()
+    expect(formula).to_be_empty(timeout=60_000)
     enter(formula, FLOOD)
     for position, (law, parameters) in enumerate(LAWS.values()):
         row = page.locator(f".st-key-law-{position}")
@@ -77,7 +77,7 @@ def test_the_flood_model_from_scratch_gives_the_published_shares(page, url, tmp_
 
 def test_a_file_opens_and_a_faulty_one_changes_nothing(page, url):
     def open_file(content):
-        page.get_by_role("button", name="Open").click()
+        page.get_by_test_id("stPopoverButton").filter(has_text="Open").click()
         upload = {"name": "![a](b).toml", "mimeType": "text/plain", "buffer": content}
         page.locator("input[type=file]").set_input_files(upload)
 

@@ -130,6 +130,7 @@ def test_a_number_may_be_arithmetic():
         ("a/(b + c)*2", r"\frac{a \cdot 2}{b + c}"),
         ("2e3^x", r"\left(2 \times 10^{3}\right)^{x}"),
         ("lambda*Ks*x_max", r"{\lambda} \cdot \mathit{Ks} \cdot x_{\mathit{max}}"),
+        ("(1 + 2)*x^(1/3)", r"\left(1 + 2\right) \, x^{\frac{1}{3}}"),
         ("e^x", r"\mathrm{e}^{x}"),
         ("if(a <= b, 1, 0)", r"\begin{cases} 1 & \text{if } a \le b \\ 0 & \text{otherwise} \end{cases}"),
     ],

@@ -124,10 +124,11 @@ def test_a_fault_is_named(old, new, message):
         (b"#" * 1_000_001, "the limit is 1 MB"),
         (b"a = " + b"[" * 100_000, "nested too deeply"),
         (b"a." * 100_000 + b"a = 1", "nested too deeply"),
+        (b"a = {" + b"a." * 100_000 + b"a = 1}", "nested too deeply"),
         (b"format = " + b"9" * 5000, "not valid TOML"),
         (f"{SMALL}[dependence]".encode(), "double brackets"),
     ],
-    ids=["utf-16", "large", "brackets", "dots", "digits", "single brackets"],
+    ids=["utf-16", "large", "brackets", "dots", "inline dots", "digits", "single brackets"],
 )
 def test_what_is_no_study_is_refused(content, message):
     with pytest.raises(sc.InputError, match=message):

@@ -27,6 +27,7 @@ TAIL_MEAN = exp(-50) / sqrt(2 * pi) / (erfc(10 / sqrt(2)) / 2)
         ({"law": "gamma", "shape": 3, "scale": 2}, 6, 12),
         ({"law": "beta", "alpha": 2, "beta": 3}, 0.4, 0.04),
         ({"law": "beta", "alpha": 2, "beta": 3, "low": 1, "high": 11}, 5, 4),
+        ({"law": "beta", "alpha": 0.5, "beta": 2}, 0.2, 8 / 175),
         ({"law": "weibull", "shape": 2, "scale": 3}, 3 * gamma(1.5), 9 * (1 - pi / 4)),
         ({"law": "gumbel", "location": 1, "scale": 2}, 1 + 2 * np.euler_gamma, 4 * pi**2 / 6),
         ({"law": "normal", "mean": 0, "sd": 1, "min": 0}, sqrt(2 / pi), 1 - 2 / pi),
@@ -37,6 +38,7 @@ TAIL_MEAN = exp(-50) / sqrt(2 * pi) / (erfc(10 / sqrt(2)) / 2)
         ({"law": "uniform", "low": 0, "high": 9, "min": 3, "max": 20}, 6, 3),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_moments(spec, mean, variance):
     law = build_law("x", spec)
     values = law.values(SCORES)
@@ -92,6 +94,7 @@ def test_equal_specs_share_one_marginal():
         ({"law": "normal", "mean": float("nan"), "sd": 1}, "mean must be a finite number"),
         ({"law": "normal", "mean": 1e30, "sd": 1}, "lost to rounding"),
         ({"law": "normal", "mean": 0, "sd": 1, "min": 2, "max": 1}, "min = 2 must be below max = 1"),
+        ({"law": "normal", "mean": 0, "sd": 1e-200}, "change units"),
         ({"law": "nromal"}, "Did you mean 'normal'?"),
         ({"mean": 0, "sd": 1}, "needs a value for 'law'"),
         ({"law": "loguniform", "low": -1, "high": 1}, "low must be positive, not -1"),
