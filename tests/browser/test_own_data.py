@@ -27,6 +27,7 @@ def upload(page, content, shows):
 
 
 def shares(page):
+    page.wait_for_function("document.querySelector('[data-chart=shares]')?.data", timeout=120_000)
     trace = next(trace for trace in traces(page, "shares") if trace["name"] == "Shapley")
     return dict(zip(map(html.unescape, trace["customdata"]), trace["x"], strict=True))
 

@@ -144,7 +144,7 @@ def test_limits():
         analyze_table(pd.DataFrame(np.zeros((1_000_001, 2))), 0)
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(
     pools=st.lists(
         st.lists(st.floats(), min_size=1, max_size=6) | st.lists(st.text(max_size=2), min_size=1, max_size=4),

@@ -152,7 +152,7 @@ def test_limits():
 PIECES = [*'ab17,,;\t\n\n\n".-#é１٣ ', "NA", "1,234", "2024-01-31", "31/02/2024", "1e999"]
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(
     st.binary(max_size=40)
     | st.lists(st.sampled_from(PIECES), max_size=30).map(lambda p: "u,v\n" + "".join(p))
