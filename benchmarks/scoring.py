@@ -57,7 +57,7 @@ def score(estimator: Callable[[int], Trial], truth: Array, seeds: int) -> Score:
     trials = [estimator(seed) for seed in range(seeds)]
     rmse = float(np.sqrt(np.mean([(trial.shapley - truth) ** 2 for trial in trials])))
     low, high = np.array([trial.interval for trial in trials]).T
-    covered = (low.T - 1e-12 <= truth) & (truth <= high.T + 1e-12)
+    covered = (truth >= low.T - 1e-12) & (truth <= high.T + 1e-12)
     return Score(
         method=", ".join(sorted({trial.method for trial in trials})),
         runs=max(trial.runs for trial in trials),

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from shapley_core import Indices, InputError
@@ -10,6 +9,7 @@ from shapley_core.cases import Case
 from shapley_core.clouds import cloud_of
 from shapley_core.explorer.setting import Setting
 from shapley_core.explorer.snippet import python_snippet
+from shapley_core.explorer.variations import pair_cloud
 from shapley_core.plots import clouds, curves, shares
 
 from .explorer_parts import comparisons, controls
@@ -40,10 +40,13 @@ def _results(setting: Setting) -> None:
             "beta": ("Against β", lambda: comparisons.against_beta(setting)),
             "copulas": ("Copulas", lambda: comparisons.across_copulas(setting)),
             "cloud": ("Cloud", lambda: large_cloud.append(model_views.cloud(case, setting.shown_pair))),
-            "subsets": ("Subsets", lambda: views.origins(result)),
+            "subsets": ("Subsets", lambda: views.origins(model_views.with_subsets(case, result))),
             "groups": ("Groups", lambda: model_views.groups(case, result)),
-            "pairs": ("Pairs", lambda: views.interactions(result)),
-            "proportional": ("Proportional", lambda: views.proportional(result)),
+            "pairs": ("Pairs", lambda: views.interactions(model_views.with_subsets(case, result))),
+            "proportional": (
+                "Proportional",
+                lambda: views.proportional(model_views.with_subsets(case, result)),
+            ),
             "event": ("Event", lambda: model_views.event(case, result, setting.entry.threshold)),
             "convergence": ("Convergence", lambda: model_views.errors(case)),
             "numbers": ("Numbers", lambda: _numbers(setting, result, independent)),
@@ -75,12 +78,12 @@ def _headline(setting: Setting, case: Case, result: Indices, independent: Indice
     with bars:
         views.bars(result, independent)
     with cloud:
-        chart.show(_cloud(case, setting.shown_pair, views.HEIGHT), "cloud", "Draws of two inputs")
+        chart.show(
+            clouds.point_cloud(cloud_of(case.inputs, setting.shown_pair, case.model), height=views.HEIGHT),
+            "cloud",
+            "Draws of two inputs",
+        )
     views.headline(result, independent)
-
-
-def _cloud(case: Case, pair: tuple[int, int], height: int) -> go.Figure:
-    return clouds.point_cloud(cloud_of(case.inputs, pair, case.model), height=height)
 
 
 def _numbers(setting: Setting, result: Indices, independent: Indices | None) -> None:
@@ -95,11 +98,13 @@ def _follow_rho(
     sweep = comparisons.sweep_over_rho(setting)
 
     def charts_at(rho: float) -> live.Charts:
-        case = replace(setting, rho=rho).case()
-        charts = {"cloud": _cloud(case, setting.shown_pair, views.HEIGHT)}
-        charts |= {"large-cloud": _cloud(case, pair, views.HEIGHT) for pair in large_cloud}
+        pairs = {"cloud": setting.shown_pair} | {"large-cloud": pair for pair in large_cloud}
+        charts = {
+            key: clouds.point_cloud(pair_cloud(replace(setting, rho=rho), pair))
+            for key, pair in pairs.items()
+        }
         if has_sweep:
-            charts["sweep"] = curves.sweep_panels(sweep, "ρ", rho)
+            charts["sweep"] = curves.sweep_marker(rho)
         return charts | {"shares": shares.share_bars(sweep.at(rho), independent)}
 
     live.follow("rho", sweep.values, charts_at)

@@ -9,7 +9,7 @@ from shapley_core import InputError
 
 from . import explorer
 from .lessons import LESSONS
-from .parts import frame, text
+from .parts import frame, jobs, text
 
 
 def _page(package: str, path: str, title: str) -> Page:
@@ -31,8 +31,9 @@ def main() -> None:
     lessons.append(_page("pages.lessons", "reference", "Reference"))
     own = [_page("pages", "own-model", "Own model"), _page("pages", "own-data", "Own data")]
     page = st.navigation({"": [home, *own], "Lessons": lessons}, position="top")
-    frame.begin(page, tour=[home, *lessons], others=own)
-    try:
-        page.run()
-    except InputError as error:
-        text.error(error)
+    with jobs.page_run():
+        frame.begin(page, tour=[home, *lessons], others=own)
+        try:
+            page.run()
+        except InputError as error:
+            text.error(error)

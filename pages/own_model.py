@@ -92,6 +92,9 @@ def _views(study: Study, result: Indices, independent: Indices | None) -> None:
         first, second = map(list(study.laws).index, pair) if pair else (0, 1)
         model_views.cloud(study.output_case(), (first, second))
 
+    def with_subsets() -> Indices:
+        return model_views.with_subsets(study.case(), result)
+
     def event() -> None:
         case = study.output_case()
         model_views.event(case, model_views.solve(case), study.threshold)
@@ -100,9 +103,9 @@ def _views(study: Study, result: Indices, independent: Indices | None) -> None:
         {
             "numbers": ("Numbers", numbers),
             "cloud": ("Cloud", cloud),
-            "subsets": ("Subsets", lambda: views.origins(result)),
-            "pairs": ("Pairs", lambda: views.interactions(result)),
-            "proportional": ("Proportional", lambda: views.proportional(result)),
+            "subsets": ("Subsets", lambda: views.origins(with_subsets())),
+            "pairs": ("Pairs", lambda: views.interactions(with_subsets())),
+            "proportional": ("Proportional", lambda: views.proportional(with_subsets())),
             "event": ("Event", event),
             "convergence": ("Convergence", lambda: model_views.errors(study.case())),
         }

@@ -1,20 +1,19 @@
 """A question for `analyze` that can be remembered and varied: what the app's views work on."""
 
 from collections.abc import Hashable
-from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from .analysis import analyze
 from .arrays import Model, Progress
 from .inputs.joint import Inputs, blocks_of, marginals_of
 from .models import Event
-from .results import Indices
+from .results import Indices, has_value_table, value_table
 
-# Kept apart from the arguments, so that who is watching is no part of what is remembered.
-_watcher: ContextVar[Progress | None] = ContextVar("watcher", default=None)
+_REMEMBERED_BYTES = 100 * 2**20
 
 
 @dataclass(frozen=True)
@@ -31,11 +30,7 @@ class Case:
 
     def solve(self, progress: Progress | None = None) -> Indices:
         """The indices, remembered for the most recent cases."""
-        token = _watcher.set(progress)
-        try:
-            return _remembered(self)
-        finally:
-            _watcher.reset(token)
+        return _remembered(self, progress)
 
     def solve_afresh(self, progress: Progress | None = None) -> Indices:
         return analyze(
@@ -66,6 +61,13 @@ class Case:
         return round(float(quantile), 2 - int(np.floor(np.log10(high - low or 1))))
 
 
-@lru_cache(maxsize=1024)
-def _remembered(case: Case) -> Indices:
-    return case.solve_afresh(_watcher.get())
+def _footprint(result: Indices) -> int:
+    """Roughly the bytes that a result and its case keep alive."""
+    table = value_table(result) if has_value_table(result) else None
+    arrays = [] if table is None else [table.values, table.deviations]
+    return 20_000 + 1000 * len(result.names) ** 2 + sum(a.nbytes for a in arrays if a is not None)
+
+
+@cached(LRUCache(_REMEMBERED_BYTES, getsizeof=_footprint), key=lambda case, progress: case, lock=Lock())
+def _remembered(case: Case, progress: Progress | None) -> Indices:
+    return case.solve_afresh(progress)

@@ -28,13 +28,21 @@ class Cloud:
     surface: tuple[Array, Array, Array] | None = None
 
 
+def _to_pixels(values: Array, span: list[float]) -> Array:
+    """Digits that no screen shows would triple what a slider's frames send to a phone."""
+    return values.round(3 - int(np.floor(np.log10(span[1] - span[0]) + 0.5)))
+
+
 def cloud_of(inputs: Inputs, pair: tuple[int, int], model: Model | None = None) -> Cloud:
     """The ranges depend on the marginals alone. A model of two inputs also gives its surface."""
     noise = np.random.default_rng(0).standard_normal((len(inputs), _POINTS))
     noise[sorted(pair)] = _PAIR_NOISE
     x, y = points_from_noise(inputs, noise)[list(pair)]
     ends = [marginals_of(inputs)[position].values(_SCORE_RANGE) for position in pair]
-    x_range, y_range = ((end + (np.ptp(end) or 1) * np.array([-0.03, 0.03])).tolist() for end in ends)
+    x_range, y_range = (
+        (end + (np.ptp(end) or abs(end[0]) or 1) * np.array([-0.03, 0.03])).tolist() for end in ends
+    )
+    x, y = _to_pixels(x, x_range), _to_pixels(y, y_range)
     surface = None
     if model is not None and len(inputs) == 2 and pair[0] != pair[1]:
         across, up = (np.linspace(*end, _SURFACE_NODES) for end in ends)

@@ -51,7 +51,7 @@ class ValueTable:
 
 @dataclass(frozen=True)
 class Estimate:
-    """``shares`` and ``margins`` are (3, d): Shapley, first-order, total. Orderings give no ``table``."""
+    """``shares`` and ``margins`` are (3, d): Shapley, first-order, total. Orderings may give no ``table``."""
 
     method: str
     precision: Precision

@@ -32,12 +32,12 @@ def largest_margin(result: Indices) -> float:
     return float(np.ptp(result.shapley_interval, axis=1).max() / 2)
 
 
-def provenance(result: Indices) -> str:
-    """Whether the numbers are exact, and how they were obtained."""
+def provenance(result: Indices, *, with_margin: bool = True) -> str:
+    """Whether the numbers are exact, and how they were obtained. The margin is the Shapley effects'."""
     parts = [f"{result.precision.capitalize()}: {_ROUTES.get(result.method, result.method)}"]
     if result.evaluations:
         parts.append(f"{result.evaluations:,} {'rows' if result.method in TABLE_METHODS else 'runs'}")
-    if result.precision != "exact":
+    if with_margin and result.precision != "exact":
         margin = largest_margin(result)
         parts.append("within 0.0001" if margin < 1e-4 else f"±{margin:.2g}")
     return ", ".join(parts)

@@ -134,8 +134,9 @@ def build_indices(
     negative = [name for name, lowest in zip(names, shares.min(axis=0), strict=True) if lowest < -5e-4]
     remarks = list(notes)
     if negative:
+        some = ", ".join(negative[:4]) + f" and {len(negative) - 4} more" * (len(negative) > 4)
         remarks.append(
-            f"An estimate for {', '.join(negative)} is below 0. No true share is negative: "
+            f"An estimate for {some} is below 0. No true share is negative: "
             "read it, with its interval, as not distinguishable from 0."
         )
     return Indices(

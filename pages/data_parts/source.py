@@ -5,23 +5,18 @@ from functools import cache, cached_property
 
 import pandas as pd
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
 from shapley_core import Indices, InputError
 from shapley_core.tables import read_table
 from shapley_core.tables.description import column_summary
 from shapley_core.tables.examples import EXAMPLES
-from shapley_core.tables.limits import MAX_BYTES
 from shapley_core.tables.selection import likely_output, unfit_columns
 
 from ..parts import limits, link, text
 
 _UPLOAD = "upload"
-_FILE, _HELD, _SHOWN = "own-data.file", "own-data.held", "own-data.shown"
+_FILE, _HELD = "own-data.file", "own-data.held"
 _COLUMN_KEYS = ("output", "inputs", "weights", "group", "input", "method")
-
-# The web server would pass any upload above 1 MB through a temporary file. Streamlit caps the size itself.
-MultiPartParser.spool_max_size = 2 * MAX_BYTES
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,17 +36,6 @@ class Table:
 
 def choose() -> Table | None:
     """The controls for the source. None means that the upload was refused, and the reason is shown."""
-    table = _source()
-    if st.session_state.get(_SHOWN) is not table:
-        # A menu whose position stays the same would go on showing the last table's name for it.
-        for key in [str(key) for key in st.session_state]:
-            if key.removeprefix(f"{link.page()}.").rstrip("0123456789") in _COLUMN_KEYS:
-                del st.session_state[key]
-    st.session_state[_SHOWN] = table
-    return table
-
-
-def _source() -> Table | None:
     st.file_uploader(
         "Upload a table: CSV, TSV or xlsx",
         key=_FILE,

@@ -3,9 +3,8 @@
 import streamlit as st
 
 from shapley_core import InputError, narration
-from shapley_core.clouds import cloud_of
 from shapley_core.explorer.setting import Setting
-from shapley_core.explorer.variations import beta_sweep, rho_sweep, under_every_copula
+from shapley_core.explorer.variations import beta_sweep, pair_cloud, rho_sweep, under_every_copula
 from shapley_core.notation import listing, pretty
 from shapley_core.plots import clouds, curves, shares
 from shapley_core.results import least_precision
@@ -61,7 +60,7 @@ def across_copulas(setting: Setting) -> None:
                 results[title] = model_views.solve(other.case())
             except InputError:
                 unable.append(title)
-    pictures = {title: cloud_of(matched[title].case().inputs, setting.shown_pair) for title in results}
+    pictures = {title: pair_cloud(matched[title], setting.shown_pair) for title in results}
     figure = shares.bars_by_case(results, height=views.HEIGHT - 40)
     chart.show(figure, "copulas", "Shapley effects under each copula")
     chart.show(clouds.cloud_row(pictures, height=150), "copula-clouds", "The same pair under each copula")

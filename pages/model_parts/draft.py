@@ -28,12 +28,7 @@ class Draft:
         return list(dict.fromkeys(self.get(key).replace(",", " ").split()))
 
     def box(self, label: str, key: str, default: str = "", **widget: Any) -> str:
-        shown = link.text(label, key, self._start.get(key, default), **widget)
-        if shown != self.get(key, default):
-            text.warning(
-                f"All of this is used, but the box shows {len(shown):,} characters. Edit it in a file."
-            )
-        return self.get(key, default)
+        return link.text(label, key, self._start.get(key, default), **widget)
 
     def menu(self, label: str, key: str, options: Mapping[str, str], default: str, **widget: Any) -> str:
         return link.choice(label, key, options, self._start.get(key, default), **widget)

@@ -16,7 +16,7 @@ from .turns import Turns
 
 # All in seconds. Work counts as heavy once it has had more processor time than a live result needs.
 _HEAVY = 0.4
-_SLICE = 0.25
+_SLICE = 0.6
 _QUIET = 0.3
 _REDRAW = 0.15
 
@@ -27,6 +27,16 @@ _ticket: ContextVar[object | None] = ContextVar("ticket", default=None)
 
 class TookTooLongError(Exception):
     """Not an `InputError`, so that no sweep mistakes it for one undefined point and carries on."""
+
+
+@contextmanager
+def page_run() -> Iterator[None]:
+    """Around a whole page, which goes before heavy jobs until it starts one itself."""
+    _turns.mark_quick(True)
+    try:
+        yield
+    finally:
+        _turns.mark_quick(False)
 
 
 def reserve_overlay() -> None:
@@ -40,7 +50,7 @@ class _Job:
         self._next_turn = 0.0 if background else _HEAVY
         self._next_draw = monotonic() + _QUIET
         self._done = 0.0
-        self.was_shown = False
+        self._is_heavy = self.was_shown = False
 
     def report(self, done: float) -> None:
         self._done = min(done, 1.0)
@@ -48,8 +58,11 @@ class _Job:
         if worked > limits.current().seconds:
             raise TookTooLongError
         if worked >= self._next_turn:
+            _turns.mark_quick(False)
             _turns.wait(self._ticket, self._show_waiting)
-            self._next_turn = worked + _SLICE
+            self._next_turn, self._is_heavy = worked + _SLICE, True
+        if self._is_heavy:
+            _turns.give_way()
         if monotonic() >= self._next_draw:
             self._draw(self._label)
 

@@ -14,7 +14,6 @@ from . import text as messages
 
 Value = TypeVar("Value")
 PRESENT = "present"
-_MAX_TEXT = 4000
 
 
 def begin(page: str) -> None:
@@ -115,14 +114,24 @@ def choice(
     A change removes the keys in ``resets`` from the address; "b" stands for b1, b2 and so on too.
     """
     ids = {option: option for option in options}
+    _forget_if_relabelled(key, options)
     default = next(iter(options)) if default is None else default
     value = _read(key, default, ids.__getitem__)
     shared = {"format_func": options.__getitem__, **_bound(key, value, default, str, resets), **widget}
     if style == "menu":
         st.selectbox(label, list(ids), **shared)
     else:
-        (st.pills if style == "pills" else st.segmented_control)(label, list(ids), required=True, **shared)
+        (st.pills if style == "pills" else st.segmented_control)(
+            label, list(ids), required=True, wrap=True, **shared
+        )
     return value
+
+
+def _forget_if_relabelled(key: str, options: Mapping[str, str]) -> None:
+    """The browser holds a menu's choice as its label, so it must be sent again when the labels change."""
+    if st.session_state.get(f"labels.{page()}.{key}") != options:
+        st.session_state[f"labels.{page()}.{key}"] = dict(options)
+        st.session_state.pop(f"{page()}.{key}", None)
 
 
 def optional_choice(label: str, key: str, options: Mapping[str, str], **widget: Any) -> str | None:
@@ -143,6 +152,7 @@ def choices(
 ) -> list[str]:
     """Any number of the options, whose ids hold no comma."""
     ids = {option: option for option in options}
+    _forget_if_relabelled(key, options)
     value = _read(
         key, list(default), lambda written: [ids[id_] for id_ in dict.fromkeys(written.split(",")) if id_]
     )
@@ -205,6 +215,6 @@ def toggle(label: str, key: str, default: bool = False, **widget: Any) -> bool:
 
 def text(label: str, key: str, default: str = "", *, area: bool = False, **widget: Any) -> str:
     """Kept exactly as typed, valid or not, so that a mistake loses nothing."""
-    value = get(key, default)[:_MAX_TEXT]
+    value = get(key, default)
     (st.text_area if area else st.text_input)(label, **_bound(key, value, default, str), **widget)
     return value

@@ -14,6 +14,8 @@ from shapley_core.convergence import Convergence, convergence
 from shapley_core.formulas import parse_number
 from shapley_core.notation import pretty
 from shapley_core.plots import clouds, curves, shares
+from shapley_core.plots.subsets import MAX_DRAWN_PLAYERS
+from shapley_core.results import has_value_table
 
 from . import chart, frame, jobs, limits, link, text, views
 
@@ -32,6 +34,13 @@ def solve_independent(case: Case) -> Indices | None:
         return solve(case.independent(), "Computing without dependence")
     except InputError:
         return None
+
+
+def with_subsets(case: Case, result: Indices) -> Indices:
+    """The result if it has val(u) for every subset, or else one that does."""
+    if has_value_table(result) or len(result.names) > MAX_DRAWN_PLAYERS:
+        return result
+    return solve(replace(case, method="sampling", budget=256 << len(result.names)), "Sampling every subset")
 
 
 def cloud(case: Case, default: tuple[int, int] = (0, 1)) -> tuple[int, int]:

@@ -8,12 +8,14 @@ from pathlib import Path
 from threading import Thread
 
 import plotly
+from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
 from threadpoolctl import threadpool_limits
 
 from shapley_core.explorer.presets import warm_caches
+from shapley_core.tables.limits import MAX_BYTES
 
 from . import limits
 
@@ -21,6 +23,9 @@ _COMPONENT = Path(__file__).parent / "browser" / "component.js"
 # Each name changes with its content, so browsers may keep the file for good.
 SCRIPT = f"explorer-{sha256(_COMPONENT.read_bytes()).hexdigest()[:10]}.js"
 PLOTLY_SCRIPT = f"plotly-{plotly.__version__}.js"
+
+# Starlette would pass any upload above 1 MB through a temporary file. Streamlit caps the size itself.
+MultiPartParser.spool_max_size = 2 * MAX_BYTES
 
 
 def _route(name: str, path: object) -> Route:

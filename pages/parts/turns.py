@@ -1,14 +1,26 @@
-"""A first-come, first-served queue for the threads that run heavy work."""
+"""Who gets the processor: quick page runs first, then heavy jobs in the order in which they came."""
 
 from collections import deque
 from collections.abc import Callable
-from threading import Condition
+from threading import Condition, get_ident
 
 
 class Turns:
     def __init__(self) -> None:
         self._line: deque[object] = deque()
+        self._quick: set[int] = set()
         self._changed = Condition()
+
+    def mark_quick(self, is_quick: bool) -> None:
+        """Say whether this thread is drawing an answer that someone is waiting for."""
+        with self._changed:
+            (self._quick.add if is_quick else self._quick.discard)(get_ident())
+            self._changed.notify_all()
+
+    def give_way(self) -> None:
+        """Pause while quick work is going on, though not for so long that heavy work starves."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self._quick, timeout=0.2)
 
     def wait(self, ticket: object, while_waiting: Callable[[int], None]) -> None:
         """Go to the back of the line, and return at its front.

@@ -56,7 +56,8 @@ def origins(result: Indices) -> None:
     """Where one input's share comes from."""
     _require_small(result)
     values = value_table(result).values
-    control, left, right = st.columns([1, 3, 3])
+    with st.container(horizontal=True, key="origins"):
+        control, left, right = st.container(width=130), st.container(), st.container()
     with control:
         player = pick_input(
             "Input", "input", result.names, int(result.shapley.argmin()) if len(values) < 9 else 0
@@ -69,7 +70,7 @@ def origins(result: Indices) -> None:
         chart.show(
             subsets.gain_bars(values, result.names, player, height=HEIGHT), "gains", "The input's gains"
         )
-    text.sentence(narration.gains_summary(result, player), narration.provenance(result))
+    text.sentence(narration.gains_summary(result, player), narration.provenance(result, with_margin=False))
 
 
 def interactions(result: Indices) -> None:
@@ -77,7 +78,7 @@ def interactions(result: Indices) -> None:
     height = max(HEIGHT, 28 * len(result.names))
     figure = subsets.interaction_map(result.interactions().to_numpy(), result.names, height=height)
     chart.show(figure, "interactions", "Shapley–Owen interaction of each pair of inputs")
-    text.sentence(narration.interaction_summary(result), narration.provenance(result))
+    text.sentence(narration.interaction_summary(result), narration.provenance(result, with_margin=False))
     frame.prose(
         "Prefer **Shapley–Owen interactions** when the question is about pairs. A positive value means that "
         "two inputs explain more together than apart. A negative one, which needs dependence, means that "
@@ -91,7 +92,8 @@ def proportional(result: Indices) -> None:
     series = {"Shapley effect": result.shapley, "Proportional marginal effect": effects}
     chart.show(shares.compared_bars(result.names, series, height=HEIGHT), "proportional", "Two ways to share")
     text.sentence(
-        narration.largest_change(result.names, result.shapley, effects), narration.provenance(result)
+        narration.largest_change(result.names, result.shapley, effects),
+        narration.provenance(result, with_margin=False),
     )
     frame.prose(
         "Prefer **proportional marginal effects** when you are deciding what to drop. They also add up to "

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from math import ceil, floor
 
 import numpy as np
@@ -16,6 +16,7 @@ from ..inputs.copula import Copula, Reflected, checked_parameter
 from ..inputs.elliptical import GaussianCopula, StudentCopula
 from ..inputs.joint import Inputs
 from ..inputs.kendall import FAMILIES, FGM_RHO_LIMIT, copula_with_tau, tau_of
+from ..inputs.marginals import Marginal
 from ..notation import signed
 from ..studies.laws import build_law, checked_spec, describe_law
 
@@ -25,6 +26,16 @@ EFFORTS = {"live": None, "more": 2**20, "most": 2**23}
 DF_RANGE = (1, 100)
 MAX_SEED = 999_999
 _ELLIPTICAL = ("independent", "gaussian", "student")
+
+
+# A sweep asks for the same ones at every point.
+_model = lru_cache(maxsize=64)(parse_formula)
+
+
+@cache
+def _marginals(function: str, size: int, marginal: str) -> dict[str, Marginal]:
+    specs = CATALOGUE[function].marginal_specs(size, marginal)
+    return {name: build_law(name, spec) for name, spec in specs.items()}
 
 
 def pair_id(pair: tuple[int, int]) -> str:
@@ -138,11 +149,12 @@ class Setting:
             return StudentCopula(rho, self.df) if self.copula == "student" else GaussianCopula(rho)
         return copula_with_tau(self.copula, tau_of(rho))
 
+    def inputs(self) -> Inputs:
+        return Inputs(_marginals(self.function, self.size, self.marginal), self.copulas())
+
     def case(self) -> Case:
-        specs = self.entry.marginal_specs(self.size, self.marginal)
-        inputs = Inputs({name: build_law(name, spec) for name, spec in specs.items()}, self.copulas())
-        model = parse_formula(self.entry.formula(self.beta), self.names)
-        return Case(self, model, inputs, EFFORTS[self.effort], self.seed)
+        model = _model(self.entry.formula(self.beta), self.names)
+        return Case(self, model, self.inputs(), EFFORTS[self.effort], self.seed)
 
     def with_coefficient(self, position: int, value: float) -> "Setting":
         return replace(self, beta=(*self.beta[:position], value, *self.beta[position + 1 :]))

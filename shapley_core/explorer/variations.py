@@ -2,26 +2,30 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from threading import Lock
 
 import numpy as np
 from cachetools import LRUCache, cached
 
 from ..arrays import Array, Progress
+from ..clouds import Cloud, cloud_of
 from ..errors import InputError
 from ..results import Indices
 from ..sweeps import Sweep, sweep
 from .setting import COPULAS, Setting
 
-
 # A curve needs less accuracy than a printed number.
-_CURVE_BUDGETS = {"quadrature": 2**16, "hermite": 2**10, "sampling": 2**15, "orderings": 2**14}
+_CURVE_BUDGETS = {"quadrature": 2**16, "hermite": 2**10, "sampling": 2**15, "orderings": 2**15}
 
 
 def _sweep(
     setting: Setting, vary: Callable[[float], Setting], ends: tuple[float, float], progress: Progress | None
 ) -> Sweep:
-    """One route serves the whole curve, so that it cannot jump: the one that suits a typical point."""
+    """One route serves the whole curve, so that it cannot jump: the one that suits a typical point.
+
+    Points are remembered one by one, so a sweep that was cut short goes on where it stopped.
+    """
     values: Array = np.linspace(*ends, 41 if setting.size <= 3 else 21).round(12)
     try:
         method = replace(vary(float(values[len(values) * 2 // 3])), effort="live").case().solve().method
@@ -30,15 +34,13 @@ def _sweep(
     if setting.size <= 3 and method != "closed form":
         method = "quadrature"
     budget = _CURVE_BUDGETS.get(method, 0) // (8 if setting.size == 2 else 1)
-    if method == "sampling":
-        budget = max(budget, 64 << setting.size)
 
     def solve(value: float) -> Indices:
         case = vary(value).case()
         try:
-            return replace(case, method=method, budget=budget).solve_afresh()
+            return replace(case, method=method, budget=budget).solve()
         except InputError:
-            return case.solve_afresh()  # At an end of the range the route may not apply.
+            return case.solve()  # At an end of the range the route may not apply.
 
     return sweep(solve, values, progress)
 
@@ -55,6 +57,16 @@ def beta_sweep(setting: Setting, position: int, progress: Progress | None = None
     reach = 2 * max(abs(setting.beta[position]), abs(setting.entry.beta[position])) or 4
     low, high = np.clip([-reach, reach], *setting.entry.beta_range)
     return _sweep(setting, lambda value: setting.with_coefficient(position, value), (low, high), progress)
+
+
+def pair_cloud(setting: Setting, pair: tuple[int, int]) -> Cloud:
+    """The draws alone, which no coefficient affects."""
+    return _pair_cloud(replace(setting, beta=setting.entry.default_beta(setting.size)), pair)
+
+
+@lru_cache(maxsize=2048)
+def _pair_cloud(setting: Setting, pair: tuple[int, int]) -> Cloud:
+    return cloud_of(setting.inputs(), pair)
 
 
 def under_every_copula(setting: Setting) -> tuple[dict[str, Setting], list[str]]:

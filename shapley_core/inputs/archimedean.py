@@ -89,20 +89,26 @@ class _Archimedean(Copula):
         """The rise in log total that adds ``depth`` to the decay: Newton's method, kept in a bracket."""
         start, slope = self._decay(log_total, count)
         linear = depth / slope
-        low, high = np.zeros_like(linear), self._growth_bound(log_total, depth)
-        growth = np.minimum(linear, high)
-        for _ in range(60):
-            decay, slope = self._decay(log_total + growth, count)
-            excess = decay - (start + depth)
-            step = excess / slope
-            if np.abs(step).max(initial=0) < 1e-5:  # The last step squares this error.
-                break
-            low, high = np.where(excess < 0, growth, low), np.where(excess > 0, growth, high)
-            growth = growth - step
-            astray = (growth < low - 1e-9) | (growth > high + 1e-9)
-            growth[astray] = (low[astray] + high[astray]) / 2
         # For a tiny rise the difference of two decays is rounding, and the tangent is exact enough.
-        return np.where(linear < 1e-7, linear, growth - step)
+        growth, unsolved = linear.ravel(), np.flatnonzero(linear > 1e-7)
+        base, target, high = (
+            np.broadcast_to(column, linear.shape).ravel()[unsolved]
+            for column in (log_total, start + depth, self._growth_bound(log_total, depth))
+        )
+        guess, low = np.minimum(growth[unsolved], high), np.zeros_like(high)
+        for _ in range(60):
+            decay, slope = self._decay(base + guess, count)
+            step = (decay - target) / slope
+            growth[unsolved] = guess - step
+            going = np.flatnonzero(np.abs(step) > 1e-4 * np.minimum(guess, 1))  # A step squares the error.
+            if not going.size:
+                break
+            unsolved, base, target, guess, step = (a[going] for a in (unsolved, base, target, guess, step))
+            low, high = np.where(step < 0, guess, low[going]), np.where(step > 0, guess, high[going])
+            guess = guess - step
+            astray = (guess < low) | (guess > high)
+            guess[astray] = (low[astray] + high[astray]) / 2
+        return growth.reshape(linear.shape)
 
     @property
     def _log_offset(self) -> float:

@@ -35,22 +35,38 @@ class Block:
     def values(self, scores: Array) -> Array:
         return np.array([law.values(row) for law, row in zip(self.marginals, scores, strict=True)])
 
-    def redraw(self, scores: Array, noise: Array, order: Order, kept: int, rng: np.random.Generator) -> Array:
-        """Values of the inputs ``order[kept:]``, drawn afresh given the values of ``order[:kept]``."""
-        free = order[kept:]
-        drawn = [noise[index] for index in free]
-        if self.copula is not None and free:
-            atomic = [index for index in order[:kept] if isinstance(self.marginals[index], Discrete)]
-            smooth = [index for index in order[:kept] if index not in atomic]
-            order = (*smooth, *atomic, *free)
-            known = [scores[index] for index in smooth]
-            if atomic:
-                known += self._rescored(known, scores[atomic], order, rng)
-            drawn = self.copula.complete(known, drawn, order)
-        values = np.empty((len(free), scores.shape[1]))
-        for row, (index, column) in enumerate(zip(free, drawn, strict=True)):
-            values[row] = self.marginals[index].values(column)
-        return values
+    def redraw(
+        self, scores: Array, noise: Array, frozen_sets: Sequence[Order], rng: np.random.Generator
+    ) -> Array:
+        """Values (members, sets, n) in which each set's members stay, and the rest are drawn given them."""
+        members = range(len(scores))
+        orders = np.array([[*frozen, *(m for m in members if m not in frozen)] for frozen in frozen_sets])
+        sizes = np.array([len(frozen) for frozen in frozen_sets])
+        drawn = np.repeat(scores[:, None], len(orders), axis=1)
+        # Where every order has the same law, sets of one size can be drawn in one call.
+        is_symmetric = self.copula is None or (self.copula.exchangeable and not self.has_dependent_atoms)
+        for kept in np.unique(sizes[sizes < len(members)]):
+            alike = np.flatnonzero(sizes == kept)
+            for sets in [alike] if is_symmetric else alike[:, None]:
+                frozen, free = orders[sets, :kept].T, orders[sets, kept:].T
+                known = [row.ravel() for row in scores[frozen]]
+                fresh = self._conditioned(
+                    known, [row.ravel() for row in noise[free]], tuple(orders[sets[0]]), rng
+                )
+                drawn[free, sets] = np.reshape(fresh, (*free.shape, -1))
+        return self.values(drawn)
+
+    def _conditioned(self, known: Columns, noise: Columns, order: Order, rng: np.random.Generator) -> Columns:
+        """Scores of the later inputs in ``order``, given the values that the known scores stand for."""
+        if self.copula is None:
+            return noise
+        score_of = dict(zip(order, known, strict=False))
+        if atomic := [index for index in score_of if isinstance(self.marginals[index], Discrete)]:
+            smooth = [index for index in score_of if index not in atomic]
+            order = (*smooth, *atomic, *order[len(known) :])
+            known = [score_of[index] for index in smooth]
+            known += self._rescored(known, np.array([score_of[index] for index in atomic]), order, rng)
+        return self.copula.complete(known, noise, order)
 
     def _rescored(self, known: Columns, scores: Array, order: Order, rng: np.random.Generator) -> Columns:
         """New scores for discrete inputs that keep their values.

@@ -99,7 +99,10 @@ class GaussianCopula(_Elliptical):
 
     def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], Copula]]:
         matrix = self._checked_matrix(names)
-        count, labels = connected_components(matrix[np.ix_(varying, varying)] != 0)
+        links = matrix[np.ix_(varying, varying)] != 0
+        if links.all() and len(varying) == len(names) > 1:
+            return [(varying, self)]
+        count, labels = connected_components(links)
         sets = [[varying[index] for index in np.flatnonzero(labels == label)] for label in range(count)]
         return [(inside, GaussianCopula(matrix[np.ix_(inside, inside)])) for inside in sets if inside[1:]]
 

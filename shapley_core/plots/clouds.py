@@ -47,7 +47,7 @@ def point_cloud(cloud: Cloud, *, height: int = 320) -> go.Figure:
             "showscale": False,
             "hoverinfo": "skip",
         }
-        traces.insert(0, contours)
+        traces.append(contours)  # Plotly draws contours under points, whatever their order.
     title = "Inputs, over contours of f" if cloud.surface else "Draws of the inputs"
     return figure(
         traces,

@@ -55,10 +55,19 @@ def sweep_panels(sweep: Sweep, parameter: str, current: float, *, height: int = 
         traces,
         height=height,
         annotations=[panel_title(f"<b>{title}</b>", panel) for panel, title in enumerate(KINDS.values())],
-        shapes=[vertical_marker(current, panel) for panel in range(len(KINDS))],
+        shapes=_markers(current),
         legend={"x": 1.01, "y": 1, "tracegroupgap": 0, "font": {"size": 14 if len(sweep.names) < 8 else 11}},
         **layout,
     )
+
+
+def sweep_marker(current: float) -> go.Figure:
+    """The one part of `sweep_panels` that follows the control."""
+    return figure([], shapes=_markers(current))
+
+
+def _markers(current: float) -> list[Spec]:
+    return [vertical_marker(current, panel) for panel in range(len(KINDS))]
 
 
 def _band(x: Array, centre: Array, margin: Array, colour: str) -> Spec:

@@ -20,8 +20,8 @@ _TOO_ROUGH = 0.006
 _PILOT_PART = 16
 # Sampling's RMSE times its points a subset, on the kindest models tried.
 _BEST_SAMPLING = 1.5
-# With fewer points a subset than this, orderings make better use of the runs.
-_ENOUGH_POINTS = 256
+# With more than six players and fewer points a subset than this, orderings make better use of the runs.
+_ENOUGH_POINTS = 8192
 
 Players = list[list[int]]
 
@@ -32,7 +32,7 @@ def default_budget(inputs: Inputs, players: Players) -> int:
         return 2**19
     large = [block.copula for block in blocks_of(inputs) if len(block.positions) > 3]
     if quadrature.applies(inputs) or not all(isinstance(copula, GaussianCopula) for copula in large):
-        return 2**17
+        return 2**17 if len(players) <= 6 else 2**16
     return 2**18 if large or len(players) <= 6 else 2**19
 
 
@@ -89,6 +89,8 @@ def _beats_sampling(
     """Whether the polynomial's forecast error is below sampling's, which at best falls as 1 / points."""
     if surrogate.fits_poorly:
         return False
+    if surrogate.is_finished:
+        return True
     subsets = range(1 << len(players))
     points = runs.left // len(subsets)
     if points < _PILOT_PART * sampling.MIN_POINTS or surrogate.forecast() < _BEST_SAMPLING / points:

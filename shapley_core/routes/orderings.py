@@ -4,10 +4,13 @@ Along an ordering the players are frozen one by one, and each step's drop in E (
 gain. Every ordering is also walked backwards, on a block of Sobol' points of its own.
 """
 
+from math import isqrt
+
 import numpy as np
 
+from .. import games
 from ..arrays import Array
-from ..estimates import Estimate, jackknife_deviations
+from ..estimates import Estimate, ValueTable, jackknife_deviations
 from ..inputs.blocks import Block
 from ..inputs.joint import Inputs, blocks_of
 from . import sampling
@@ -17,9 +20,9 @@ from .runs import Runs
 
 _REPLICATES = 16
 _MIN_PAIRS = 2
-_WANTED_PAIRS = 48
 _VALUES_AT_ONCE = 2**21
-# This part of the runs goes to the first-order and total indices.
+# These parts of the runs go to a table of all subsets, and to the first-order and total indices.
+_TABLE_PART = 4
 _SOBOL_PART = 4
 
 
@@ -31,6 +34,7 @@ def sample_orderings(
     runs: Runs, inputs: Inputs, players: list[list[int]], rng: np.random.Generator
 ) -> Estimate:
     count, everyone = len(players), (1 << len(players)) - 1
+    table = _coarse_table(runs, inputs, players, rng)
     alone = [1 << player for player in range(count)]
     subsets = [0, *alone, *(everyone ^ mask for mask in alone), everyone]
     points = max(runs.left // (_SOBOL_PART * len(subsets)), sampling.MIN_POINTS)
@@ -40,7 +44,7 @@ def sample_orderings(
 
     paired_points = runs.left // (_REPLICATES * 2 * (count + 1))
     # Many orderings, but with enough points each to be worth setting up.
-    size = max(paired_points // _WANTED_PAIRS, min(paired_points // 8, 8))
+    size = max(min(isqrt(paired_points), 32), paired_points // 256)
     size = power_of_two_within(min(size, _VALUES_AT_ONCE // (count * len(inputs))))
     gains = np.array(
         [_gains(runs, inputs, players, paired_points // size, size, rng) for _ in range(_REPLICATES)]
@@ -49,15 +53,34 @@ def sample_orderings(
     shapley = totals / np.maximum(totals.sum(axis=1, keepdims=True), 1e-300)
     margins = np.linalg.norm(jackknife_deviations(shapley[1:]), axis=0)
     shares = np.array([shapley[0], ends.values[1 : count + 1], 1 - ends.values[count + 1 : -1]])
-    return Estimate(
-        "orderings",
-        "estimated",
-        shares,
-        np.vstack([margins, ends_margins]),
-        variance,
-        None,
-        output_warnings(outputs),
-    )
+    margins = np.vstack([margins, ends_margins])
+    reconciled = None if table is None else _reconciled(table, shares)
+    return Estimate("orderings", "estimated", shares, margins, variance, reconciled, output_warnings(outputs))
+
+
+def _coarse_table(
+    runs: Runs, inputs: Inputs, players: list[list[int]], rng: np.random.Generator
+) -> Array | None:
+    """Every subset from a part of the runs, if that is affordable, for interactions and the like."""
+    subsets = range(1 << min(len(players), sampling.MAX_PLAYERS))
+    points = runs.left // (_TABLE_PART * len(subsets))
+    is_affordable = points >= sampling.MIN_POINTS and runs.left >= 2 * least_budget(len(players))
+    if not is_affordable or not 4 <= len(players) <= sampling.MAX_PLAYERS:
+        return None
+    return sampling.pick_freeze(runs, inputs, players, subsets, points, rng)[0].values
+
+
+def _reconciled(values: Array, shares: Array) -> ValueTable:
+    """The coarse table, corrected so that its three indices are the better ones in ``shares``."""
+    count = shares.shape[1]
+    alone = 1 << np.arange(count)
+    values[alone], values[(len(values) - 1) ^ alone] = shares[1], 1 - shares[2]
+    sizes = games.subset_sizes(count)
+    middle = np.flatnonzero((sizes > 1) & (sizes < count - 1))
+    # An additive game that sums to 0, kept to the middle sizes, has this fraction of its Shapley values.
+    fraction = (count - 3) / (count - 1)
+    values[middle] += (middle[:, None] & alone > 0) @ (shares[0] - games.shapley(values)) / fraction
+    return ValueTable(values)
 
 
 def _gains(
@@ -99,12 +122,8 @@ def _states(block: Block, noise: Array, orders: Array, rng: np.random.Generator)
     states = np.empty((members, len(orders), members + 1, base.shape[-1]))
     if block.has_dependent_atoms:
         for walk, order in enumerate(orders):
-            scores = block.scores(base[:, walk])
-            states[:, walk] = block.values(scores)[:, None]
-            for kept in range(members):
-                states[order[kept:], walk, kept] = block.redraw(
-                    scores, fresh[:, walk], tuple(order), kept, rng
-                )
+            prefixes = [tuple(order[:kept]) for kept in range(members + 1)]
+            states[:, walk] = block.redraw(block.scores(base[:, walk]), fresh[:, walk], prefixes, rng)
         return states
     # A coordinate depends only on the noise up to its place, so keeping that noise freezes it.
     walks = np.arange(len(orders))

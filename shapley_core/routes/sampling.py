@@ -5,12 +5,12 @@ from the same noise, and val(u) / Var Y is the correlation of the two outputs.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 
 import numpy as np
 
 from ..arrays import Array
 from ..estimates import Estimate, ValueTable, jackknife_deviations
+from ..games import members
 from ..inputs.joint import Inputs, blocks_of
 from .designs import Design, power_of_two_within, replicate_plan
 from .doubts import output_warnings
@@ -18,7 +18,7 @@ from .runs import Runs
 
 MAX_PLAYERS = 14
 MIN_POINTS = 32
-_POINTS_AT_ONCE = 16_384
+_POINTS_AT_ONCE = 8192
 _RUNS_AT_ONCE = 32_768
 
 
@@ -90,26 +90,31 @@ def _hybrid_batches(
     blocks, count = blocks_of(inputs), noise.shape[1]
     player_of = {position: player for player, group in enumerate(players) for position in group}
     scores = [block.scores(noise[list(block.positions)]) for block in blocks]
-    frozen_values = [block.values(rows) for block, rows in zip(blocks, scores, strict=True)]
     fresh = [noise[len(inputs) :][list(block.positions)] for block in blocks]
-
-    def redrawn(index: int, frozen: tuple[int, ...]) -> Array:
-        free = [member for member in range(len(scores[index])) if member not in frozen]
-        values = frozen_values[index].copy()
-        values[free] = blocks[index].redraw(scores[index], fresh[index], (*frozen, *free), len(frozen), rng)
-        return values
-
     # A small block meets the same frozen members again and again, whatever the other blocks do.
-    remembered = cache(redrawn)
+    tables = {
+        index: block.redraw(
+            scores[index],
+            fresh[index],
+            [tuple(members(mask)) for mask in range(1 << len(block.positions))],
+            rng,
+        )
+        for index, block in enumerate(blocks)
+        if 1 << len(block.positions) < min(len(subsets), 64)
+    }
     descending = list(range(len(subsets)))[::-1]
     step = max(_RUNS_AT_ONCE // count, 1)
+    is_frozen = np.array([[subset >> player & 1 for player in range(len(players))] for subset in subsets])
     for start in range(0, len(descending), step):
         slots = descending[start : start + step]
         batch = np.empty((len(inputs), len(slots), count))
         for index, block in enumerate(blocks):
-            draw = remembered if len(block.positions) <= 5 and len(blocks) > 1 else redrawn
-            owners = [player_of[position] for position in block.positions]
-            for column, slot in enumerate(slots):
-                frozen = tuple(member for member, owner in enumerate(owners) if subsets[slot] >> owner & 1)
-                batch[block.positions, column] = draw(index, frozen)
+            flags = is_frozen[np.ix_(slots, [player_of[position] for position in block.positions])]
+            if index in tables:
+                values = tables[index][:, flags @ (1 << np.arange(flags.shape[1]))]
+            else:
+                values = block.redraw(
+                    scores[index], fresh[index], [tuple(np.flatnonzero(row)) for row in flags], rng
+                )
+            batch[list(block.positions)] = values
         yield slots, batch.reshape(len(inputs), -1)

@@ -19,7 +19,7 @@ def marker(page):
 
 
 def cloud_correlation(page):
-    points = traces(page, "cloud")[-1]
+    points = traces(page, "cloud")[0]
     return np.corrcoef(points["x"], points["y"])[0, 1]
 
 

@@ -71,7 +71,7 @@ def test_the_hermite_route_is_exact_for_a_polynomial():
 def test_rough_models_fall_back_to_sampling(name):
     case = cases.CASES[name]()
     result = sc.analyze(case.model, case.inputs)
-    assert result.method == "sampling"
+    assert result.method in ("sampling", "orderings")
     assert_within_intervals(result, case.shapley, 0.03)
 
 
@@ -81,6 +81,18 @@ def test_a_route_forced_on_a_rough_model_warns(method):
     result = sc.analyze(case.model, case.inputs, method=method)
     assert "rough" in result.warnings[0]
     assert_within_intervals(result, case.shapley, 0.2)
+
+
+def test_orderings_keep_a_table_that_agrees_with_their_indices():
+    corr, beta = cases.chain(7, 0.6), np.arange(7.0)
+    result = sc.analyze(
+        lambda x: x @ beta, named([stats.norm()] * 7, sc.GaussianCopula(corr)), method="orderings"
+    )
+    assert_allclose(np.diag(result.interactions()), result.shapley, atol=1e-12)
+    assert (result.closed("x2"), result.total("x5")) == pytest.approx(
+        (result.first_order[1], result.total_order[4])
+    )
+    assert_allclose(result.interactions(), sc.linear_gaussian(beta, corr).interactions(), atol=0.02)
 
 
 def test_many_inputs_take_orderings():

@@ -232,20 +232,21 @@ function buildSlider(slider) {
   Object.assign(slider, { input: slider.querySelector("input"), button: slider.querySelector("button"), sent: null });
   setPlaying(slider, null);
   const { input, button } = slider;
-  input.oninput = () => {
+  input.addEventListener("input", () => {
     cancelAnimationFrame(slider.playing);
     setPlaying(slider, null);
     move(slider);
-  };
-  input.onkeydown = () => (slider.byKey = true);
-  input.onpointerdown = () => (slider.byKey = false);
-  input.onchange = () => {
-    if (slider.byKey) slider.timer = setTimeout(() => commit(slider), COMMIT_DELAY);
-    else if (slider.isMoving) commit(slider);
-  };
-  // No change event comes if the thumb is let go where it started, so release is watched itself.
-  input.onpointerup = input.ontouchend = () => slider.isMoving && commit(slider);
-  button.onclick = () => (slider.playing === null ? play(slider) : commit(slider));
+  });
+  input.addEventListener("keydown", () => (slider.byKey = true));
+  input.addEventListener("pointerdown", () => (slider.byKey = false));
+  // No change event comes if the thumb is let go where it started, so release is watched as well.
+  for (const type of ["change", "pointerup", "touchend"]) {
+    input.addEventListener(type, () => {
+      if (slider.byKey) slider.timer = setTimeout(() => commit(slider), COMMIT_DELAY);
+      else if (slider.isMoving) commit(slider);
+    });
+  }
+  button.addEventListener("click", () => (slider.playing === null ? play(slider) : commit(slider)));
 }
 
 function liveSlider({ parentElement, data, setTriggerValue }) {

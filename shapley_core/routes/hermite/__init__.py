@@ -28,6 +28,8 @@ MAX_PLAYERS = 12
 MAX_INPUTS = 24
 _RUNS_PER_TERM = 4
 _POOR_FIT = 0.05
+# With no budget given, a pilot with this RMSE is the answer: it is right to three decimals.
+_GOOD_ENOUGH = 2.5e-4
 _STANDARD = stats.norm()
 
 
@@ -74,6 +76,9 @@ class Surrogate:
         cubics = comb(max(len(block.axes) for block in self._blocks) + 3, 3)
         fair = min(max(1024, 2 * _RUNS_PER_TERM * cubics), runs.budget // 4)
         self._extend(max(min(runs.budget // 16, most_runs // 4), fair))
+        self.is_finished = runs.is_default and self._noise(self._outputs.size) < _GOOD_ENOUGH
+        if self.is_finished:
+            self._full_size = self._outputs.shape[1]
         half = self._full_size // 2
         can_halve = half >= self._outputs.shape[1] and runs.budget >= 2 * sampling.least_budget(len(players))
         if self.fits_poorly and can_halve and not self._residual_points():
@@ -103,8 +108,11 @@ class Surrogate:
     def forecast(self) -> float:
         """The RMSE of the Shapley effects to expect from the whole budget, by the error on held-out runs."""
         missed = self._fit.held_out / self._fit.variance
-        noise = 0.3 * np.sqrt(missed / (self._replicates * self._full_size))
-        return float(np.hypot(noise, 0.3 * missed / np.sqrt(max(self._residual_points(), 4))))
+        residual_noise = 0.3 * missed / np.sqrt(max(self._residual_points(), 4))
+        return float(np.hypot(self._noise(self._replicates * self._full_size), residual_noise))
+
+    def _noise(self, runs: int) -> float:
+        return float(0.3 * np.sqrt(self._fit.held_out / (self._fit.variance or 1) / runs))
 
     def estimate(self) -> Estimate:
         self._extend(self._runs.budget)

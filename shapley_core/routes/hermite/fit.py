@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg import cho_solve
 
 from ...arrays import Array
 from .basis import Rows, Shell, Term, shell_size, shell_terms, shells_below, shifted
@@ -38,7 +38,8 @@ class Fit:
 
 
 def _solve(gram: Array, moments: Array) -> Array:
-    return np.asarray(cho_solve(cho_factor(gram, overwrite_a=True, check_finite=False), moments))
+    # NumPy factorises: SciPy has a thread pool of its own, and alternating between the two stalls both.
+    return np.asarray(cho_solve((np.linalg.cholesky(gram).T, False), moments, check_finite=False))
 
 
 def fit_polynomial(
