@@ -1,0 +1,67 @@
+"""What one move of a control computes in lessons 6 to 10, with nothing remembered."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from shapley_core import linear_gaussian
+from shapley_core.clouds import cloud_of
+from shapley_core.lessons import (
+    awkward_laws,
+    bijections,
+    bivariate,
+    broken_bracket,
+    density_condition,
+    exponential_pair,
+    gaussian_gains,
+    reexpression,
+    stone_hooker,
+    stray_hybrids,
+    three_points,
+)
+from shapley_core.lessons.inner_products import inner_products
+from shapley_core.lessons.joint_laws import RHOS, normal_pair, pair_correlation
+from shapley_core.sweeps import sweep
+
+_BETA, _CHAIN = np.array([1.0, -1, 1]), gaussian_gains.chain_correlation(0.5)
+_TURTLES = three_points.Turtles(three_points.kind_probabilities(0.3, 0.2), np.array([10.0, 14, 11]))
+_CHANGES = ("exp", "rank")
+
+MOVES: dict[str, Callable[[], object]] = {
+    "6. Hybrid points": stray_hybrids.on_triangle,
+    "6. Orthogonality": lambda: [inner_products(rho, 1) for rho in (0.6, *RHOS)],
+    "6. Stone–Hooker": lambda: (
+        stone_hooker.decompose("frank", 8, -1.8, 0.5),
+        stone_hooker.across_theta("frank", -1.8, 0.5),
+    ),
+    "6. Density condition": lambda: density_condition.copula_ratio("frank", 8),
+    "7. Any law, on the simplex": lambda: (
+        awkward_laws.gains_by_order(awkward_laws.indices_on.__wrapped__("simplex", 0.5)),
+        cloud_of(awkward_laws.law_named("simplex"), (0, 1)),
+    ),
+    "7. Tied inputs": lambda: (bijections.tied_indices("cube", 6), bijections.untied_indices("cube", 6)),
+    "7. Transform an input": lambda: (
+        reexpression.original_indices(0.7),
+        reexpression.changed_indices(_CHANGES, 0.7),
+        reexpression.changed_cloud(_CHANGES, 0.7),
+    ),
+    "7. The bracket": lambda: (
+        sweep(broken_bracket.interaction_indices, RHOS),
+        broken_bracket.stretches_outside.__wrapped__(2),
+    ),
+    "8. Term by term": lambda: (linear_gaussian(_BETA, _CHAIN), gaussian_gains.terms_of(_BETA, _CHAIN, 1)),
+    "8. An unused input": lambda: (
+        sweep(lambda rho: linear_gaussian([1, 0], pair_correlation(rho)), RHOS),
+        cloud_of(normal_pair(0.8), (0, 1)),
+    ),
+    "9. Turtles": lambda: (_TURTLES.indices(), three_points.share_map(_TURTLES.gaps)),
+    "10. The identity": lambda: bivariate.normal_case("product", "frank", 0.8).solve_afresh(),
+    "10. exp(βᵀx)": lambda: (
+        exponential_pair.exact_indices((2, 0.5), 0.5),
+        [exponential_pair.share_curve(beta) for beta in ((2, 0.5), *exponential_pair.TALK_BETAS)],
+    ),
+    "10. Why sampling fails": lambda: exponential_pair.sampled_shares.__wrapped__((4, 1), 0.5, 2**14),
+    "10. The FGM copula": lambda: [
+        bivariate.fgm_curve.__wrapped__(marginal, (2, 1)) for marginal in bivariate.FGM_MARGINALS
+    ],
+}

@@ -1,0 +1,299 @@
+"""Lesson 7: what Shapley effects keep under dependence, and the one thing that they lose."""
+
+from dataclasses import replace
+from math import sqrt
+
+import numpy as np
+import streamlit as st
+
+from shapley_core import Indices
+from shapley_core.clouds import cloud_of
+from shapley_core.explorer.setting import Setting
+from shapley_core.lessons import awkward_laws, bijections, reexpression
+from shapley_core.lessons.broken_bracket import interaction_indices, standing, stretches_outside
+from shapley_core.lessons.comparison import larger_of
+from shapley_core.lessons.joint_laws import RHOS, normal_pair
+from shapley_core.notation import pretty
+from shapley_core.plots.clouds import point_cloud
+from shapley_core.plots.lessons.parameter_curves import curves_against, line
+from shapley_core.plots.lessons.titled_clouds import titled_cloud
+from shapley_core.plots.lessons.variance_cuts import order_bars
+from shapley_core.plots.shares import compared_bars, share_bars
+from shapley_core.plots.style import KIND_COLOURS
+from shapley_core.results import KINDS
+from shapley_core.sweeps import sweep
+
+from ..parts import frame, lesson, link, live, text, views
+from . import layout
+from .chart_row import chart_row
+
+_PARTS = {
+    "laws": "Any law",
+    "bijection": "Tied inputs",
+    "transform": "Transform an input",
+    "bracket": "The bracket fails",
+}
+_HEIGHT = layout.HEIGHT
+_LAWS = {
+    "triangle": "Uniform on a triangle",
+    "simplex": "Three parts that sum to 1",
+    "equal": "Two equal inputs",
+    "constant": "A constant x₂",
+    "gaussian": "Gaussian",
+}
+_MORALS = {
+    "triangle": "The range of each input depends on the other, and no point outside the triangle is needed.",
+    "simplex": "Any two parts fix the third, so the last to arrive adds nothing.",
+    "equal": "Whichever comes first explains everything, whatever β is.",
+    "constant": "A constant tells nothing, whatever β is.",
+    "gaussian": "The density condition plays no part.",
+}
+_LINKS = {"line": "A line", "cube": "A cube", "square": "A square"}
+_LINK_POWERS = {"line": "", "cube": "^3", "square": "^2"}
+#: Each change's label, and x in terms of w, with # for the input's number.
+_CHANGES = {
+    "none": ("w = x", "w_#"),
+    "units": ("w = 1000 x", "w_# / 1000"),
+    "exp": ("w = exp(x)", r"\log w_#"),
+    "rank": ("w = Φ(x), uniform", r"\Phi^{-1}(w_#)"),
+    "surprise": ("w = −log Φ(x), decreasing", r"\Phi^{-1}(e^{-w_#})"),
+}
+_HALF_SHARED = round(sqrt(0.5), 4)
+
+
+def show() -> None:
+    frame.title("Do Shapley effects survive dependence?")
+    part = link.choice("Part", "part", _PARTS, style="pills", resets=("rho",), label_visibility="collapsed")
+    {"laws": _any_law, "bijection": _bijection, "transform": _transform, "bracket": _bracket}[part]()
+    frame.previous_and_next()
+
+
+def _any_law() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            r"Drop the ANOVA and keep the game: $\mathrm{val}(u) = \operatorname{Var} \mathrm{E}[Y \mid "
+            "x_u]$ makes sense for any law. Learning one more input never explains less, so no gain is "
+            "negative. Song, Nelson and Staum estimate the average from orders drawn at random."
+        )
+        st.latex(r"Y = x_1 + \beta x_2")
+        law = link.choice("Law of the inputs", "law", _LAWS)
+        rho = live.slider("Correlation ρ", "rho", -1, 1, 0.8) if law == "gaussian" else 0.0
+        beta = link.slider("Slope β", "beta", -3, 3, 2 if law in ("equal", "constant") else 0, 0.1)
+
+    def charts_at(value: float) -> live.Charts:
+        return {
+            "orders": order_bars(awkward_laws.indices_on(law, beta, value), height=_HEIGHT),
+            "cloud": point_cloud(cloud_of(awkward_laws.law_named(law, value), (0, 1)), height=_HEIGHT),
+        }
+
+    with layout.answer(right):
+        chart_row(charts_at(rho), {"orders": (2, "Gains in each order"), "cloud": (1, "Draws of the inputs")})
+        result = awkward_laws.indices_on(law, beta, rho)
+        text.verdict(
+            f"x₁ gets {result.shapley[0]:.1%} and x₂ gets {result.shapley[1]:.1%}. {_MORALS[law]}", result
+        )
+        shares = " + ".join(f"{share:z.3f}" for share in result.shapley)
+        layout.formula(
+            r"\mathrm{val}(u \cup j) - \mathrm{val}(u) \ge 0, \quad",
+            rf"\textstyle\sum_j \varphi_j / \sigma^2 = {shares} = {result.shapley.sum():.3g}",
+        )
+    lesson.predict(
+        "guess-equal",
+        "Two inputs are always equal, and Y = x₁ + 3x₂. Which gets the larger share?",
+        {"first": "x₁", "second": "x₂", "same": "Neither"},
+        lambda: _larger(awkward_laws.indices_on("equal", 3), "They carry the same information about Y."),
+    )
+    if law == "gaussian":
+        live.follow("rho", RHOS, charts_at)
+
+
+def _larger(result: Indices, reason: str) -> tuple[str, str]:
+    first, second = result.shapley
+    right = larger_of(first=first, second=second)
+    return right, f"x₁ gets {first:.3f} and x₂ gets {second:.3f}. {reason}"
+
+
+def _bijection() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "Give $x_1$ a huge coefficient and a huge spread, then tie it to $x_2$. If each input can be "
+            "worked out from the other, knowing one is knowing both. The game sees only what is known, so "
+            "it cannot tell them apart."
+        )
+        tie = link.choice("The tie", "tie", _LINKS, style="buttons")
+        power = link.integer("Power of ten, k", "k", 0, 6, 6)
+        text.remark("x₂ takes equally likely values from −1 to 1.")
+    with right:
+        result, untied = bijections.tied_indices(tie, power), bijections.untied_indices(tie, power)
+        charts = {
+            "shares": share_bars(result, untied, height=_HEIGHT),
+            "cloud": titled_cloud(bijections.tied_cloud(tie, power), "The inputs", height=_HEIGHT),
+        }
+        chart_row(charts, {"shares": (2, "The indices of each input"), "cloud": (1, "The tied inputs")})
+        first, second = result.shapley
+        if tie != "square":
+            moral = "The tie is a bijection, so they split evenly whatever k is."
+        else:
+            moral = (
+                "A square is no bijection: only x₂ knows its own sign."
+                + " Lower k to make that count." * (power > 0)
+            )
+        text.verdict(
+            f"Untied, x₁ would get {untied.shapley[0]:.1%}. Tied, it gets {first:.1%}. {moral}", result
+        )
+        layout.formula(
+            rf"Y = 10^{power} x_1 + x_2, \quad x_1 = 10^{power} x_2{_LINK_POWERS[tie]} \quad",
+            rf"\Rightarrow\ \varphi_1 / \sigma^2 = {first:.3f}, \quad \varphi_2 / \sigma^2 = {second:.3f}",
+        )
+    lesson.predict(
+        "guess-square",
+        "Take Y = x₁ + x₂ with x₁ = x₂². Which gets the larger share?",
+        {"first": "x₁", "second": "x₂", "same": "Neither"},
+        lambda: _larger(
+            bijections.tied_indices("square", 0), "x₂ gives x₁, but x₁ leaves the sign of x₂ open."
+        ),
+    )
+
+
+def _transform() -> None:
+    labels = {change: label for change, (label, _) in _CHANGES.items()}
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "Record each input on another scale, $w_j = g_j(x_j)$, and rewrite the model to match. If $g_j$ "
+            "can be undone, knowing $w_j$ is knowing $x_j$. The cloud is bent out of shape, and no "
+            "conditional expectation notices."
+        )
+        changes = (
+            link.choice("Record x₁ as", "g1", labels, "exp"),
+            link.choice("Record x₂ as", "g2", labels, "rank"),
+        )
+        rho = live.slider("Correlation ρ", "rho", -1, 1, 0.7)
+
+    def charts_at(value: float) -> live.Charts:
+        series = {
+            "Before": reexpression.original_indices(value).shapley,
+            "After": reexpression.changed_indices(changes, value).shapley,
+        }
+        return {
+            "before": titled_cloud(cloud_of(normal_pair(value), (0, 1)), "Before", height=_HEIGHT),
+            "after": titled_cloud(reexpression.changed_cloud(changes, value), "After", height=_HEIGHT),
+            "shares": compared_bars(["First", "Second"], series, height=_HEIGHT),
+        }
+
+    with right:
+        places = {
+            "before": (3, "Normal inputs"),
+            "after": (3, "Changed inputs"),
+            "shares": (4, "Shapley effects"),
+        }
+        chart_row(charts_at(rho), places)
+        before, after = reexpression.original_indices(rho), reexpression.changed_indices(changes, rho)
+        text.verdict(
+            f"The first input's Shapley effect was {before.shapley[0]:.4f}. Computed afresh from the new "
+            f"laws and the new model, it is {after.shapley[0]:.4f}.",
+            after,
+        )
+        first, second = (_CHANGES[change][1].replace("#", str(j)) for j, change in enumerate(changes, 1))
+        slope = reexpression.BETA[0]
+        layout.formula(
+            rf"Y = {slope:g} x_1 + x_2",
+            rf"= {slope:g}\, {first} + {second}, \quad",
+            rf"\varphi_1 / \sigma^2 = {after.shapley[0]:.3f}",
+        )
+    lesson.predict(
+        "guess-rewrite",
+        "At ρ = 0.7, replace x₁ by exp(x₁) but forget to rewrite the model. Does its share stay the same?",
+        {"yes": "Yes", "no": "No"},
+        _forgetful_answer,
+    )
+    live.follow("rho", RHOS[::2], charts_at)
+
+
+def _forgetful_answer() -> tuple[str, str]:
+    before = reexpression.original_indices(0.7).shapley[0]
+    after = reexpression.unrewritten_indices(("exp", "none"), 0.7).shapley[0]
+    return "yes" if np.isclose(before, after, atol=1e-3) else "no", (
+        f"It goes from {before:.3f} to {after:.3f}, because 2 exp(x₁) + x₂ is a different output. The "
+        "invariance is about how an input is recorded, with Y left as it was."
+    )
+
+
+def _bracket() -> None:
+    swept = sweep(interaction_indices, RHOS)
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "With independent inputs, a Shapley effect lies between first-order and total. Dependence can "
+            "swap those two, and can push Shapley past both. Here all three inputs are standard normal, "
+            "and only $x_1$ and $x_3$ are correlated."
+        )
+        st.latex("Y = x_1 + x_2 x_3")
+        rho = live.slider("ρ of x₁ and x₃", "rho", -1, 1, _HALF_SHARED)
+        player = views.pick_input("Input to follow", "input", swept.names, 2)
+    name = pretty(swept.names[player])
+    curves = {
+        title: (swept.shares[:, row, player], line(KIND_COLOURS[kind], dash))
+        for row, ((kind, title), dash) in enumerate(zip(KINDS.items(), ("solid", "dash", "dot"), strict=True))
+    }
+
+    def charts_at(value: float) -> live.Charts:
+        return {
+            "shares": share_bars(interaction_indices(value), height=_HEIGHT),
+            "sweep": curves_against(
+                "ρ",
+                RHOS,
+                curves,
+                value,
+                f"Share of {name}",
+                span=(-0.02, 0.55),
+                shaded=stretches_outside(player),
+                height=_HEIGHT,
+            ),
+        }
+
+    with right:
+        chart_row(charts_at(rho), {"shares": (5, "The indices of each input"), "sweep": (4, "One against ρ")})
+        result = interaction_indices(rho)
+        place = standing(result, player)
+        sentences = {
+            "above": f"The Shapley effect of {name} is above both of its Sobol' indices.",
+            "below": f"The Shapley effect of {name} is below both of its Sobol' indices.",
+            "reversed": f"The bracket of {name} is upside down: its first-order index is above its total.",
+            "inside": f"The bracket holds for {name} at this ρ, though only independence guarantees it.",
+        }
+        shading = " The shading marks every ρ at which it is not between them." * bool(
+            stretches_outside(player)
+        )
+        text.verdict(sentences[place] + shading, result)
+        j = player + 1
+        terms = (
+            (rf"\underline\tau^2_{j}", result.first_order[player]),
+            (rf"\varphi_{j}", result.shapley[player]),
+            (rf"\overline\tau^2_{j}", result.total_order[player]),
+        )
+        first, shapley, total = (rf"\frac{{{symbol}}}{{\sigma^2}} = {share:.3f}" for symbol, share in terms)
+        signs = {"above": "<>", "below": "><", "reversed": (r"\ge",) * 2, "inside": (r"\le",) * 2}[place]
+        layout.formula(rf"{first} \quad {signs[0]} \quad {shapley} \quad", rf"{signs[1]} \quad {total}")
+        lesson.slides_differ(
+            "The bracket needs independent inputs. Without them it can fail in either order."
+        )
+    lesson.predict(
+        "guess-bracket",
+        "At ρ = √½ the first-order and total indices of x₃ are equal. Where is its Shapley effect?",
+        {"inside": "Equal to both", "above": "Above both", "below": "Below both"},
+        _bracket_answer,
+    )
+    lesson.open_in_explorer(replace(Setting.initial("interaction"), rho=rho))
+    live.follow("rho", RHOS, charts_at)
+
+
+def _bracket_answer() -> tuple[str, str]:
+    result = interaction_indices(sqrt(0.5))
+    return standing(result, 2), (
+        f"Both are {result.first_order[2]:.3f} and Shapley is {result.shapley[2]:.3f}. They are the gains "
+        "from coming first and last. x₃ gains most in between, just after x₂, when it both completes the "
+        "product and hints at x₁."
+    )

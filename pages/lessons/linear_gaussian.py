@@ -1,0 +1,237 @@
+"""Lesson 8: the closed form for a linear model of normal inputs, one term at a time."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from shapley_core import Indices, games, linear_gaussian
+from shapley_core.arrays import Array
+from shapley_core.clouds import cloud_of
+from shapley_core.explorer.setting import Setting
+from shapley_core.lessons.gaussian_gains import Term, chain_correlation, output_covariances, terms_of
+from shapley_core.lessons.joint_laws import RHOS, normal_pair
+from shapley_core.notation import pretty, subset_name
+from shapley_core.plots.clouds import point_cloud
+from shapley_core.plots.lessons.gaussian_gains import subset_bars, term_bars
+from shapley_core.plots.lessons.parameter_curves import curves_against
+from shapley_core.plots.shares import compared_bars, share_bars
+from shapley_core.plots.style import input_line
+from shapley_core.results import value_table
+from shapley_core.sweeps import sweep
+
+from ..parts import frame, lesson, link, live, text, views
+from . import layout
+from .chart_row import chart_row
+
+_PARTS = {"terms": "Term by term", "values": "The value of a subset", "unused": "An unused input"}
+_HEIGHT = layout.HEIGHT
+_NAMES = ("x1", "x2", "x3")
+_USUAL_BETA, _USUAL_RHO = (1.0, -1.0, 1.0), 0.5
+_UNUSED_BETA = (1.0, 0.0)
+
+
+def show() -> None:
+    frame.title("What does an input add, in a linear Gaussian model?")
+    part = link.choice("Part", "part", _PARTS, style="pills", resets=("rho",), label_visibility="collapsed")
+    {"terms": _terms, "values": _values, "unused": _unused}[part]()
+    frame.previous_and_next()
+
+
+def _model_controls() -> tuple[Array, float]:
+    st.latex(r"Y = \beta_1 x_1 + \beta_2 x_2 + \beta_3 x_3")
+    rho = live.slider("Correlation ρ", "rho", -1, 1, _USUAL_RHO)
+    text.remark("Standard normals in a chain: neighbours have correlation ρ, and x₁ and x₃ have ρ².")
+    with st.container(horizontal=True, gap="xsmall", key="coefficients"):
+        beta = [link.number(pretty(f"β{j}"), f"b{j}", -10, 10, b, 0.1) for j, b in enumerate(_USUAL_BETA, 1)]
+    return np.array(beta), rho
+
+
+def _indices(beta: Array, rho: float) -> Indices:
+    return linear_gaussian(beta, chain_correlation(rho, len(beta)))
+
+
+def _open_chain(beta: Array, rho: float) -> None:
+    setting = replace(Setting.initial("linear"), beta=tuple(beta), structure="chain", rho=rho)
+    lesson.open_in_explorer(setting, "subsets")
+
+
+def _terms() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "With normal inputs, once $x_u$ is known, what remains is still a linear "
+            "regression. So the gain from $x_j$ is the variance left to explain, times the $R^2$ of $x_j$ "
+            "on it."
+        )
+        beta, rho = _model_controls()
+        player = views.pick_input("Input that arrives", "input", _NAMES, 1)
+
+    def charts_at(value: float) -> live.Charts:
+        shares = {"Shapley effect": _indices(beta, value).shapley}
+        return {
+            "terms": term_bars(
+                terms_of(beta, chain_correlation(value), player), _NAMES, player, height=_HEIGHT
+            ),
+            "shares": compared_bars(_NAMES, shares, height=_HEIGHT),
+        }
+
+    with layout.answer(right):
+        chart_row(charts_at(rho), {"terms": (2, "Each gain as a product"), "shares": (1, "Shapley effects")})
+        result, terms = _indices(beta, rho), terms_of(beta, chain_correlation(rho), player)
+        text.verdict(_terms_in_words(terms, pretty(_NAMES[player])), result)
+        j = player + 1
+        weighted = [rf"\tfrac{{1}}{{{1 / t.weight:.0f}}}\cdot {t.gain:.3f}" for t in terms]
+        layout.formula(
+            r"\text{gain} = \operatorname{Var}(x_{-u}^\top \beta_{-u} \mid x_u)",
+            rf"\times \operatorname{{Corr}}^2(x_{j},\, x_{{-u}}^\top \beta_{{-u}} \mid x_u)",
+        )
+        layout.formula(
+            rf"\varphi_{j} / \sigma^2 = {weighted[0]} + {weighted[1]}",
+            rf"+ {weighted[2]} + {weighted[3]} = {result.shapley[player]:.3f}",
+        )
+    lesson.predict(
+        "guess-chain",
+        "Let Y = x₁ and ρ = 0.8, so x₃ is correlated with Y. What does x₃ add once x₂ is known?",
+        {"nothing": "Nothing", "less": "Less than alone", "more": "More than alone"},
+        _chain_answer,
+    )
+    _open_chain(beta, rho)
+    live.follow("rho", RHOS, charts_at)
+
+
+def _terms_in_words(terms: list[Term], name: str) -> str:
+    best = max(terms, key=lambda term: round(term.gain, 9))
+    words = f"Alone, {name} explains {terms[0].gain:.0%} of the variance."
+    if best.known:
+        words += (
+            f" It adds most after {subset_name(best.known, _NAMES)}: {best.explained:.0%} of the "
+            f"{best.left:.0%} that is left."
+        )
+    else:
+        words += " It adds no more than that when it comes later."
+    if any(term.explained is None for term in terms):
+        words += f" Where nothing is left, or {name} is already known, the correlation is undefined."
+    return words
+
+
+def _chain_answer() -> tuple[str, str]:
+    alone, _, after, _ = terms_of(np.array([1.0, 0, 0]), chain_correlation(0.8), 2)
+    right = "nothing" if np.isclose(after.gain, 0) else "less" if after.gain < alone.gain else "more"
+    return right, (
+        f"Alone it explains {alone.gain:.0%}. After x₂ there is still {after.left:.0%} left, but x₃ explains "
+        f"{after.explained:.0%} of that: in a chain, all it knows of x₁ comes through x₂."
+    )
+
+
+def _values() -> None:
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            r"For normal inputs $\mathrm{E}[Y \mid x_u]$ is the least-squares fit on $x_u$. It needs only "
+            r"$\Sigma$ and $c = \Sigma\beta$, the covariances with $Y$. The pseudo-inverse $\Sigma_{uu}^+$ "
+            "covers inputs that repeat each other."
+        )
+        beta, rho = _model_controls()
+        mask = layout.pick_subset("The subset u", "u", len(_NAMES), games.mask_of([0, 1]))
+
+    def charts_at(value: float) -> live.Charts:
+        return {
+            "values": subset_bars(value_table(_indices(beta, value)).values, _NAMES, mask, height=_HEIGHT)
+        }
+
+    with layout.answer(right):
+        chart_row(charts_at(rho), {"values": (1, "The value of every subset")})
+        result, known, cov = _indices(beta, rho), games.members(mask), chain_correlation(rho)
+        share = value_table(result).values[mask]
+        words = f"{subset_name(mask, _NAMES)} explains {share:z.1%} of σ² = {result.variance:.4g}."
+        if len(known) > 1:
+            words += f" One at a time, its members explain {result.first_order[known].sum():.1%} in all."
+        text.verdict(words, result)
+        c = _matrix(output_covariances(beta, cov)[known, None])
+        product = [
+            rf"= {c}^{{\!\top}} {_matrix(cov[np.ix_(known, known)])}^{{\!+}}",
+            rf"{c}^{{\vphantom\top}}",
+        ]
+        as_tall = rf"\vphantom{{{c}^\top}}"
+        layout.formula(
+            as_tall + r"\mathrm{val}(u) = c_u^\top\, \Sigma_{uu}^+\, c_u",
+            *product * bool(known),
+            f"{as_tall} = {layout.number(share * result.variance)}",
+        )
+    lesson.predict(
+        "guess-together",
+        "For correlated inputs, can two explain more together than the sum of what each explains alone?",
+        {"yes": "Yes", "no": "No"},
+        _together_answer,
+    )
+    _open_chain(beta, rho)
+    live.follow("rho", RHOS, charts_at)
+
+
+def _matrix(entries: Array) -> str:
+    rows = r" \\ ".join(" & ".join(f"{round(entry, 3):zg}" for entry in row) for row in entries)
+    return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
+
+
+def _together_answer() -> tuple[str, str]:
+    result = _indices(np.array([1.0, -1.0]), 0.9)
+    apart, together = result.first_order.sum(), result.closed(result.names)
+    return "yes" if together > apart else "no", (
+        f"For Y = x₁ − x₂ with ρ = 0.9, the two alone explain {apart:.0%} in all, and together "
+        f"{together:.0%}. "
+        "What they have in common cancels in Y, and it takes both to see past it."
+    )
+
+
+def _unused() -> None:
+    beta = np.array(_UNUSED_BETA)
+    left, right = layout.columns()
+    with left:
+        frame.prose(
+            "The model never reads $x_2$. But when $x_2$ arrives first it gives away part of $x_1$, and it "
+            "arrives first half of the time. A Shapley effect rewards information about $Y$, whether or "
+            "not the model uses it."
+        )
+        st.latex(r"Y = x_1 + 0 \cdot x_2")
+        rho = live.slider("Correlation ρ", "rho", -1, 1, 0.8)
+    swept = sweep(lambda value: _indices(beta, value), RHOS)
+    curves = {pretty(name): (swept.shares[:, 0, j], input_line(j)) for j, name in enumerate(swept.names)}
+
+    def charts_at(value: float) -> live.Charts:
+        return {
+            "shares": share_bars(_indices(beta, value), height=_HEIGHT),
+            "sweep": curves_against("ρ", RHOS, curves, value, "Shapley effect", height=_HEIGHT),
+            "cloud": point_cloud(cloud_of(normal_pair(value), (0, 1)), height=_HEIGHT),
+        }
+
+    with right:
+        places = {
+            "shares": (5, "The indices"),
+            "sweep": (3.4, "Shapley against ρ"),
+            "cloud": (2.8, "The inputs"),
+        }
+        chart_row(charts_at(rho), places)
+        result = _indices(beta, rho)
+        text.verdict(
+            f"x₂ gets {result.shapley[1]:.1%} with a coefficient of 0. Its total index is "
+            f"{result.total_order[1]:.3g}: that is the one to ask before dropping an input.",
+            result,
+        )
+        layout.formula(
+            r"\frac{\varphi_2}{\sigma^2} = \tfrac12 \underbrace{\rho^2}_{\text{first}} + "
+            r"\tfrac12 \underbrace{0}_{\text{second}}",
+            rf"= \frac{{({rho:zg})^2}}{{2}} = {result.shapley[1]:.3f}",
+        )
+    lesson.predict(
+        "guess-unused",
+        "Is there a ρ at which the unused input gets more than the one that the model reads?",
+        {"yes": "Yes", "no": "No"},
+        lambda: (
+            "yes" if (most := swept.shares[:, 0, 1].max()) > 0.5 + 1e-9 else "no",
+            f"The most it gets is {most:.0%}, at ρ = ±1, where the two inputs are the same information.",
+        ),
+    )
+    setting = replace(Setting.initial("linear"), size=2, pair=(0, 1), beta=_UNUSED_BETA, rho=rho)
+    lesson.open_in_explorer(setting, "proportional")
+    live.follow("rho", RHOS, charts_at)

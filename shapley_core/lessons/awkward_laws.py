@@ -1,0 +1,42 @@
+"""Y = x₁ + βx₂ on laws that have no ANOVA, or no density at all."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import permutations
+
+import numpy as np
+
+from ..analysis import analyze
+from ..arrays import Array
+from ..inputs.joint import Inputs
+from ..results import Indices, value_table
+from .joint_laws import NORMAL, PAIR_BUDGET, normal_pair, triangle
+
+_SIMPLEX_BUDGET = 40_000
+
+
+def law_named(law: str, rho: float = 0.0) -> Inputs:
+    """Only the Gaussian reads ``rho``."""
+    laws: dict[str, Callable[[], Inputs]] = {
+        "triangle": triangle,
+        "simplex": lambda: Inputs.dirichlet({"x1": 1, "x2": 1, "x3": 1}),
+        "equal": lambda: normal_pair(1.0),
+        "constant": lambda: Inputs({"x1": NORMAL, "x2": 1.0}),
+        "gaussian": lambda: normal_pair(rho),
+    }
+    return laws[law]()
+
+
+@lru_cache(maxsize=256)
+def indices_on(law: str, beta: float, rho: float = 0.0) -> Indices:
+    inputs = law_named(law, rho)
+    return analyze(
+        f"x1 + ({beta:.10g})*x2", inputs, budget=PAIR_BUDGET if len(inputs) == 2 else _SIMPLEX_BUDGET
+    )
+
+
+def gains_by_order(result: Indices) -> tuple[Array, Array]:
+    """Every order of arrival, (d!, d), and what each arrival in it adds to the share explained."""
+    orders = np.array(list(permutations(range(len(result.names)))))
+    explained = value_table(result).values[np.cumsum(1 << orders, axis=1)]
+    return orders, np.diff(explained, axis=1, prepend=0)
