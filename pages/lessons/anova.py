@@ -14,7 +14,7 @@ from . import layout
 from .layout import HEIGHT, in_words, number
 
 _BOXES = {
-    "simulator": "It flies a ball through the air, step by step.",
+    "simulator": "It follows a thrown ball until it lands.",
     "fitted": "A kernel regression of life expectancy on Gapminder's countries in 2007.",
 }
 _PAIRS = {"1-2": (1, 2), "1-12": (1, 3), "2-12": (2, 3), "0-12": (0, 3), "12-12": (3, 3)}
@@ -73,7 +73,7 @@ def _black_box() -> None:
             "or to ignore, ask which input makes the output vary.\n\n"
             "A slope answers for one point. Averaging the other input away answers for the whole range."
         )
-        surface, setting = _pick("Black box", "box", list(_BOXES), "setting")
+        surface, setting = _pick("Black box, with uniform inputs", "box", list(_BOXES), "setting")
     with right:
         anova, centre = decompose(surface, setting), tangents(surface, setting)
         for position, column in enumerate(st.columns(2)):
@@ -104,7 +104,7 @@ def _pieces() -> None:
         surface, setting = _pick("Surface, with uniform inputs", "f", list(SURFACES), "a")
     with right:
         anova = decompose(surface, setting)
-        whole, terms = plots.pieces(anova, surface, height=230)
+        whole, terms = plots.pieces(anova, surface, height=240)
         first, second = st.columns([2.08, 3], gap="xsmall")
         with first:
             chart.show(whole, "surface", "The surface and its mean")
@@ -146,7 +146,7 @@ def _orthogonal() -> None:
         )
         surface, setting = _pick("Surface, with uniform inputs", "f", list(SURFACES), "a")
         labels = {pair: rf"${_TERMS[u]} \times {_TERMS[v]}$" for pair, (u, v) in _PAIRS.items()}
-        u, v = _PAIRS[link.choice("Product", "pair", labels, "1-12", style="pills", wrap=True)]
+        u, v = _PAIRS[link.choice("Product", "pair", labels, "1-12", style="pills")]
     with right:
         anova = decompose(surface, setting)
         picture, table = st.columns(2)
@@ -165,9 +165,10 @@ def _orthogonal() -> None:
         else:
             finding = (
                 f"Where {_TERMS_IN_WORDS[u]} and {_TERMS_IN_WORDS[v]} agree in sign, their product adds up "
-                f"to {in_words(above)}. Where they disagree, it adds up to {in_words(below)}."
+                f"to {in_words(above)}. Where they disagree, to {in_words(below)}."
             )
-        text.sentence(finding, _badge(anova, surface, setting))
+        # The error of the shares says nothing of these two parts, which have a kink.
+        text.sentence(finding, f"Integrated: {grid.size:,} runs")
         layout.formula(
             rf"\mathrm E[{_TERMS[u]}\,{_TERMS[v]}]",
             f"= {number(above)} - {number(-below)} = {number(above + below)}",

@@ -62,11 +62,12 @@ def _flow() -> None:
     left, right = layout.columns()
     with left:
         frame.prose(
-            "Let the inputs be the players, and let a coalition earn the variance that it explains: "
-            r"$\mathrm{val}(u) = \underline\tau_u^2$. Their Shapley values are the **Shapley effects**."
+            "Let the inputs be the players, and let a coalition earn the variance that it explains. "
+            "Their Shapley values are the **Shapley effects**."
             "\n\n"
             r"For independent inputs, each $\sigma_u^2$ is simply split evenly among the members of $u$."
         )
+        st.latex(r"\mathrm{val}(u) = \underline\tau_u^2")
         beta, player = _product_controls()
     with layout.answer(right):
         model = ProductModel(beta)
@@ -122,10 +123,12 @@ def _units() -> None:
     left, right = layout.columns()
     with left:
         frame.prose(
-            r"A house's price, in thousands, is $\sum_j \beta_j x_j$ plus a constant, with independent "
-            "inputs. Nothing interacts, so each input gets the variance of its own term.\n\n"
+            "A house's price, in thousands, is linear in three independent inputs. Nothing interacts, so "
+            "each input gets the variance of its own term.\n\n"
             r"A change of units moves $\beta_j$ and $\operatorname{sd} x_j$ in opposite ways."
         )
+        st.latex(r"\text{price} = \beta_0 + \textstyle\sum_j \beta_j x_j")
+        text.remark("Area is in square metres, and age in years.")
         unit = link.choice("Distance from town, in", "unit", _UNITS, "km", style="buttons")
         spread = link.slider("Its standard deviation, in km", "sd", 0, 12, units.USUAL_SPREAD, 0.5)
     with right:
@@ -158,15 +161,15 @@ def _lmg() -> None:
     with left:
         frame.prose(
             "Regression has the same problem: the $R^2$ that a predictor adds depends on which came before "
-            r"it. Take $\mathrm{val}(u) = R_u^2$ and average over the orders. That is the **LMG** measure of "
-            "Lindeman, Merenda and Gold."
+            "it. Its mean over the orders is the **LMG** measure of Lindeman, Merenda and Gold."
         )
+        st.latex(r"\mathrm{val}(u) = R_u^2")
         is_model = (
             link.choice("Data", "data", {"model": "A model", "iris": "Irises"}, style="buttons") == "model"
         )
         if is_model:
             st.latex(r"Y = 2x_1 + x_2 + x_3 + \varepsilon")
-            rho = live.slider("Correlation ρ of x₁ and x₂", "rho", -1, 1, 0.6)
+            rho = live.slider("ρ of x₁ and x₂", "rho", -1, 1, 0.6)
             text.remark("The inputs and the noise are standard normals.")
             r_squared, badge = lmg.population_r_squared(rho), "Exact: closed form"
         else:

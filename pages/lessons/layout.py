@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from shapley_core import InputError
 from shapley_core.games import mask_of, members
-from shapley_core.notation import pretty
+from shapley_core.notation import listing, pretty
 
 from ..parts import link, text
 
@@ -41,15 +41,11 @@ def answer(column: DeltaGenerator) -> Iterator[None]:
 
 def formula(*pieces: str) -> None:
     """One line of LaTeX, which breaks between pieces where the screen is narrow."""
-    # A strut makes the pieces equally tall, so that they share a baseline.
-    strut = (
-        r"\rule[-1.4em]{0pt}{3em}"
-        if any(r"\frac" in piece for piece in pieces)
-        else r"\rule[-0.6em]{0pt}{1.6em}"
-    )
+    # An unseen bar makes the pieces equally tall, so that they share a baseline.
+    bar = r"\Bigg|" if any(r"\frac" in piece for piece in pieces) else r"\Big|"
     with st.container(horizontal=True, horizontal_alignment="center", gap=None):
         for piece in pieces:
-            st.latex(f"{{{strut}}} {piece}", width="content")
+            st.latex(rf"{{\vphantom{{{bar}}}}} {piece}", width="content")
 
 
 def plus(terms: Sequence[str]) -> list[str]:
@@ -77,6 +73,10 @@ def pick_subset(label: str, key: str, inputs: int, default: int) -> int:
     options = {str(j): pretty(f"x{j}") for j in range(1, inputs + 1)}
     chosen = link.choices(label, key, options, [str(j + 1) for j in members(default)], style="pills")
     return mask_of(int(option) - 1 for option in chosen)
+
+
+def subset_in_words(subset: int) -> str:
+    return listing([f"x{member + 1}" for member in members(subset)]) or "nothing"
 
 
 def coefficients(defaults: Sequence[float]) -> tuple[float, ...]:

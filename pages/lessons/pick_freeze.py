@@ -6,7 +6,6 @@ import numpy as np
 import streamlit as st
 
 from shapley_core.arrays import Array
-from shapley_core.games import members
 from shapley_core.lessons import correlated_sum, pick_freeze
 from shapley_core.lessons.pick_freeze import INPUTS, METHODS, MODELS, REPLICATES, SIZES
 from shapley_core.notation import listing, signed
@@ -74,9 +73,10 @@ def _hybrid() -> None:
 
 
 def _controls() -> tuple[str, int, int]:
-    name = link.choice("Model, with uniform inputs", "f", {key: model.title for key, model in MODELS.items()})
+    name = link.choice("Model", "f", {key: model.title for key, model in MODELS.items()})
     with st.container(key="formula"):
         st.latex(MODELS[name].latex)
+    text.remark(f"Independent inputs, uniform from {MODELS[name].input_range}.")
     subset = layout.pick_subset("The subset u", "u", INPUTS, 0b100)
     return name, subset, link.integer("Seed", "seed", 0, _LAST_SEED, 0, style="box")
 
@@ -93,7 +93,7 @@ def _estimators() -> None:
     with right:
         model = MODELS[name]
         outputs = pick_freeze.sample(model, subset, pairs, seed)
-        named = listing([f"x{member + 1}" for member in members(subset)]) or "nothing"
+        named = layout.subset_in_words(subset)
         panels = (
             (outputs.kept, f"Keep {named}", "f(x<sub>u</sub>:z<sub>−u</sub>)"),
             (outputs.redrawn, f"Redraw {named}", "f(x<sub>−u</sub>:z<sub>u</sub>)"),

@@ -8,7 +8,6 @@ from ..parts import frame
 from . import layout
 
 _QUESTIONS = (
-    ("You ask", "Use", "Take care"),
     (
         "Which one input should I measure?",
         "**First-order index:** the variance that knowing it removes, on average",
@@ -32,12 +31,12 @@ _QUESTIONS = (
     (
         "How do I split it and give unused inputs nothing?",
         "**Proportional marginal effects**",
-        "That holds only if no input is a function of the others",
+        "They do so as long as no input is a function of the others",
     ),
     (
         "Do these two work together, or repeat each other?",
-        "**Shapley–Owen interaction:** positive or negative",
-        "It is negative only under dependence",
+        "**Shapley–Owen interaction:** positive if they work together",
+        "A negative one needs dependence, and means that they overlap",
     ),
     (
         "Which inputs drive a failure?",
@@ -120,7 +119,8 @@ def _table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def _questions() -> None:
-    _table(_QUESTIONS)
+    # Two columns, because three are too narrow on a phone.
+    _table([("You ask", "Use"), *((question, f"{use}. {caution}.") for question, use, caution in _QUESTIONS)])
 
 
 def _notation() -> None:

@@ -47,7 +47,7 @@ def _part(words: str, control: Callable[[int], Callable[[Array], None]]) -> None
     """``control`` shows the part's own controls, and returns what draws its answer for a game."""
     left, right = layout.columns()
     with left:
-        frame.prose(words)
+        st.markdown(words)  # A definition, so the presenter view keeps it.
         with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
             counts = {"2": "2", "3": "3", "4": "4"}
             players = int(
@@ -213,7 +213,7 @@ def _additivity(pair: str, bonus: float, values: Array) -> None:
 _PARTS: dict[str, tuple[str, str, Callable[[int], Callable[[Array], None]]]] = {
     "orders": (
         "Every order of arrival",
-        "Below is what each coalition earns, in millions: edit any cell. Let the players arrive one by one, "
+        "Each cell is what a coalition earns, in millions. Players arrive one by one, "
         "each paid what they add. The **Shapley value** is the mean over all orders.",
         _pick_player,
     ),

@@ -4,17 +4,16 @@ import numpy as np
 import streamlit as st
 
 from shapley_core.arrays import Array
-from shapley_core.games import members
 from shapley_core.lessons import correlated_sum
 from shapley_core.lessons.product_model import FROZEN_RANGE, ProductModel
 from shapley_core.narration import provenance
-from shapley_core.notation import listing, signed
+from shapley_core.notation import signed
 from shapley_core.plots.lessons import sobol_indices as plots
 from shapley_core.plots.lessons.pick_freeze import paired_outputs
 
 from ..parts import chart, frame, lesson, link, live, text
 from . import layout
-from .layout import HEIGHT, number
+from .layout import HEIGHT, number, subset_in_words
 
 _BETA = (2, 1.5, 1, 0.1)
 _EXACT = "Exact: closed form"
@@ -54,10 +53,6 @@ def _controls(label: str, key: str, default: int) -> tuple[int, tuple[float, ...
     return subset, beta
 
 
-def _named(subset: int) -> str:
-    return listing([f"x{member + 1}" for member in members(subset)]) or "nothing"
-
-
 def _counted(chosen: Array) -> str:
     return f"{chosen.sum()} term{'s' * int(chosen.sum() != 1)}"
 
@@ -76,11 +71,11 @@ def _closed_and_total() -> None:
         inside, touching = model.inside(subset), model.touching(subset)
         closed, total = model.closed(subset), model.total(subset)
         marked = {"closed": ("Closed and total", inside), "total": ("Total only", touching & ~inside)}
-        chart.show(plots.lattice(model.shares, marked, height=280), "lattice", "Each subset's ANOVA share")
+        chart.show(plots.lattice(model.shares, marked, height=305), "lattice", "Each subset's ANOVA share")
         bar = plots.closed_and_total(closed / model.variance, total / model.variance)
         chart.show(bar, "split", "The variance inside, partly in and outside the subset")
         text.sentence(
-            f"Knowing {_named(subset)} explains {closed / model.variance:.1%} of the variance "
+            f"Knowing {subset_in_words(subset)} explains {closed / model.variance:.1%} of the variance "
             f"({_counted(inside)}). Knowing all the rest leaves {total / model.variance:.1%} unexplained "
             f"({_counted(touching)}).",
             _EXACT,
@@ -118,12 +113,12 @@ def _complement() -> None:
         }
         for (kind, side), column in zip(sides.items(), st.columns(2), strict=True):
             with column:
-                chart.show(plots.lattice(model.shares, {kind: side}, height=300), kind, side[0])
+                chart.show(plots.lattice(model.shares, {kind: side}, height=330), kind, side[0])
         bar = plots.complement_bar(closed / model.variance, total / model.variance)
         chart.show(bar, "split", "The two indices fill the variance")
         text.sentence(
-            f"Knowing {_named(subset)} explains {closed / model.variance:.1%} of the variance. The other "
-            f"{total / model.variance:.1%} is the total index of {_named(rest)}.",
+            f"Knowing {subset_in_words(subset)} explains {closed / model.variance:.1%} of the variance. "
+            f"The other {total / model.variance:.1%} is the total index of {subset_in_words(rest)}.",
             _EXACT,
         )
         layout.formula(
@@ -146,7 +141,7 @@ def _freeze() -> None:
         model = ProductModel(beta)
         closed, total = model.closed(subset) / model.variance, model.total(subset) / model.variance
         error = model.freezing_error(subset, at) / model.variance
-        title = f"Freezing {_named(subset)}"
+        title = f"Freezing {subset_in_words(subset)}"
         figure = paired_outputs(
             *model.frozen_draws(subset, at), "total_order", title, "f, frozen", height=HEIGHT
         )
@@ -159,7 +154,7 @@ def _freeze() -> None:
         text.sentence(
             f"{title} at {signed(at, 1)} makes a mean squared error of {error:,.1%} of the variance. The "
             f"closed index is {closed:.1%} and the total {total:.1%}. "
-            "A point on the dashed line is unharmed.",
+            "A point on the diagonal is unharmed.",
             _EXACT,
         )
         layout.formula(
@@ -182,7 +177,7 @@ def _dependent() -> None:
             "dependence the names are *full* first-order and *independent* total."
         )
         st.latex("Y = 2x_1 + x_2")
-        rho = live.slider("Correlation ρ", "rho", -1, 1, 0.8)
+        rho = live.slider("Correlation ρ", "rho", -1, 1, 0.5)
         text.remark("The inputs are standard normals.")
     with right:
         result = correlated_sum.exact(rho)
@@ -191,7 +186,7 @@ def _dependent() -> None:
         finding = (
             "First-order is above total, which independent inputs never allow."
             if first > total + 1e-9
-            else "First-order is not above total here. Try a positive ρ."
+            else "First-order is not above total here. Try a larger ρ."
         )
         text.sentence(
             f"x₂ has first-order index {first:.3f} and total {total:z.3f}. {finding}", provenance(result)

@@ -16,7 +16,7 @@ _IRIS_PREDICTORS = ("sepal_length", "sepal_width", "petal_length")
 
 def population_r_squared(rho: float) -> Array:
     """R² by subset for Y = 2x₁ + x₂ + x₃ + ε. All four have variance 1, and only x₁ and x₂ are correlated."""
-    corr = np.array([[1, rho, 0], [rho, 1, 0], [0, 0, 1]])
+    corr = np.array([[1, rho, 0], [rho, 1, 0], [0, 0, 1]], dtype=float)
     return np.asarray(explained_variances(corr, corr @ BETA) / (BETA @ corr @ BETA + 1))
 
 

@@ -19,10 +19,11 @@ METHODS = ("Monte Carlo", "Quasi-Monte Carlo")
 
 @dataclass(frozen=True)
 class KnownModel:
-    """``function`` maps (3, ...) to (...). ``closed`` is the exact τ̲²_u by bit mask."""
+    """``function`` maps uniforms (3, ...) to outputs (...). ``closed`` is the exact τ̲²_u by bit mask."""
 
     title: str
     latex: str
+    input_range: str
     function: Callable[[Array], Array]
     closed: Array
 
@@ -43,7 +44,7 @@ def _ishigami(a: float = 7, b: float = 0.1) -> KnownModel:
     variances = {0b001: (1 + b * pi**4 / 5) ** 2 / 2, 0b010: a**2 / 8, 0b101: 8 * b**2 * pi**8 / 225}
     closed = [sum(part for v, part in variances.items() if v & u == v) for u in range(1 << INPUTS)]
     latex = rf"f = (1 + {b:g}\,x_3^4) \sin x_1 + {a:g} \sin^2 x_2"
-    return KnownModel("Ishigami, smooth", latex, function, np.array(closed))
+    return KnownModel("Ishigami, smooth", latex, "−π to π", function, np.array(closed))
 
 
 def _jump() -> KnownModel:
@@ -53,6 +54,7 @@ def _jump() -> KnownModel:
     return KnownModel(
         "A jump",
         r"f = \mathbf 1\{x_1 + x_2 + x_3 > 1.5\}",
+        "0 to 1",
         lambda uniform: (uniform.sum(axis=0) > 1.5).astype(float),
         by_size[np.bitwise_count(np.arange(1 << INPUTS))],
     )

@@ -24,7 +24,13 @@ from ..style import (
 from .stacks import Part, stacked_shares
 
 TERMS = [f"f<sub>{subscript}</sub>" for subscript in SUBSCRIPTS]
-_SIGNED_COLOURS = [[0, "rgba(43,140,214,0.85)"], [0.5, "rgba(200,200,200,0.12)"], [1, "rgba(213,94,0,0.85)"]]
+_SIGNED_COLOURS = [
+    [0, "rgba(43,140,214,0.9)"],
+    [0.35, "rgba(43,140,214,0.4)"],
+    [0.5, "rgba(150,150,150,0.05)"],
+    [0.65, "rgba(213,94,0,0.4)"],
+    [1, "rgba(213,94,0,0.9)"],
+]
 _SLICES = 12
 
 
@@ -101,7 +107,7 @@ def maps(
             flat = f"{signed(grid[0, 0])}<br>everywhere"
             notes.append(panel_title(flat, panel) | {"y": 0.5, "yanchor": "middle"})
         bare = {"showticklabels": False, "showgrid": False, "zeroline": False, "showline": True}
-        bare_axis: Spec = {**bare, "mirror": True, "linecolor": NEUTRAL}
+        bare_axis: Spec = {**bare, "mirror": True, "ticks": "", "linecolor": NEUTRAL}
         domain = panel_domains(len(grids), 0.09 / len(grids))[panel]
         layout[f"xaxis{suffix}"] = axis(
             surface.inputs[0], domain=domain, anchor=f"y{suffix}", range=[x[0], x[-1]], **bare_axis
@@ -166,7 +172,13 @@ def inner_product_table(anova: Anova, first: int, second: int, *, height: int) -
         "hoverinfo": "skip",
     }
     corners = {"x0": second - 0.5, "x1": second + 0.5, "y0": first - 0.5, "y1": first + 0.5}
-    ticks: Spec = {"tickvals": [0, 1, 2, 3], "ticktext": TERMS, "showgrid": False, "zeroline": False}
+    ticks: Spec = {
+        "tickvals": [0, 1, 2, 3],
+        "ticktext": TERMS,
+        "ticks": "",
+        "showgrid": False,
+        "zeroline": False,
+    }
     return figure(
         [cells],
         height=height,

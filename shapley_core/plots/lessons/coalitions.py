@@ -25,7 +25,7 @@ from ..style import (
 
 
 def _number_format(values: Array) -> str:
-    return ".3~s" if np.abs(values).max() >= 1000 else ".3~f"
+    return ".4~r" if np.abs(values).max() >= 1000 else ".3~f"
 
 
 def gains_by_order(
@@ -68,7 +68,8 @@ def gains_by_order(
         layout[f"xaxis{suffix}"] = axis(domain=domain, range=span, showgrid=False, showticklabels=False)
     sequences = [" → ".join(label(names[player]) for player in order) for order in orders]
     titles = [
-        panel_title(f"<b>{label(name)} adds</b>", player) | {"yref": "paper", "x": 0, "xanchor": "left"}
+        panel_title(f"<b>{label(name)} adds</b>", player)
+        | {"xref": f"x{axis_suffix(player)}", "yref": "paper", "x": 0, "xanchor": "left"}
         for player, name in enumerate(names)
     ]
     rule = {"xref": "paper", "x0": 0, "x1": 1, "y0": rows[-2:].mean() - 0.1 * is_long}

@@ -25,10 +25,10 @@ def hybrid_rows(x: Array, z: Array, subset: int, *, height: int) -> go.Figure:
     """x above, z below, and between them the hybrid, with an arrow from where each coordinate came."""
     columns = np.arange(len(x))
     is_kept = (subset >> columns & 1).astype(bool)
-    rows = {1: (x, True, is_kept), 0: (hybrid(x, z, subset), is_kept, True), -1: (z, False, ~is_kept)}
+    every = np.full(len(x), True)
+    rows = {1: (x, every, is_kept), 0: (hybrid(x, z, subset), is_kept, every), -1: (z, ~every, ~is_kept)}
     traces = []
-    for level, (point, is_from_x, is_used) in rows.items():
-        from_x, used = np.broadcast_to(is_from_x, len(x)), np.broadcast_to(is_used, len(x))
+    for level, (point, from_x, used) in rows.items():
         colours = [_FROM_X if source else _FROM_Z for source in from_x]
         marker = {
             "size": 50,

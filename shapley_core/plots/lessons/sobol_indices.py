@@ -15,7 +15,7 @@ from .stacks import Part, stacked_shares
 
 CLOSED, TOTAL = KIND_COLOURS["first_order"], KIND_COLOURS["total_order"]
 _LOOKS = {"closed": (CLOSED, "square"), "total": (TOTAL, "circle")}
-_NODE = 50
+_NODE = 48
 
 
 def numbered(mask: int) -> str:
@@ -52,7 +52,7 @@ def lattice(shares: Array, marked: Mapping[str, tuple[str, Array]], *, height: i
         traces.append(nodes(chosen, symbol, PAPER, PAPER, 0))  # Hides the lines behind a see-through fill.
         traces.append(nodes(chosen, symbol, translucent(colour, 0.45), colour, 2) | {"name": words})
         traces[-1]["showlegend"] = True
-    labels = [f"<b>{numbered(v).strip('{}')}</b><br>{_percent(shares[v])}" for v in masks]
+    labels = [f"<b>{numbered(int(v)).strip('{}')}</b><br>{_percent(shares[v])}" for v in masks]
     is_marked = np.any([chosen for _, chosen in marked.values()], axis=0)
     for chosen, colour in ((is_marked[masks], INK), (~is_marked[masks], NEUTRAL)):
         text = {"text": np.array(labels)[chosen], "textfont": {"size": 13, "color": colour}}
