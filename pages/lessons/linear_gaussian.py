@@ -149,16 +149,12 @@ def _values() -> None:
             words += f" One at a time, its members explain {result.first_order[known].sum():.1%} in all."
         text.verdict(words, result)
         c = _matrix(output_covariances(beta, cov)[known, None])
-        product = [
-            rf"= {c}^{{\!\top}} {_matrix(cov[np.ix_(known, known)])}^{{\!+}}",
-            rf"{c}^{{\vphantom\top}}",
-        ]
-        as_tall = rf"\vphantom{{{c}^\top}}"
-        layout.formula(
-            as_tall + r"\mathrm{val}(u) = c_u^\top\, \Sigma_{uu}^+\, c_u",
-            *product * bool(known),
-            f"{as_tall} = {layout.number(share * result.variance)}",
-        )
+        product = [rf"= {c}^{{\!\top}} {_matrix(cov[np.ix_(known, known)])}^{{\!+}}", c] if known else []
+        value = f"= {layout.number(share * result.variance)}"
+        pieces = [r"\mathrm{val}(u) = c_u^\top\, \Sigma_{uu}^+\, c_u", *product, value]
+        # As tall as the matrices, so that the pieces share a baseline.
+        strut = rf"{{\rule[-{0.6 * len(known):.1f}em]{{0pt}}{{{1.2 * len(known) + 0.6:.1f}em}}}}"
+        layout.formula(*(strut + piece for piece in pieces))
     lesson.predict(
         "guess-together",
         "For correlated inputs, can two explain more together than the sum of what each explains alone?",

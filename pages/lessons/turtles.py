@@ -59,7 +59,7 @@ def show() -> None:
 
 def _probabilities(case: str) -> Array:
     if case == "equal-p":
-        both = link.slider("Males, and carrying eggs: p₁ = p₂", "p1", 0, 0.5, 0.3, 0.01)
+        both = link.slider("Each of the two kinds, p₁ = p₂", "p1", 0, 0.5, 0.3, 0.01)
         return kind_probabilities(both, both)
     p1 = link.slider("Males, p₁", "p1", 0, 1, 0.3, 0.01)
     if case == "no-plain":

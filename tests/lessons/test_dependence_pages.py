@@ -186,3 +186,23 @@ def test_changing_part_opens_it_on_its_own_case():
     app.button_group(key="what-breaks.part").set_value("stone-hooker").run()
     assert "negative share" in words(app)
     assert not any("cannot be used" in remark for remark in messages(app, "remark"))
+
+
+@pytest.mark.parametrize(
+    ("address", "tolerance"),
+    [
+        ("dependent-inputs?part=bracket", 1e-4),
+        ("linear-gaussian?b1=3", 1e-6),
+        ("linear-gaussian?part=unused", 1e-6),
+        ("two-inputs?part=exponential&b2=-1", 1e-6),
+        # The Explorer sets θ through a ρ of two decimals.
+        ("two-inputs?part=fgm&marginal=exponential", 3e-3),
+    ],
+)
+def test_the_explorer_opens_on_the_same_case(address, tolerance):
+    def shapley(app):
+        return next(bars["y"] for bars in charts(app)["shares"]["data"] if bars["name"].startswith("Shapley"))
+
+    app = visit(address)
+    (query,) = (link.proto.query_string for link in app.get("page_link") if "Explorer" in link.proto.label)
+    assert shapley(visit(f"?{query}")) == pytest.approx(shapley(app), abs=tolerance)

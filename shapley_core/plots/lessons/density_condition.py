@@ -29,7 +29,7 @@ def ratio_map(ratio: Ratio, *, height: int = 340) -> go.Figure:
         "z": _log(ratio.grid).clip(-1, 1).round(2),
         "zmin": -1,
         "zmax": 1,
-        "zsmooth": "best",
+        "zsmooth": "fast",
         "colorscale": SIGNED_SCALE,
         "colorbar": scale,
         "hoverinfo": "skip",
