@@ -42,7 +42,8 @@ _FRAME_TIMES = """async () => {
 _WATCH_REDRAW = """() => {
   window.redrawn = new Promise((done) => addEventListener('keydown', (key) => {
     const chart = document.querySelector('[data-chart=shares]');
-    chart.once('plotly_afterplot', () => requestAnimationFrame(() => done(performance.now() - key.timeStamp)));
+    const report = () => done(performance.now() - key.timeStamp);
+    chart.once('plotly_afterplot', () => requestAnimationFrame(report));
   }, {once: true, capture: true}));
 }"""
 

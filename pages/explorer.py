@@ -33,13 +33,17 @@ def _results(setting: Setting) -> None:
     result, independent = model_views.solve(case), model_views.solve_independent(case)
     with st.container():
         _headline(setting, case, result, independent)
-    large_cloud: list[tuple[int, int]] = []
+    more_clouds: dict[str, tuple[int, int]] = {}
+
+    def large_cloud() -> None:
+        more_clouds[model_views.CLOUD] = model_views.cloud(case, setting.shown_pair)
+
     view = views.open_one(
         {
             "rho": ("Against ρ", lambda: comparisons.against_rho(setting)),
             "beta": ("Against β", lambda: comparisons.against_beta(setting)),
             "copulas": ("Copulas", lambda: comparisons.across_copulas(setting)),
-            "cloud": ("Cloud", lambda: large_cloud.append(model_views.cloud(case, setting.shown_pair))),
+            "cloud": ("Cloud", large_cloud),
             "subsets": ("Subsets", lambda: views.origins(model_views.with_subsets(case, result))),
             "groups": ("Groups", lambda: model_views.groups(case, result)),
             "pairs": ("Pairs", lambda: views.interactions(model_views.with_subsets(case, result))),
@@ -53,7 +57,7 @@ def _results(setting: Setting) -> None:
         }
     )
     if setting.copula != "independent":
-        _follow_rho(setting, independent, has_sweep=view == "rho", large_cloud=large_cloud)
+        _follow_rho(setting, independent, has_sweep=view == "rho", more_clouds=more_clouds)
 
 
 def _pinned() -> tuple[Indices, str] | None:
@@ -93,12 +97,12 @@ def _numbers(setting: Setting, result: Indices, independent: Indices | None) -> 
 
 
 def _follow_rho(
-    setting: Setting, independent: Indices | None, *, has_sweep: bool, large_cloud: list[tuple[int, int]]
+    setting: Setting, independent: Indices | None, *, has_sweep: bool, more_clouds: dict[str, tuple[int, int]]
 ) -> None:
     sweep = comparisons.sweep_over_rho(setting)
 
     def charts_at(rho: float) -> live.Charts:
-        pairs = {"cloud": setting.shown_pair} | {"large-cloud": pair for pair in large_cloud}
+        pairs = {"cloud": setting.shown_pair} | more_clouds
         charts = {
             key: clouds.point_cloud(pair_cloud(replace(setting, rho=rho), pair))
             for key, pair in pairs.items()

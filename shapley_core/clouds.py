@@ -45,7 +45,7 @@ def cloud_of(inputs: Inputs, pair: tuple[int, int], model: Model | None = None) 
     x, y = _to_pixels(x, x_range), _to_pixels(y, y_range)
     surface = None
     if model is not None and len(inputs) == 2 and pair[0] != pair[1]:
-        across, up = (np.linspace(*end, _SURFACE_NODES) for end in ends)
+        across, up = (np.linspace(low, high, _SURFACE_NODES) for low, high in ends)
         nodes = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)[:, list(pair)]
         with np.errstate(all="ignore"):
             ranks = rankdata(np.ravel(model(nodes)), nan_policy="omit") / len(nodes)

@@ -105,7 +105,7 @@ def owen_interactions(values: Array) -> Array:
     single = 1 << np.arange(players)
     matrix = sums[..., single[:, None] | single]
     matrix[..., range(players), range(players)] = shapley(values)
-    return matrix
+    return np.asarray(matrix)
 
 
 def proportional_effects(values: Array) -> Array:

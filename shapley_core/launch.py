@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import psutil
@@ -47,7 +48,7 @@ def network_addresses() -> list[str]:
 def _option(flags: list[str], name: str, variable: str) -> str | None:
     """A Streamlit option as the user gave it: the last flag, or else the environment variable."""
     words = [word for flag in flags for word in flag.split("=", 1)]
-    given = [value for word, value in zip(words, words[1:], strict=False) if word == f"--{name}"]
+    given = [value for word, value in pairwise(words) if word == f"--{name}"]
     return given[-1] if given else os.environ.get(variable)
 
 

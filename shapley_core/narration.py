@@ -55,8 +55,8 @@ def headline(result: Indices, independent: Indices | None = None) -> str:
     if independent is not None and (unused := (independent.total_order < 1e-6) & (shapley > noise)).any():
         j = int((shapley * unused).argmax())
         return (
-            f"The model ignores {names[j]}, yet it gets {shapley[j]:.0%}. Dependence causes this, so a Shapley "
-            "share is no test for dropping an input."
+            f"The model ignores {names[j]}, yet it gets {shapley[j]:.0%}. Dependence causes this, "
+            "so a Shapley share is no test for dropping an input."
         )
     if (excess := shapley - np.maximum(first, total) - noise).max() > 0:
         j = int(excess.argmax())
@@ -67,8 +67,8 @@ def headline(result: Indices, independent: Indices | None = None) -> str:
     if (excess := first - total - noise).max() > 0:
         j = int(excess.argmax())
         return (
-            f"For {names[j]}, first-order ({first[j]:.2f}) is above total ({total[j]:z.2f}). Dependence causes "
-            "this: other inputs carry the same information."
+            f"For {names[j]}, first-order ({first[j]:.2f}) is above total ({total[j]:z.2f}). "
+            "Dependence causes this: other inputs carry the same information."
         )
     j = int(shapley.argmax())
     lead = f"{names[j]} has the largest Shapley effect, {shapley[j]:.0%}."
@@ -85,7 +85,8 @@ def sweep_summary(sweep: Sweep, parameter: str) -> str:
     text = f"{moved}{low[j]:z.2f} and {high[j]:z.2f}."
     if high[j] - low[j] < _NOTICEABLE:
         text = f"The Shapley effects hardly change with {parameter}."
-    text += f" They always sum to 1; first-order sums run from {np.nanmin(first):z.2f} to {np.nanmax(first):z.2f}."
+    least, most = np.nanmin(first), np.nanmax(first)
+    text += f" They always sum to 1; first-order sums run from {least:z.2f} to {most:z.2f}."
     if np.isnan(first).any():
         text += " A gap marks where the output is constant or undefined."
     return text
@@ -111,7 +112,8 @@ def interaction_summary(result: Indices) -> str:
     meaning = (
         "they explain more together than apart" if matrix[i, j] > 0 else "they carry the same information"
     )
-    return f"The strongest pair is {listing([result.names[i], result.names[j]])}, at {signed(matrix[i, j], 3)}: {meaning}."
+    pair = listing([result.names[i], result.names[j]])
+    return f"The strongest pair is {pair}, at {signed(matrix[i, j], 3)}: {meaning}."
 
 
 def largest_change(names: tuple[str, ...], before: Array, after: Array) -> str:
@@ -136,7 +138,8 @@ def group_summary(groups: Mapping[str, Sequence[str]], grouped: Indices, single:
     name, inside = next(iter(groups.items()))
     text = f"As one player, {name} gets {grouped.shapley[grouped.names.index(name)]:z.3f}."
     if set(inside) <= set(single.names):
-        text += f" Apart, its members get {sum(single.shapley[single.names.index(n)] for n in inside):z.3f} in all."
+        apart = sum(single.shapley[single.names.index(member)] for member in inside)
+        text += f" Apart, its members get {apart:z.3f} in all."
     return text
 
 
@@ -159,4 +162,5 @@ def copula_summary(results: Mapping[str, Indices], rho: float) -> str:
     start = f"At the same Kendall's τ, {signed(tau_of(rho))},"
     if shapley[high, j] - shapley[low, j] < _NOTICEABLE / 5:
         return f"{start} the copulas give the same Shapley effects to three decimals."
-    return f"{start} {name} gets from {shapley[low, j]:z.3f} ({titles[low]}) to {shapley[high, j]:z.3f} ({titles[high]})."
+    least, most = (f"{shapley[row, j]:z.3f} ({titles[row]})" for row in (low, high))
+    return f"{start} {name} gets from {least} to {most}."

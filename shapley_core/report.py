@@ -29,8 +29,10 @@ _SOURCES = (
     "SIAM/ASA Journal on Uncertainty Quantification. Shapley (1953), A value for n-person games."
 )
 _STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #1f2430; max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
-table { border-collapse: collapse } th, td { padding: .3rem .8rem; border-bottom: 1px solid #d5d8de; text-align: left }
+body { font: 16px/1.5 system-ui, sans-serif; color: #1f2430 }
+body { max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
+table { border-collapse: collapse }
+th, td { padding: .3rem .8rem; border-bottom: 1px solid #d5d8de; text-align: left }
 td { white-space: pre-wrap; overflow-wrap: anywhere; font-variant-numeric: tabular-nums }
 .warning { background: #fff4d6; border-left: 4px solid #e69f00; padding: .6rem 1rem }
 """

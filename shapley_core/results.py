@@ -80,7 +80,7 @@ class Indices:
 
     def to_frame(self) -> pd.DataFrame:
         """One row an input: each index, then the ends of its interval."""
-        columns = {}
+        columns: dict[str, Array] = {}
         for kind in KINDS:
             low, high = getattr(self, f"{kind}_interval").T
             columns |= {kind: getattr(self, kind), f"{kind}_low": low, f"{kind}_high": high}

@@ -143,7 +143,7 @@ def shapley_bars(page, chart="shares"):
 
 
 def grab_slider(page):
-    """Hold the live slider's thumb, once its frames are in. Returns a function that drags it to a fraction."""
+    """Hold the live slider, once its frames are in. Returns a function that drags it to a fraction."""
     page.wait_for_selector('.se-slider[data-ready="true"]', timeout=120_000)
     box = page.locator(".se-slider input").first.bounding_box()
     thumb = 22

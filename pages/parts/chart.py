@@ -38,6 +38,6 @@ def figure_json(figure: go.Figure) -> dict[str, Any]:
 def show(figure: go.Figure, key: str, description: str) -> None:
     """Redraws in place, with no blank frame. ``key`` names the chart, and its file when saved."""
     spec = figure_json(figure)
-    data = {"figure": spec, "description": description, "ink": INK, "paper": PAPER}
+    data: dict[str, Any] = {"figure": spec, "description": description, "ink": INK, "paper": PAPER}
     data["large"] = link.get(link.PRESENT) == "1"
     component.mount("chart", key, data, height=spec["layout"]["height"])

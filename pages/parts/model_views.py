@@ -19,6 +19,8 @@ from shapley_core.results import has_value_table
 
 from . import chart, frame, jobs, limits, link, text, views
 
+CLOUD = "large-cloud"
+
 
 def solve(case: Case, label: str = "Computing the indices") -> Indices:
     """With progress, turns and the server's cap on runs."""
@@ -56,7 +58,7 @@ def cloud(case: Case, default: tuple[int, int] = (0, 1)) -> tuple[int, int]:
         )
     drawn = cloud_of(case.inputs, pair, case.model)
     with figure:
-        chart.show(clouds.point_cloud(drawn, height=400), "large-cloud", "Draws of two inputs")
+        chart.show(clouds.point_cloud(drawn, height=400), CLOUD, "Draws of two inputs")
     text.sentence(narration.cloud_summary(drawn), "Estimated")
     return pair
 

@@ -1,4 +1,4 @@
-"""Messages. Streamlit reads most strings as Markdown, so whatever may hold a user's words goes through here."""
+"""Messages. Streamlit reads most strings as Markdown, so a user's words must go through here."""
 
 from html import escape
 

@@ -4,12 +4,14 @@ import json
 from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property, lru_cache
 from math import ceil, floor
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
 from ..cases import Case
-from ..catalogue import CATALOGUE, Entry
+from ..catalogue import CATALOGUE
+from ..catalogue.entry import Entry
 from ..errors import InputError
 from ..formulas import parse_formula
 from ..inputs.copula import Copula, Reflected, checked_parameter
@@ -207,7 +209,7 @@ class Setting:
     def from_text(cls, text: str) -> "Setting":
         """The inverse of `to_text`, for text that anyone may have edited."""
         try:
-            given = {key: tuple(v) if isinstance(v, list) else v for key, v in json.loads(text).items()}
+            given: Any = {key: tuple(v) if isinstance(v, list) else v for key, v in json.loads(text).items()}
             setting = replace(cls.initial(given["function"]), **given)
             if setting._is_reachable():
                 return setting

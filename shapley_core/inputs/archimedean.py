@@ -157,7 +157,7 @@ def _gumbel_coefficients(alpha: float, count: int) -> Array:
         return np.array([alpha])
     previous = _gumbel_coefficients(alpha, count - 1)
     kept = (count - 1 - alpha * np.arange(1, count)) * previous
-    return np.append(kept, 0) + alpha * np.append(0, previous)
+    return np.asarray(np.append(kept, 0) + alpha * np.append(0, previous))
 
 
 class GumbelCopula(_Archimedean):

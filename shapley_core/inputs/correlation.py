@@ -34,9 +34,9 @@ def checked_correlation(corr: ArrayLike, label: str = "correlation") -> Array:
             f"These {label}s are impossible together: no inputs can have them all, as the matrix is not "
             "positive semi-definite. Weaken some of them."
         )
-    matrix = np.clip((matrix + matrix.T) / 2, -1, 1)
-    matrix.flags.writeable = False
-    return matrix
+    symmetric: Array = np.clip((matrix + matrix.T) / 2, -1, 1)
+    symmetric.flags.writeable = False
+    return symmetric
 
 
 def triangular_factor(matrix: Array) -> Array:

@@ -63,7 +63,7 @@ class Continuous(Marginal):
 
     def _quantiles(self, scores: Array) -> Array:
         tail, is_low = ndtr(-np.abs(scores)), scores < 0
-        values = np.empty_like(tail)
+        values: Array = np.empty_like(tail)
         with np.errstate(all="ignore"):
             values[is_low], values[~is_low] = self._lower(tail[is_low]), self._upper(tail[~is_low])
             # Some families invert 1 − p, which rounds to 1 far out in the tail.

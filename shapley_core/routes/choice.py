@@ -27,7 +27,7 @@ Players = list[list[int]]
 
 
 def default_budget(inputs: Inputs, players: Players) -> int:
-    """Enough for two or three decimals. Draws from a large dependent block cost the most, so it gets fewer."""
+    """Enough for two or three decimals. A large dependent block costs most to draw, so it gets fewer."""
     if len(players) > sampling.MAX_PLAYERS:
         return 2**19
     large = [block.copula for block in blocks_of(inputs) if len(block.positions) > 3]

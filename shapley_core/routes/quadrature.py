@@ -153,7 +153,7 @@ class _Grid:
 
 
 def _dependent(copula: Copula, noise: list[Array], order: Order, drawn: list[Array]) -> list[Array]:
-    """Scores on the grid. An exchangeable copula's are kept in ``drawn``: the next rotation only moves axes."""
+    """Scores on the grid, kept in ``drawn``: for an exchangeable copula a rotation only moves axes."""
     axes = [int(np.argmax(column.shape)) for column in noise]
     places = range(len(axes))
     if not (drawn and copula.exchangeable):

@@ -59,7 +59,8 @@ def test_the_report_is_self_contained_and_states_its_method(result):
 def test_the_core_imports_no_streamlit():
     check = (
         "import importlib, pkgutil, sys, shapley_core as sc\n"
-        "for module in pkgutil.walk_packages(sc.__path__, 'shapley_core.'): importlib.import_module(module.name)\n"
+        "for module in pkgutil.walk_packages(sc.__path__, 'shapley_core.'):\n"
+        "    importlib.import_module(module.name)\n"
         "sys.exit('streamlit' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -122,8 +122,8 @@ class Surrogate:
         warnings = output_warnings(self._outputs.ravel(), self._weights.ravel())
         if self.fits_poorly:
             warnings.append(
-                f"The polynomial misses {min(unsure, 1):.0%} of the variance on runs that it was not fitted to, "
-                "so the estimate is rough. Allow more runs, so that sampling can be used."
+                f"The polynomial misses {min(unsure, 1):.0%} of the variance on runs that it "
+                "was not fitted to, so the estimate is rough. Allow more runs, so that sampling can be used."
             )
         table = self._polynomial_table()
         # A residual smaller than this hides in the noise of the fit.

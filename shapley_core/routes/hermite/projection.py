@@ -63,7 +63,7 @@ def _lost_directions(loadings: Array, member: int, known: Array) -> Array:
         length = (rows[:, index] ** 2).sum(axis=1, keepdims=True)
         return np.asarray(rows[:, index] * (length > SINGULAR) / np.sqrt(np.maximum(length, SINGULAR)))
 
-    for other in np.flatnonzero(patterns.any(axis=0)):
+    for other in np.flatnonzero(patterns.any(axis=0)).tolist():
         direction = (unit(other) * patterns[:, other, None])[:, None]
         rows -= (rows * direction).sum(axis=2, keepdims=True) * direction
     return unit(member)[which.ravel()].T
