@@ -30,7 +30,9 @@ def show() -> None:
 
 def _results(setting: Setting) -> None:
     case = setting.case()
-    result, independent = model_views.solve(case), model_views.solve_independent(case)
+    result = model_views.solve(case)
+    # Beside a pinned result, outlines would be a third thing to compare.
+    independent = None if link.get(pin.KEY) else model_views.solve_independent(case)
     with st.container():
         _headline(setting, case, result, independent)
     more_clouds: dict[str, tuple[int, int]] = {}

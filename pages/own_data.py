@@ -6,8 +6,8 @@ import streamlit as st
 
 from shapley_core import Indices, InputError
 from shapley_core.plots import shares
+from shapley_core.plots.table_rows import MOST_ROWS, share_rows
 from shapley_core.tables import description
-from shapley_core.tables.figure import MOST_ROWS, share_rows
 
 from .data_parts import source
 from .data_parts.question import Question, ask

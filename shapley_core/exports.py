@@ -8,7 +8,7 @@ from dataclasses import fields
 import numpy as np
 
 from .narration import provenance
-from .results import KINDS, Indices
+from .results import KINDS, Indices, half_widths
 
 _LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -35,7 +35,7 @@ def cells(result: Indices) -> list[list[str]]:
     """One row an input: its name, then each index with its half-width unless exact."""
     rows = [["".join(c if c.isprintable() else " " for c in name)] for name in result.names]
     for kind in KINDS:
-        margins = np.ptp(getattr(result, f"{kind}_interval"), axis=1) / 2
+        margins = half_widths(result, kind)
         for row, share, margin in zip(rows, getattr(result, kind), margins, strict=True):
             spread = "" if result.precision == "exact" else f" ± {np.ceil(margin * 1e4) / 1e4:.4f}"
             row.append(f"{share:z.4f}{spread}")

@@ -92,6 +92,12 @@ def sweep_summary(sweep: Sweep, parameter: str) -> str:
     return text
 
 
+def most_changeable(result: Indices) -> int:
+    """The input whose gain differs most between arriving first and last. A tie goes to the later one."""
+    gaps = np.abs(result.first_order - result.total_order).round(3)
+    return len(gaps) - 1 - int(gaps[::-1].argmax())
+
+
 def gains_summary(result: Indices, player: int) -> str:
     before, gain, _ = gains(value_table(result).values, player)
     name, share = pretty(result.names[player]), result.shapley[player]
@@ -145,13 +151,11 @@ def group_summary(groups: Mapping[str, Sequence[str]], grouped: Indices, single:
 
 def convergence_summary(found: Convergence) -> str:
     reference = found.reference
-    against = f"a run of {reference.evaluations:,}, itself good to ±{largest_margin(reference):.1g}"
+    against = f"the best estimate, itself good only to ±{largest_margin(reference):.1g}"
     against = "the exact answer" if reference.precision == "exact" else against
     best = min(found.curves, key=lambda method: found.curves[method][1][-1])
     runs, error = (column[-1] for column in found.curves[best])
-    return (
-        f"Errors are against {against}. The lowest at the end is {best}: {error:.1g} from {runs:,.0f} runs."
-    )
+    return f"Errors are against {against}. Lowest: {_ROUTES[best]}, {error:.1g} from {runs:,.0f} runs."
 
 
 def copula_summary(results: Mapping[str, Indices], rho: float) -> str:

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
-import plotly.graph_objects as go
-
 from .exports import HEADER, cells, remarks
 from .narration import TABLE_METHODS, gains_summary, headline
 from .plots.shares import share_bars
+from .plots.style import Figure
 from .plots.subsets import MAX_DRAWN_PLAYERS, gain_bars
 from .results import Indices, has_value_table, value_table
 from .version import __version__
@@ -86,13 +85,17 @@ def _text(sentence: str) -> str:
     return f"<p>{escape(sentence)}</p>"
 
 
-def _chart(figure: go.Figure, name: str) -> str:
+def _chart(figure: Figure, name: str) -> str:
     config = {
         "displaylogo": False,
         "modeBarButtons": [["toImage"]],
         "toImageButtonOptions": {"format": "svg"},
     }
-    return str(figure.to_html(full_html=False, include_plotlyjs=name == "shares", div_id=name, config=config))
+    return str(
+        figure.plotly().to_html(
+            full_html=False, include_plotlyjs=name == "shares", div_id=name, config=config
+        )
+    )
 
 
 def _table(rows: Iterable[Sequence[str]], *, has_header: bool) -> str:

@@ -90,7 +90,7 @@ class Indices:
         """The three indices side by side."""
         from .plots.shares import share_bars  # The plots import this module.
 
-        return share_bars(self)
+        return share_bars(self).plotly()
 
     def _positions(self, names: str | Iterable[str]) -> set[int]:
         wanted = [names] if isinstance(names, str) else list(names)
@@ -98,6 +98,11 @@ class Indices:
             if name not in self.names:
                 raise InputError(f"There is no input {name!r}. The inputs are {', '.join(self.names)}.")
         return {self.names.index(name) for name in wanted}
+
+
+def half_widths(result: Indices, kind: str) -> Array:
+    """The half-widths of one kind of index."""
+    return np.asarray(np.ptp(getattr(result, f"{kind}_interval"), axis=1) / 2)
 
 
 def least_precision(results: Iterable[Indices]) -> Precision:

@@ -8,7 +8,7 @@ import numpy as np
 from .arrays import Array, Progress
 from .errors import InputError
 from .estimates import Estimate, Precision
-from .results import KINDS, Indices, build_indices, least_precision
+from .results import KINDS, Indices, build_indices, half_widths, least_precision
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,6 @@ def sweep(solve: Callable[[float], Indices], values: Array, progress: Progress |
     shares, margins = np.full((2, len(values), len(KINDS), len(names)), np.nan)
     for row, result in results.items():
         shares[row] = [getattr(result, kind) for kind in KINDS]
-        margins[row] = [np.ptp(getattr(result, f"{kind}_interval"), axis=1) / 2 for kind in KINDS]
+        margins[row] = [half_widths(result, kind) for kind in KINDS]
     is_doubtful = any(result.warnings for result in results.values())
     return Sweep(names, values, shares, margins, least_precision(results.values()), is_doubtful)

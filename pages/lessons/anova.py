@@ -9,9 +9,8 @@ from shapley_core.lessons.surfaces import SURFACES, Surface
 from shapley_core.notation import pretty
 from shapley_core.plots.lessons import anova as plots
 
-from ..parts import chart, frame, lesson, link, text
-from . import layout
-from .layout import HEIGHT, in_words, number
+from ..parts import chart, frame, layout, lesson, link, text
+from ..parts.layout import HEIGHT, in_words, number
 
 _BOXES = {
     "simulator": "It follows a thrown ball until it lands.",

@@ -16,16 +16,14 @@ from shapley_core.lessons.joint_laws import RHOS, normal_pair
 from shapley_core.notation import pretty
 from shapley_core.plots.clouds import point_cloud
 from shapley_core.plots.lessons.parameter_curves import curves_against, line
-from shapley_core.plots.lessons.titled_clouds import titled_cloud
 from shapley_core.plots.lessons.variance_cuts import order_bars
 from shapley_core.plots.shares import compared_bars, share_bars
 from shapley_core.plots.style import KIND_COLOURS
 from shapley_core.results import KINDS
 from shapley_core.sweeps import sweep
 
-from ..parts import frame, lesson, link, live, text, views
-from . import layout
-from .chart_row import chart_row
+from ..parts import frame, layout, lesson, link, live, text, views
+from ..parts.layout import chart_row
 
 _PARTS = {
     "laws": "Any law",
@@ -129,7 +127,7 @@ def _bijection() -> None:
         result, untied = bijections.tied_indices(tie, power), bijections.untied_indices(tie, power)
         charts = {
             "shares": share_bars(result, untied, height=_HEIGHT),
-            "cloud": titled_cloud(bijections.tied_cloud(tie, power), "The inputs", height=_HEIGHT),
+            "cloud": point_cloud(bijections.tied_cloud(tie, power), "The inputs", height=_HEIGHT),
         }
         chart_row(charts, {"shares": (2, "The indices of each input"), "cloud": (1, "The tied inputs")})
         first, second = result.shapley
@@ -178,8 +176,8 @@ def _transform() -> None:
             "After": reexpression.changed_indices(changes, value).shapley,
         }
         return {
-            "before": titled_cloud(cloud_of(normal_pair(value), (0, 1)), "Before", height=_HEIGHT),
-            "after": titled_cloud(reexpression.changed_cloud(changes, value), "After", height=_HEIGHT),
+            "before": point_cloud(cloud_of(normal_pair(value), (0, 1)), "Before", height=_HEIGHT),
+            "after": point_cloud(reexpression.changed_cloud(changes, value), "After", height=_HEIGHT),
             "shares": compared_bars(["First", "Second"], series, height=_HEIGHT),
         }
 

@@ -14,9 +14,8 @@ from shapley_core.plots.lessons.coalitions import gains_by_order
 from shapley_core.plots.shares import compared_bars
 from shapley_core.results import value_table
 
-from ..parts import chart, frame, lesson, link, live, text, views
-from . import layout
-from .layout import HEIGHT, number
+from ..parts import chart, frame, layout, lesson, link, live, text, views
+from ..parts.layout import HEIGHT, number
 
 _BETA = (2, 1, 0.8)
 _NAMES = ("x1", "x2", "x3")
@@ -136,7 +135,8 @@ def _units() -> None:
         result = model.indices()
         series = {"Shapley effect": result.shapley, "Share of Σ|β|": model.coefficient_shares}
         names = [f"{name}, β = {layout.in_words(b)}" for name, b in zip(units.NAMES, model.beta, strict=True)]
-        figure = compared_bars(names, series, height=HEIGHT).update_layout(yaxis={"title": {"text": "Share"}})
+        figure = compared_bars(names, series, height=HEIGHT)
+        figure["layout"]["yaxis"]["title"]["text"] = "Share"
         chart.show(figure, "units", "Shapley effects beside the sizes of the coefficients")
         text.sentence(
             f"In {_UNITS[unit].lower()}, {units.NAMES[model.coefficient_shares.argmax()]} has the largest "

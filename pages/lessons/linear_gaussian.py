@@ -20,9 +20,8 @@ from shapley_core.plots.style import input_line
 from shapley_core.results import value_table
 from shapley_core.sweeps import sweep
 
-from ..parts import frame, lesson, link, live, text, views
-from . import layout
-from .chart_row import chart_row
+from ..parts import frame, layout, lesson, link, live, text, views
+from ..parts.layout import chart_row
 
 _PARTS = {"terms": "Term by term", "values": "The value of a subset", "unused": "An unused input"}
 _HEIGHT = layout.HEIGHT

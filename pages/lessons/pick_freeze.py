@@ -11,9 +11,8 @@ from shapley_core.lessons.pick_freeze import INPUTS, METHODS, MODELS, REPLICATES
 from shapley_core.notation import listing, signed
 from shapley_core.plots.lessons import pick_freeze as plots
 
-from ..parts import chart, frame, lesson, link, live, text
-from . import layout
-from .layout import HEIGHT
+from ..parts import chart, frame, layout, lesson, link, live, text
+from ..parts.layout import HEIGHT
 
 _TITLES = ("Closed index", "Total index")
 _RHOS = np.linspace(-1, 1, 21)

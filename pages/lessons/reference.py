@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from ..parts import frame
-from . import layout
+from ..parts import frame, layout
 
 _QUESTIONS = (
     (

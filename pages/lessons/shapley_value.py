@@ -14,9 +14,8 @@ from shapley_core.lessons.coalitions import PLAYERS, WORTHS
 from shapley_core.notation import listing
 from shapley_core.plots.lessons import coalitions as plots
 
-from ..parts import chart, frame, lesson, link, text
-from . import layout
-from .layout import HEIGHT, bracketed, in_words, number
+from ..parts import chart, frame, layout, lesson, link, text
+from ..parts.layout import HEIGHT, bracketed, in_words, number
 
 _SHAPLEY = "Shapley value"
 

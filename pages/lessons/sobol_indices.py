@@ -11,9 +11,8 @@ from shapley_core.notation import signed
 from shapley_core.plots.lessons import sobol_indices as plots
 from shapley_core.plots.lessons.pick_freeze import paired_outputs
 
-from ..parts import chart, frame, lesson, link, live, text
-from . import layout
-from .layout import HEIGHT, number, subset_in_words
+from ..parts import chart, frame, layout, lesson, link, live, text
+from ..parts.layout import HEIGHT, number, subset_in_words
 
 _BETA = (2, 1.5, 1, 0.1)
 _EXACT = "Exact: closed form"

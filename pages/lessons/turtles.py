@@ -12,8 +12,7 @@ from shapley_core.lessons.three_points import Turtles, kind_probabilities
 from shapley_core.plots.lessons.three_points import kind_discs, share_triangle
 from shapley_core.plots.shares import compared_bars
 
-from ..parts import chart, frame, lesson, link, text
-from . import layout
+from ..parts import chart, frame, layout, lesson, link, text
 
 _HEIGHT = 310
 _CASES = {

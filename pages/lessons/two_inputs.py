@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from shapley_core.clouds import cloud_of
@@ -19,11 +18,10 @@ from shapley_core.plots.lessons.heavy_tails import repeated_estimates, tail_dens
 from shapley_core.plots.lessons.parameter_curves import curves_against, line
 from shapley_core.plots.lessons.variance_cuts import two_cuts
 from shapley_core.plots.shares import compared_bars
-from shapley_core.plots.style import INK, KIND_COLOURS
+from shapley_core.plots.style import INK, KIND_COLOURS, Figure
 
-from ..parts import chart, frame, lesson, link, live, text
-from . import layout
-from .chart_row import chart_row
+from ..parts import chart, frame, layout, lesson, link, live, text
+from ..parts.layout import chart_row
 
 _PARTS = {
     "identity": "The identity",
@@ -134,7 +132,7 @@ def _exponential() -> None:
         series = {"Shapley, your β": exact_indices(beta, value).shapley}
         return {"sweep": sweep_at(value), "shares": compared_bars(PAIR, series, height=_HEIGHT)}
 
-    def sweep_at(value: float) -> go.Figure:
+    def sweep_at(value: float) -> Figure:
         return curves_against("ρ", FINE_RHOS, curves, value, "Share of x₁", height=_HEIGHT)
 
     with layout.answer(right):

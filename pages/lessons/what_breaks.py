@@ -18,9 +18,8 @@ from shapley_core.plots.lessons.stone_hooker import INDEX_SPAN, index_bars, term
 from shapley_core.plots.lessons.stray_hybrids import draw_cloud, hybrid_cloud
 from shapley_core.plots.style import KIND_COLOURS
 
-from ..parts import chart, frame, lesson, link, live, text
-from . import layout
-from .chart_row import chart_row
+from ..parts import chart, frame, layout, lesson, link, live, text
+from ..parts.layout import chart_row
 
 _PARTS = {
     "hybrids": "Hybrid points",

@@ -3,9 +3,8 @@
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
-from shapley_core.plots.style import INK, PAPER
+from shapley_core.plots.style import INK, PAPER, Figure
 
 from . import component, link
 
@@ -14,6 +13,8 @@ _DIGITS = 6
 
 def plain(value: Any) -> Any:
     """Lists and numbers for JSON. Arrays keep six digits of their spread, and NaN becomes a gap."""
+    if isinstance(value, str | int | None):
+        return value
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.size:
@@ -25,19 +26,14 @@ def plain(value: Any) -> Any:
         return rounded.tolist() if is_finite.all() else np.where(is_finite, rounded, None).tolist()  # type: ignore[call-overload]
     if isinstance(value, np.ndarray | np.generic):
         return plain(value.tolist())
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | range):
         return [plain(item) for item in value]
     return None if isinstance(value, float) and not np.isfinite(value) else value
 
 
-def figure_json(figure: go.Figure) -> dict[str, Any]:
-    traces = [trace.to_plotly_json() for trace in figure.data]
-    return {"data": plain(traces), "layout": plain(figure.layout.to_plotly_json())}
-
-
-def show(figure: go.Figure, key: str, description: str) -> None:
+def show(figure: Figure, key: str, description: str) -> None:
     """Redraws in place, with no blank frame. ``key`` names the chart, and its file when saved."""
-    spec = figure_json(figure)
+    spec = plain(figure)
     data: dict[str, Any] = {"figure": spec, "description": description, "ink": INK, "paper": PAPER}
     data["large"] = link.get(link.PRESENT) == "1"
     component.mount("chart", key, data, height=spec["layout"]["height"])

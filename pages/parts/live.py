@@ -10,15 +10,15 @@ from hashlib import sha256
 from threading import Lock
 from typing import Any
 
-import plotly.graph_objects as go
 import streamlit as st
 from cachetools import LRUCache
 
 from shapley_core import InputError
+from shapley_core.plots.style import Figure
 
 from . import chart, component, jobs, link
 
-Charts = Mapping[str, go.Figure]
+Charts = Mapping[str, Figure]
 _CACHED_CHARACTERS = 40_000_000
 _frames: LRUCache[str, str] = LRUCache(_CACHED_CHARACTERS, getsizeof=len)
 _lock = Lock()
@@ -75,7 +75,7 @@ def _pack(values: list[float], charts_at: Callable[[float], Charts]) -> str:
         for done, value in enumerate(values):
             progress(done / len(values))
             try:
-                rows[value] = {name: chart.figure_json(figure) for name, figure in charts_at(value).items()}
+                rows[value] = {name: chart.plain(figure) for name, figure in charts_at(value).items()}
             except InputError:
                 continue
     names = set.intersection(*map(set, rows.values())) if rows else set()

@@ -15,7 +15,7 @@ from shapley_core.formulas import parse_number
 from shapley_core.notation import pretty
 from shapley_core.plots import clouds, curves, shares
 from shapley_core.plots.subsets import MAX_DRAWN_PLAYERS
-from shapley_core.results import has_value_table
+from shapley_core.results import half_widths, has_value_table
 
 from . import chart, frame, jobs, limits, link, text, views
 
@@ -90,11 +90,16 @@ def event(case: Case, result: Indices, threshold: float | None = None) -> None:
         level = parse_number(
             link.text("The event: Y above", "above", link.encode_number(default)), "The threshold"
         )
-    target = solve(case.event(level), "Computing the event's indices")
+    # Most runs miss the event, so it needs more of them than the output does.
+    target = solve(replace(case.event(level), budget=case.budget or 2**20), "Computing the event's indices")
     series = {f"Of the event Y > {level:g}": target.shapley, "Of Y itself": result.shapley}
     with figure:
         chart.show(
-            shares.compared_bars(result.names, series, height=views.HEIGHT), "event", "Target Shapley effects"
+            shares.compared_bars(
+                result.names, series, margins=half_widths(target, "shapley"), height=views.HEIGHT
+            ),
+            "event",
+            "Target Shapley effects",
         )
     text.verdict(narration.largest_change(result.names, result.shapley, target.shapley), target)
     frame.prose(
@@ -111,7 +116,7 @@ def _convergence(case: Case, progress: Progress) -> Convergence:
 def errors(case: Case) -> None:
     with jobs.turn("Trying every route", background=True) as progress:
         found = _convergence(case, progress)
-    figure = curves.error_curves(found.curves, "RMSE of Shapley effects", height=views.HEIGHT)
+    figure = curves.error_curves(found.curves, "Shapley RMSE", height=views.HEIGHT)
     chart.show(figure, "convergence", "Error against model runs for each route")
     text.sentence(narration.convergence_summary(found), "Estimated")
     for doubt in found.reference.warnings:

@@ -59,9 +59,7 @@ def origins(result: Indices) -> None:
     with st.container(horizontal=True, key="origins"):
         control, left, right = st.container(width=130), st.container(), st.container()
     with control:
-        player = pick_input(
-            "Input", "input", result.names, int(result.shapley.argmin()) if len(values) < 9 else 0
-        )
+        player = pick_input("Input", "input", result.names, narration.most_changeable(result))
     with left:
         chart.show(
             subsets.value_lattice(values, result.names, player, height=HEIGHT), "subsets", "val(u) by subset"

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 
-import plotly.graph_objects as go
-
 from ..clouds import Cloud
 from .style import (
     KIND_COLOURS,
     NEUTRAL,
+    Figure,
     Spec,
     axis,
     axis_suffix,
@@ -31,7 +30,7 @@ def _points(cloud: Cloud, size: float) -> Spec:
     }
 
 
-def point_cloud(cloud: Cloud, *, height: int = 320) -> go.Figure:
+def point_cloud(cloud: Cloud, title: str = "", *, height: int = 320) -> Figure:
     """Two inputs' draws, over the model's contours if it has no other input."""
     traces = [_points(cloud, 4.5)]
     if cloud.surface is not None:
@@ -48,7 +47,7 @@ def point_cloud(cloud: Cloud, *, height: int = 320) -> go.Figure:
             "hoverinfo": "skip",
         }
         traces.append(contours)  # Plotly draws contours under points, whatever their order.
-    title = "Inputs, over contours of f" if cloud.surface else "Draws of the inputs"
+    title = title or ("Inputs, over contours of f" if cloud.surface else "Draws of the inputs")
     return figure(
         traces,
         height=height,
@@ -59,7 +58,7 @@ def point_cloud(cloud: Cloud, *, height: int = 320) -> go.Figure:
     )
 
 
-def cloud_row(clouds: Mapping[str, Cloud], *, height: int = 170) -> go.Figure:
+def cloud_row(clouds: Mapping[str, Cloud], *, height: int = 170) -> Figure:
     """Small clouds side by side, each under its title."""
     traces, layout = [], {}
     bare = {"showticklabels": False, "showgrid": False, "zeroline": False, "showline": True, "mirror": True}

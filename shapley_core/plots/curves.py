@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ..arrays import Array
 from ..results import KINDS
 from ..sweeps import Sweep
 from .style import (
+    Figure,
     Spec,
     axis,
     axis_suffix,
@@ -26,7 +26,7 @@ from .style import (
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
 
 
-def sweep_panels(sweep: Sweep, parameter: str, current: float, *, height: int = 260) -> go.Figure:
+def sweep_panels(sweep: Sweep, parameter: str, current: float, *, height: int = 260) -> Figure:
     """One panel for each kind of index and one line for each input, with bands where estimated."""
     traces: list[Spec] = []
     layout: Spec = {}
@@ -61,7 +61,7 @@ def sweep_panels(sweep: Sweep, parameter: str, current: float, *, height: int = 
     )
 
 
-def sweep_marker(current: float) -> go.Figure:
+def sweep_marker(current: float) -> Figure:
     """The one part of `sweep_panels` that follows the control."""
     return figure([], shapes=_markers(current))
 
@@ -84,7 +84,7 @@ def _band(x: Array, centre: Array, margin: Array, colour: str) -> Spec:
     }
 
 
-def error_curves(curves: Mapping[str, tuple[Array, Array]], error: str, *, height: int = 320) -> go.Figure:
+def error_curves(curves: Mapping[str, tuple[Array, Array]], error: str, *, height: int = 320) -> Figure:
     """Each method's error against its model runs, on log axes."""
     traces = [
         {

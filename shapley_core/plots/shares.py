@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ..arrays import Array
-from ..results import KINDS, Indices
+from ..results import KINDS, Indices, half_widths
 from .style import (
     INK,
     KIND_COLOURS,
     KIND_PATTERNS,
     NEUTRAL,
     PAPER,
+    Figure,
     Spec,
     category_axis,
     figure,
@@ -21,38 +21,41 @@ from .style import (
     share_axis,
 )
 
+_CLEAR = "rgba(0,0,0,0)"
 _CLUSTER = 0.9
 _VISIBLE_MARGIN = 2e-3
 _SERIES_LOOKS = [*zip(KIND_COLOURS.values(), KIND_PATTERNS.values(), strict=True)]
 
 
-def share_bars(result: Indices, independent: Indices | None = None, *, height: int = 320) -> go.Figure:
+def share_bars(result: Indices, independent: Indices | None = None, *, height: int = 320) -> Figure:
     """Shapley, first-order and total side by side. Outlines show them for independent inputs."""
-    traces = []
+    traces, values = [], []
     for slot, (kind, title) in enumerate(KINDS.items()):
-        margins = np.ptp(getattr(result, f"{kind}_interval"), axis=1) / 2
-        look = _SERIES_LOOKS[slot]
-        traces.append(_bars(result.names, title, getattr(result, kind), slot, 3, look, margins))
-    if independent is not None:
-        for slot, kind in enumerate(KINDS):
-            outline = _placed(result.names, getattr(independent, kind), slot, 3, "If independent")
-            outline["marker"] = {"color": "rgba(0,0,0,0)", "line": {"color": NEUTRAL, "width": 1.5}}
-            traces.append(outline | {"showlegend": not slot, "legendgroup": "alone"})
+        shares, margins = getattr(result, kind), half_widths(result, kind)
+        traces.append(_bars(result.names, title, shares, slot, 3, _SERIES_LOOKS[slot], margins))
+        values.append(_values(traces[-1], 3))
+    for slot, kind in enumerate(KINDS if independent is not None else ()):
+        outline = _placed(result.names, getattr(independent, kind), slot, 3, "If independent")
+        outline["marker"] = {"color": _CLEAR, "line": {"color": NEUTRAL, "width": 1.5}}
+        traces.append(outline | {"showlegend": not slot, "legendgroup": "alone"})
     lowest = min(result.shapley.min(), result.first_order.min(), result.total_order.min())
-    return _frame(traces, result.names, height, lowest)
+    return _frame(traces + values, result.names, height, lowest)
 
 
-def compared_bars(names: Sequence[str], series: Mapping[str, Array], *, height: int = 320) -> go.Figure:
-    """Any sets of shares side by side. The first has Shapley's colour; later ones are grey and patterned."""
+def compared_bars(
+    names: Sequence[str], series: Mapping[str, Array], *, margins: Array | None = None, height: int = 320
+) -> Figure:
+    """Any sets of shares side by side. The first has Shapley's colour and the ``margins``; others are grey."""
     looks = [_SERIES_LOOKS[0], *((NEUTRAL, pattern) for pattern in "x-|+\\")]
     traces = [
-        _bars(names, label(title), shares, slot, len(series), looks[slot])
+        _bars(names, label(title), shares, slot, len(series), looks[slot], None if slot else margins)
         for slot, (title, shares) in enumerate(series.items())
     ]
-    return _frame(traces, names, height, min(np.min(shares) for shares in series.values()))
+    values = [_values(bars, len(series)) for bars in traces]
+    return _frame(traces + values, names, height, min(np.min(shares) for shares in series.values()))
 
 
-def bars_by_case(results: Mapping[str, Indices], *, height: int = 320) -> go.Figure:
+def bars_by_case(results: Mapping[str, Indices], *, height: int = 320) -> Figure:
     """The Shapley effects of the same inputs in several cases, stacked to 1 for each case."""
     names = next(iter(results.values())).names
     shapley = np.array([result.shapley for result in results.values()])
@@ -63,11 +66,12 @@ def bars_by_case(results: Mapping[str, Indices], *, height: int = 320) -> go.Fig
             "x": np.arange(len(results)),
             "y": shapley[:, position],
             "marker": {"color": input_colour(position), "line": {"color": PAPER, "width": 1}},
-            "text": [f"{label(name)} {share:.3f}" * bool(share > 0.075) for share in shapley[:, position]],
+            "text": [f"{label(name)} {share:.3f}" * bool(share > 0.085) for share in shapley[:, position]],
             "textposition": "inside",
             "insidetextanchor": "middle",
+            "constraintext": "none",
             "textangle": 0,
-            "textfont": {"color": "black"},
+            "textfont": {"color": "black", "size": 12},
             "hovertemplate": "%{y:.4f}",
         }
         for position, name in enumerate(names)
@@ -107,14 +111,7 @@ def _bars(
 ) -> Spec:
     colour, pattern = look
     fill = {"shape": pattern, "fillmode": "overlay", "fgcolor": "white", "fgopacity": 0.45, "solidity": 0.2}
-    bars = _placed(names, shares, slot, slots, title) | {
-        "marker": {"color": colour, "pattern": fill},
-        "texttemplate": "%{y:.3f}",
-        "textposition": "outside" if len(names) * slots <= 45 else "none",
-        "textfont": {"color": INK, "shadow": ", ".join([f"0 0 3px {PAPER}"] * 4)},
-        "constraintext": "none",
-        "cliponaxis": False,
-    }
+    bars = _placed(names, shares, slot, slots, title) | {"marker": {"color": colour, "pattern": fill}}
     if margins is not None:
         is_visible = bool(margins.max() > _VISIBLE_MARGIN)
         bars["error_y"] = {
@@ -127,8 +124,30 @@ def _bars(
     return bars
 
 
-def _frame(traces: list[Spec], names: Sequence[str], height: int, lowest: float) -> go.Figure:
-    floor = -0.03 if lowest > -0.03 else lowest - 0.15
+def _values(bars: Spec, slots: int) -> Spec:
+    """The numbers, on unseen bars that reach past the intervals and are drawn over the outlines."""
+    shares = bars["y"]
+    tops = np.maximum(shares + bars.get("error_y", {}).get("array", 0), 0)
+    return {
+        "type": "bar",
+        "name": f"{bars['name']} values",
+        "x": bars["x"],
+        "y": np.where(shares < -0.05, shares, np.minimum(tops, np.maximum(shares, 1.05))),
+        "width": bars["width"],
+        "customdata": np.where(np.abs(shares) < 5e-4, 0, shares),
+        "marker": {"color": _CLEAR, "line": {"width": 0}},
+        "texttemplate": "%{customdata:.3f}",
+        "textposition": "outside" if len(shares) * slots <= 45 else "none",
+        "textfont": {"color": INK, "shadow": ", ".join([f"0 0 3px {PAPER}"] * 8)},
+        "constraintext": "none",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+
+
+def _frame(traces: list[Spec], names: Sequence[str], height: int, lowest: float) -> Figure:
+    floor = -0.03 if lowest > -0.03 else lowest - (0.15 if lowest < -0.05 else 0.02)
     return figure(
         traces,
         height=height,

@@ -37,6 +37,16 @@ PAPER = "#FFFFFE"
 GRID = "rgba(134,139,150,0.22)"
 
 
+class Figure(dict[str, Any]):
+    """A Plotly figure as its dictionary. Building Plotly's own object costs more than most analyses do."""
+
+    def plotly(self) -> go.Figure:
+        return go.Figure(self)
+
+    def _ipython_display_(self) -> None:
+        self.plotly().show()
+
+
 def label(name: str) -> str:
     """A name as Plotly text: x1 becomes x₁, and anything that looks like markup stays as typed."""
     return html.escape(pretty(name), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
@@ -97,7 +107,7 @@ def vertical_marker(x: float, panel: int = 0) -> Spec:
     return {"type": "line", **place, "x0": x, "x1": x, "y0": 0, "y1": 1, "line": {"color": INK, "width": 2}}
 
 
-def figure(traces: Sequence[Mapping[str, Any]], *, height: int = 320, **layout: Any) -> go.Figure:
+def figure(traces: Sequence[Mapping[str, Any]], *, height: int = 320, **layout: Any) -> Figure:
     """A figure in the house style. Each trace names its "type"."""
     base = {
         "template": {},
@@ -110,5 +120,4 @@ def figure(traces: Sequence[Mapping[str, Any]], *, height: int = 320, **layout: 
         "hovermode": "closest",
         "dragmode": False,
     }
-    # Validation costs more than the analysis does. The tests validate every chart that a page shows.
-    return go.Figure({"data": list(traces), "layout": base | layout}, _validate=False)
+    return Figure(data=list(traces), layout=base | layout)

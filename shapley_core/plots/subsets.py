@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from .. import games
 from ..arrays import Array
@@ -12,6 +11,7 @@ from .style import (
     GRID,
     INK,
     NEUTRAL,
+    Figure,
     Spec,
     axis,
     category_axis,
@@ -26,12 +26,12 @@ MAX_DRAWN_PLAYERS = 12
 _LABELLED_PLAYERS = 4
 
 
-def value_lattice(values: Array, names: Sequence[str], player: int, *, height: int = 320) -> go.Figure:
+def value_lattice(values: Array, names: Sequence[str], player: int, *, height: int = 320) -> Figure:
     """val(u) against the size of u. Each line is the player joining a subset."""
     masks, sizes = np.arange(len(values)), games.subset_sizes(len(names)).astype(float)
     for size in range(len(names) + 1):  # Spread each level out, so that equal values do not hide each other.
         level = np.bitwise_count(masks) == size
-        sizes[level] += 0.6 * ((np.arange(level.sum()) + 0.5) / level.sum() - 0.5)
+        sizes[level] += 0.85 * ((np.arange(level.sum()) + 0.5) / level.sum() - 0.5)
     before, _, _ = games.gains(values, player)
     steps = np.stack([before, before | 1 << player, before], axis=1)
     breaks = np.array([1, 1, np.nan])
@@ -63,17 +63,20 @@ def value_lattice(values: Array, names: Sequence[str], player: int, *, height: i
                 "x": sizes[chosen],
                 "y": values[chosen],
                 "text": [label(subset_name(mask, names)) for mask in masks[chosen]],
-                "textposition": "top center",
+                "textposition": "top center" if word == "with" else "bottom center",
+                "textfont": {"size": 12},
                 "cliponaxis": False,
                 "marker": {"color": colour, "symbol": symbol, "size": 10 if len(names) < 7 else 5},
                 "hovertemplate": "%{text}: %{y:.4f}<extra></extra>",
             }
         )
     size_axis = axis("Inputs in u", dtick=1, zeroline=False, showgrid=False, range=[-0.4, len(names) + 0.6])
-    return figure(traces, height=height, xaxis=size_axis, yaxis=share_axis("val(u) / Var Y"))
+    return figure(
+        traces, height=height, xaxis=size_axis, yaxis=share_axis("val(u) / Var Y", range=[-0.14, 1.13])
+    )
 
 
-def gain_bars(values: Array, names: Sequence[str], player: int, *, height: int = 320) -> go.Figure:
+def gain_bars(values: Array, names: Sequence[str], player: int, *, height: int = 320) -> Figure:
     """The player's gains, each as wide as its Shapley weight, so that their mean height is the effect."""
     before, gains, weights = games.gains(values, player)
     sizes = np.bitwise_count(before)
@@ -116,7 +119,7 @@ def gain_bars(values: Array, names: Sequence[str], player: int, *, height: int =
     )
 
 
-def interaction_map(matrix: Array, names: Sequence[str], *, height: int = 320) -> go.Figure:
+def interaction_map(matrix: Array, names: Sequence[str], *, height: int = 320) -> Figure:
     """Shapley–Owen interactions below the diagonal, signed by colour and by number."""
     lower = np.where(np.tri(len(names), k=-1, dtype=bool), matrix, np.nan)[1:, :-1]
     reach = max(0.25, float(np.nanmax(np.abs(lower))))

@@ -75,7 +75,7 @@ def explained_variances(corr: Array, covariances: Array) -> Array:
     matrices, loadings, values = corr[:, :, None], covariances[:, None], np.zeros(1)
     for _ in range(len(corr)):
         pivot, column, rest = matrices[0, 0], matrices[1:, 0], matrices[1:, 1:]
-        inverse = np.divide(1, pivot, out=np.zeros_like(pivot), where=pivot > SINGULAR)
+        inverse = np.divide(1, pivot, out=np.zeros(pivot.shape), where=pivot > SINGULAR)
         slopes = column * inverse
         values = np.concatenate([values, values + loadings[0] ** 2 * inverse])
         loadings = np.concatenate([loadings[1:], loadings[1:] - slopes * loadings[0]], axis=-1)

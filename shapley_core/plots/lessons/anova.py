@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ...arrays import Array
 from ...lessons.anova import SUBSCRIPTS, Anova, Tangents
@@ -12,6 +11,7 @@ from ...notation import signed
 from ..style import (
     INK,
     NEUTRAL,
+    Figure,
     Spec,
     axis,
     axis_suffix,
@@ -34,7 +34,7 @@ _SIGNED_COLOURS = [
 _SLICES = 12
 
 
-def slices(anova: Anova, surface: Surface, tangents: Tangents, position: int, *, height: int) -> go.Figure:
+def slices(anova: Anova, surface: Surface, tangents: Tangents, position: int, *, height: int) -> Figure:
     """Y along one input: at fixed values of the other, on average, and as the slope at the centre has it."""
     x, other = anova.nodes[position], anova.nodes[1 - position]
     chosen = np.abs(other[:, None] - np.linspace(other[0], other[-1], _SLICES)).argmin(axis=0)
@@ -80,9 +80,7 @@ def _round_step(span: float) -> float:
     return float(next(power * factor for factor in (1, 2, 5, 10) if power * factor >= span / 6))
 
 
-def maps(
-    anova: Anova, surface: Surface, grids: Mapping[str, Array], reach: float, *, height: int
-) -> go.Figure:
+def maps(anova: Anova, surface: Surface, grids: Mapping[str, Array], reach: float, *, height: int) -> Figure:
     """Functions of both inputs side by side, on one scale of colour from −reach to reach."""
     traces: list[Spec] = []
     notes: list[Spec] = []
@@ -133,28 +131,30 @@ def _contours(grid: Array) -> Spec:
     }
 
 
-def pieces(anova: Anova, surface: Surface, *, height: int) -> tuple[go.Figure, go.Figure]:
+def pieces(anova: Anova, surface: Surface, *, height: int) -> tuple[Figure, Figure]:
     """f and its mean, then the three terms that vary. Colour is distance from the mean in the first too."""
     reach = float(np.abs(anova.values - anova.mean).max())
     whole = maps(anova, surface, {"f": anova.values, f"= {TERMS[0]}": anova.terms[0]}, reach, height=height)
-    whole.update_traces({"zmin": anova.mean - reach, "zmax": anova.mean + reach}, {"type": "heatmap"})
+    for trace in whole["data"]:
+        if trace["type"] == "heatmap":
+            trace.update(zmin=anova.mean - reach, zmax=anova.mean + reach)
     varying = {f"+ {name}": term for name, term in zip(TERMS[1:], anova.terms[1:], strict=True)}
     return whole, maps(anova, surface, varying, reach, height=height)
 
 
-def product_map(anova: Anova, surface: Surface, first: int, second: int, *, height: int) -> go.Figure:
+def product_map(anova: Anova, surface: Surface, first: int, second: int, *, height: int) -> Figure:
     grid = anova.product(first, second)[0]
     title = f"{TERMS[first]} × {TERMS[second]}"
     return maps(anova, surface, {title: grid}, float(np.abs(grid).max()) or 1, height=height)
 
 
-def variance_bar(anova: Anova, surface: Surface) -> go.Figure:
+def variance_bar(anova: Anova, surface: Surface) -> Figure:
     names = [*(f"{name} alone" for name in surface.inputs), "interaction"]
     colours = (input_colour(0), input_colour(1), NEUTRAL)
     return stacked_shares([[Part(*part) for part in zip(names, anova.shares, colours, strict=True)]])
 
 
-def inner_product_table(anova: Anova, first: int, second: int, *, height: int) -> go.Figure:
+def inner_product_table(anova: Anova, first: int, second: int, *, height: int) -> Figure:
     """E[f_u f_v] for every pair of terms, with a frame round the chosen one."""
     products = anova.inner_products()
     cells = {

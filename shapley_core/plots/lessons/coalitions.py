@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ...arrays import Array
 from ...lessons.coalitions import arrivals
@@ -11,6 +10,7 @@ from ..style import (
     INK,
     KIND_COLOURS,
     NEUTRAL,
+    Figure,
     Spec,
     axis,
     axis_suffix,
@@ -28,9 +28,7 @@ def _number_format(values: Array) -> str:
     return ".4~r" if np.abs(values).max() >= 1000 else ".3~f"
 
 
-def gains_by_order(
-    values: Array, names: Sequence[str], *, height: int, most: float | None = None
-) -> go.Figure:
+def gains_by_order(values: Array, names: Sequence[str], *, height: int, most: float | None = None) -> Figure:
     """A row for each order and a column for each player, over a last row of means.
 
     ``most`` fixes the scale, for gains that are shares.
@@ -100,7 +98,7 @@ def payouts(
     *,
     height: int,
     target: float | None = None,
-) -> list[go.Figure]:
+) -> list[Figure]:
     """A figure for each rule, all on one scale, with a series for each game. ``target`` is a dashed line."""
     everything = np.concatenate(
         [[0, target or 0], *(paid for rule in rules.values() for paid in rule.values())]

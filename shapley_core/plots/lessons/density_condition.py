@@ -1,11 +1,10 @@
 """The ratio of the joint density to the product of its marginals, on a logarithmic scale."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ...arrays import Array
 from ...lessons.density_condition import Ratio
-from ..style import INK, KIND_COLOURS, Spec, axis, figure, panel_title
+from ..style import INK, KIND_COLOURS, Figure, Spec, axis, figure, panel_title
 from .inner_products import SIGNED_SCALE
 
 _LOWEST = -6
@@ -20,7 +19,7 @@ def _ticks(ratio: Ratio) -> Spec:
     return {"dtick": min(float(np.ptp(ratio.nodes)) / 2, 2)}
 
 
-def ratio_map(ratio: Ratio, *, height: int = 340) -> go.Figure:
+def ratio_map(ratio: Ratio, *, height: int = 340) -> Figure:
     scale = {"tickvals": [-1, 0, 1], "ticktext": ["≤ 0.1", "1", "≥ 10"], "thickness": 12, "outlinewidth": 0}
     cells = {
         "type": "heatmap",
@@ -52,7 +51,7 @@ def ratio_map(ratio: Ratio, *, height: int = 340) -> go.Figure:
     )
 
 
-def ratio_profile(ratio: Ratio, *, height: int = 340) -> go.Figure:
+def ratio_profile(ratio: Ratio, *, height: int = 340) -> Figure:
     x = ratio.diagonal[0]
     curves = (
         ("Along the dashed line", x, _log(ratio.along), {"color": KIND_COLOURS["shapley"], "width": 3}),

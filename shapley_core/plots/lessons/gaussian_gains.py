@@ -3,12 +3,21 @@
 from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ...arrays import Array
 from ...lessons.gaussian_gains import Term
 from ...notation import subset_name
-from ..style import KIND_COLOURS, NEUTRAL, category_axis, figure, input_colour, label, share_axis, translucent
+from ..style import (
+    KIND_COLOURS,
+    NEUTRAL,
+    Figure,
+    category_axis,
+    figure,
+    input_colour,
+    label,
+    share_axis,
+    translucent,
+)
 
 
 def _caption(term: Term, name: str) -> str:
@@ -19,7 +28,7 @@ def _caption(term: Term, name: str) -> str:
     return "%{customdata[0]:.3f} left × %{customdata[1]:.3f} = <b>%{customdata[2]:.3f}</b>"
 
 
-def term_bars(terms: Sequence[Term], names: Sequence[str], player: int, *, height: int = 320) -> go.Figure:
+def term_bars(terms: Sequence[Term], names: Sequence[str], player: int, *, height: int = 320) -> Figure:
     name, rows = label(names[player]), np.arange(len(terms))
     numbers = np.array([[term.left, term.explained or 0, term.gain] for term in terms]).round(9)
     bar = {"type": "bar", "orientation": "h", "y": rows, "width": 0.42, "hovertemplate": "%{x:.4f}"}
@@ -51,7 +60,7 @@ def term_bars(terms: Sequence[Term], names: Sequence[str], player: int, *, heigh
     )
 
 
-def subset_bars(values: Array, names: Sequence[str], chosen: int, *, height: int = 320) -> go.Figure:
+def subset_bars(values: Array, names: Sequence[str], chosen: int, *, height: int = 320) -> Figure:
     """val(u) for every subset, smallest first. The ``chosen`` one is filled."""
     masks = sorted(range(len(values)), key=int.bit_count)
     colours = [KIND_COLOURS["shapley"] if mask == chosen else translucent(NEUTRAL, 0.12) for mask in masks]

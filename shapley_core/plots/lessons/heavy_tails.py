@@ -1,14 +1,13 @@
 """Where the variance of exp(βᵀx) lies, and what sampling makes of it."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ...arrays import Array
 from ...lessons.exponential_pair import Tail
-from ..style import INK, KIND_COLOURS, NEUTRAL, axis, figure, share_axis, translucent, vertical_marker
+from ..style import INK, KIND_COLOURS, NEUTRAL, Figure, axis, figure, share_axis, translucent, vertical_marker
 
 
-def tail_densities(tail: Tail, *, height: int = 320) -> go.Figure:
+def tail_densities(tail: Tail, *, height: int = 320) -> Figure:
     t, runs, squares = tail.densities()
     traces = [
         {
@@ -41,7 +40,7 @@ def tail_densities(tail: Tail, *, height: int = 320) -> go.Figure:
     )
 
 
-def repeated_estimates(shares: Array, intervals: Array, exact: float, *, height: int = 320) -> go.Figure:
+def repeated_estimates(shares: Array, intervals: Array, exact: float, *, height: int = 320) -> Figure:
     span = [0.4, len(shares) + 0.6]
     estimates = {
         "type": "scatter",

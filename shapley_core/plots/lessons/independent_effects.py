@@ -1,7 +1,6 @@
 """Shapley effects for independent inputs: where they come from, and what they cost."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ... import games
 from ...arrays import Array
@@ -10,6 +9,7 @@ from ..style import (
     INK,
     KIND_COLOURS,
     NEUTRAL,
+    Figure,
     Spec,
     axis,
     figure,
@@ -30,7 +30,7 @@ def _tops(heights: Array, extent: float) -> Array:
     return np.asarray(np.cumsum(heights + gap) - heights - gap)
 
 
-def flow(portions: Array, chosen: int, *, height: int) -> go.Figure:
+def flow(portions: Array, chosen: int, *, height: int) -> Figure:
     """A ribbon from each σ²_u to each member of u. ``portions`` is (subsets, inputs), as shares."""
     subsets = sorted(range(1, len(portions)), key=lambda mask: (mask.bit_count(), mask))
     parts = portions[subsets]
@@ -85,7 +85,7 @@ def flow(portions: Array, chosen: int, *, height: int) -> go.Figure:
     )
 
 
-def cost_curves(inputs: int, *, height: int) -> go.Figure:
+def cost_curves(inputs: int, *, height: int) -> Figure:
     sizes = range(1, cost.MOST_INPUTS + 1)
     curves = {
         "Shapley effects": (cost.subset_count, KIND_COLOURS["shapley"], "solid"),

@@ -1,9 +1,7 @@
 """The table of inner products of the ANOVA terms."""
 
-import plotly.graph_objects as go
-
 from ...lessons.inner_products import InnerProducts
-from ..style import INK, NEUTRAL, category_axis, figure, panel_title, translucent
+from ..style import INK, NEUTRAL, Figure, category_axis, figure, panel_title, translucent
 
 _TERMS = ("f₁", "f₂", "f₁₂")
 #: From negative through clear to positive, pale enough to write on in either theme.
@@ -14,7 +12,7 @@ SIGNED_SCALE = [
 ]
 
 
-def product_table(products: InnerProducts, *, height: int = 320) -> go.Figure:
+def product_table(products: InnerProducts, *, height: int = 320) -> Figure:
     cells = {
         "type": "heatmap",
         "z": products.matrix,

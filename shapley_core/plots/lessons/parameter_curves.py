@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ...arrays import Array
-from ..style import NEUTRAL, Spec, axis, figure, share_axis, translucent, vertical_marker
+from ..style import NEUTRAL, Figure, Spec, axis, figure, share_axis, translucent, vertical_marker
 
 
 def line(colour: str = NEUTRAL, dash: str = "solid", width: float = 3) -> Spec:
@@ -23,7 +22,7 @@ def curves_against(
     span: tuple[float, float] | None = None,
     shaded: Sequence[tuple[float, float]] = (),
     height: int = 300,
-) -> go.Figure:
+) -> Figure:
     """``curves`` maps each name to its heights and its `line`. With no ``span`` they are shares, 0 to 1."""
     traces = [
         {

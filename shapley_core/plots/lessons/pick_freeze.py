@@ -1,7 +1,6 @@
 """Hybrid points, paired outputs, and the errors of pick and freeze."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ...arrays import Array
 from ...lessons.pick_freeze import METHODS, SIZES, hybrid
@@ -9,6 +8,7 @@ from ..style import (
     INK,
     KIND_COLOURS,
     NEUTRAL,
+    Figure,
     Spec,
     axis,
     figure,
@@ -21,7 +21,7 @@ KINDS = ("first_order", "total_order")
 _FROM_X, _FROM_Z = KIND_COLOURS["shapley"], NEUTRAL
 
 
-def hybrid_rows(x: Array, z: Array, subset: int, *, height: int) -> go.Figure:
+def hybrid_rows(x: Array, z: Array, subset: int, *, height: int) -> Figure:
     """x above, z below, and between them the hybrid, with an arrow from where each coordinate came."""
     columns = np.arange(len(x))
     is_kept = (subset >> columns & 1).astype(bool)
@@ -78,7 +78,7 @@ def _headed(title: str) -> Spec:
 
 def paired_outputs(
     before: Array, after: Array, kind: str, title: str, after_title: str, *, height: int, jitter: bool = False
-) -> go.Figure:
+) -> Figure:
     """Each output against its partner. ``jitter`` spreads out points that would all lie on a few spots."""
     if jitter:
         shifts = np.random.default_rng(0).uniform(-0.12, 0.12, (len(before), 2))
@@ -112,7 +112,7 @@ def _legend_below_title() -> Spec:
     return {"legend": legend, "margin": {"l": 8, "r": 8, "t": 56, "b": 8}}
 
 
-def error_lines(errors: Array, kind: str, title: str, *, height: int) -> go.Figure:
+def error_lines(errors: Array, kind: str, title: str, *, height: int) -> Figure:
     """Each method's error against n on log axes, with the slopes −½ and −1 for comparison."""
     ends = SIZES[[0, -1]]
     traces: list[Spec] = [
@@ -155,7 +155,7 @@ def error_lines(errors: Array, kind: str, title: str, *, height: int) -> go.Figu
 
 def estimates_against_rho(
     rhos: Array, shares: Array, rho: float, kind: str, title: str, *, height: int
-) -> go.Figure:
+) -> Figure:
     """``shares`` is (ρ, 3): exact, from plain hybrids and from conditional draws."""
     looks: dict[str, Spec] = {
         "Exact": {"mode": "lines", "line": {"color": KIND_COLOURS[kind], "width": 4}},

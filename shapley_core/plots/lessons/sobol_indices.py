@@ -4,13 +4,24 @@ from collections.abc import Mapping
 from itertools import combinations
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ... import games
 from ...arrays import Array
 from ...lessons.product_model import FROZEN_RANGE, ProductModel
 from ...results import Indices
-from ..style import GRID, INK, KIND_COLOURS, NEUTRAL, PAPER, Spec, axis, figure, translucent, vertical_marker
+from ..style import (
+    GRID,
+    INK,
+    KIND_COLOURS,
+    NEUTRAL,
+    PAPER,
+    Figure,
+    Spec,
+    axis,
+    figure,
+    translucent,
+    vertical_marker,
+)
 from .stacks import Part, stacked_shares
 
 CLOSED, TOTAL = KIND_COLOURS["first_order"], KIND_COLOURS["total_order"]
@@ -27,7 +38,7 @@ def _percent(share: float) -> str:
     return "&lt;0.1%" if 0 < share < 5e-4 else f"{share:.1%}"
 
 
-def lattice(shares: Array, marked: Mapping[str, tuple[str, Array]], *, height: int) -> go.Figure:
+def lattice(shares: Array, marked: Mapping[str, tuple[str, Array]], *, height: int) -> Figure:
     """Every σ²_v as a share, one row for each size of v.
 
     ``marked`` maps "closed" or "total" to its words in the legend and to which subsets it takes.
@@ -67,7 +78,7 @@ def lattice(shares: Array, marked: Mapping[str, tuple[str, Array]], *, height: i
     )
 
 
-def closed_and_total(closed: float, total: float) -> go.Figure:
+def closed_and_total(closed: float, total: float) -> Figure:
     """Both as shares: the total index is the first two parts together."""
     parts = [
         Part("inside u", closed, CLOSED),
@@ -77,11 +88,11 @@ def closed_and_total(closed: float, total: float) -> go.Figure:
     return stacked_shares([parts])
 
 
-def complement_bar(closed: float, total_of_rest: float) -> go.Figure:
+def complement_bar(closed: float, total_of_rest: float) -> Figure:
     return stacked_shares([[Part("closed, u", closed, CLOSED), Part("total, −u", total_of_rest, TOTAL)]])
 
 
-def freezing_errors(model: ProductModel, subset: int, at: float, *, height: int) -> go.Figure:
+def freezing_errors(model: ProductModel, subset: int, at: float, *, height: int) -> Figure:
     """The error against the frozen value, beside the levels that the two indices suggest."""
     values = np.linspace(*FROZEN_RANGE, 41)
     errors = np.array([model.freezing_error(subset, value) for value in values]) / model.variance
@@ -103,7 +114,7 @@ def freezing_errors(model: ProductModel, subset: int, at: float, *, height: int)
     )
 
 
-def two_splits(result: Indices, *, height: int) -> go.Figure:
+def two_splits(result: Indices, *, height: int) -> Figure:
     """For two inputs: what one explains and what is left for the other, both ways round."""
     names = ("x₁", "x₂")
     rows = [

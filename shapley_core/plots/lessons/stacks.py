@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import plotly.graph_objects as go
-
-from ..style import INK, axis, figure, translucent
+from ..style import INK, Figure, axis, figure, translucent
 
 
 class Part(NamedTuple):
@@ -14,7 +12,7 @@ class Part(NamedTuple):
     colour: str
 
 
-def stacked_shares(rows: Sequence[Sequence[Part]], *, height: int = 60) -> go.Figure:
+def stacked_shares(rows: Sequence[Sequence[Part]], *, height: int = 60) -> Figure:
     """Each row sums to 1. A part too narrow for its name shows it on hover."""
     traces = [
         {

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ...lessons.stone_hooker import Decomposition
 from ..shares import compared_bars
 from ..style import (
     NEUTRAL,
+    Figure,
     Spec,
     axis,
     axis_suffix,
@@ -24,13 +24,13 @@ from .inner_products import SIGNED_SCALE
 INDEX_SPAN = (-0.8, 1.8)
 
 
-def index_bars(found: Decomposition, *, height: int = 260) -> go.Figure:
+def index_bars(found: Decomposition, *, height: int = 260) -> Figure:
     """Shapley has no bar for the pair, whose part it has already shared out."""
     series = {"Shapley": np.append(found.shapley, np.nan), "Stone–Hooker": found.indices}
     names = ("x1", "x2", "both")
     bars = compared_bars(names, series, height=height)
     return figure(
-        [trace.to_plotly_json() for trace in bars.data],
+        bars["data"],
         height=height,
         barmode="overlay",
         showlegend=True,
@@ -39,7 +39,7 @@ def index_bars(found: Decomposition, *, height: int = 260) -> go.Figure:
     )
 
 
-def term_panels(found: Decomposition, sweep: Sequence[Decomposition], *, height: int = 160) -> go.Figure:
+def term_panels(found: Decomposition, sweep: Sequence[Decomposition], *, height: int = 160) -> Figure:
     """f₁, f₂ and f₁₂, on scales that hold them throughout the ``sweep``."""
     reach = 1.05 * max(np.abs([other.first, other.second]).max() for other in sweep)
     traces: list[Spec] = [

@@ -1,25 +1,24 @@
 """Real draws and their hybrids, each over the outline of the law's support."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ...arrays import Array
 from ...lessons.stray_hybrids import Hybrids
-from ..style import INK, KIND_COLOURS, NEUTRAL, PAPER, Spec, axis, figure, translucent
+from ..style import INK, KIND_COLOURS, NEUTRAL, PAPER, Figure, Spec, axis, figure, translucent
 
 _DOT = {"color": translucent(KIND_COLOURS["shapley"], 0.7), "size": 6}
 _CROSS = {"color": "#D55E00", "size": 8, "symbol": "x"}
 _LABEL_SIDES = {"x": "bottom left", "hybrid": "top right", "z": "bottom right"}
 
 
-def draw_cloud(hybrids: Hybrids, shown: int, *, height: int = 380) -> go.Figure:
+def draw_cloud(hybrids: Hybrids, shown: int, *, height: int = 380) -> Figure:
     """The draws, with the two that make the hybrid ``shown``."""
     parents = np.column_stack([hybrids.x[:, shown], hybrids.z[:, shown]])
     traces = [_points("Draws from the law", hybrids.x, _DOT), _named(parents, ["x", "z"], ["circle"] * 2)]
     return _over_support(hybrids, traces, ("x₁", "x₂"), height)
 
 
-def hybrid_cloud(hybrids: Hybrids, shown: int, inside: str, *, height: int = 380) -> go.Figure:
+def hybrid_cloud(hybrids: Hybrids, shown: int, inside: str, *, height: int = 380) -> Figure:
     """Every hybrid, and the corner at which one of them takes x₁ from x and x₂ from z."""
     corner = np.column_stack([hybrids.x[:, shown], hybrids.points[:, shown], hybrids.z[:, shown]])
     path = {"mode": "lines+markers+text", "line": {"color": INK, "width": 1.5, "dash": "dot"}}
@@ -55,7 +54,7 @@ def _named(points: Array, names: list[str], symbols: list[str]) -> Spec:
     }
 
 
-def _over_support(hybrids: Hybrids, traces: list[Spec], titles: tuple[str, str], height: int) -> go.Figure:
+def _over_support(hybrids: Hybrids, traces: list[Spec], titles: tuple[str, str], height: int) -> Figure:
     support = _points("", hybrids.outline, {}) | {
         "mode": "lines",
         "line": {"color": NEUTRAL, "width": 1.5},

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ...lessons.three_points import POINTS, Turtles, share_map
 from ..style import (
     INK,
     NEUTRAL,
     PAPER,
+    Figure,
     Spec,
     axis,
     category_axis,
@@ -23,7 +23,7 @@ _LARGEST_DISC = 52
 _HALO = ", ".join([f"0 0 3px {PAPER}"] * 6)
 
 
-def kind_discs(turtles: Turtles, *, height: int = 320) -> go.Figure:
+def kind_discs(turtles: Turtles, *, height: int = 320) -> Figure:
     """A disc's area is its kind's probability."""
     colours = [translucent(colour, 0.8) for colour in (NEUTRAL, input_colour(0), input_colour(1))]
     x, y = POINTS.T
@@ -49,7 +49,7 @@ def kind_discs(turtles: Turtles, *, height: int = 320) -> go.Figure:
 
 def share_triangle(
     turtles: Turtles, share: float | None, path: Sequence[Sequence[float]] = (), *, height: int = 320
-) -> go.Figure:
+) -> Figure:
     """The dot is these turtles, with their ``share`` if any. ``path`` is the p₁ and p₂ of a line."""
     nodes, shares = share_map(turtles.gaps)
     colours = [

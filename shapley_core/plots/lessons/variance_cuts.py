@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ...arrays import Array
 from ...lessons.awkward_laws import gains_by_order
 from ...lessons.bivariate import explained_and_left
 from ...results import Indices
-from ..style import PAPER, Spec, category_axis, figure, input_colour, label, share_axis
+from ..style import PAPER, Figure, Spec, category_axis, figure, input_colour, label, share_axis
 
 _SHAPLEY_ROW = "Average"
 _PATTERNS = ("", "/", "\\")
 
 
-def order_bars(result: Indices, *, height: int = 320) -> go.Figure:
+def order_bars(result: Indices, *, height: int = 320) -> Figure:
     """A row for each order of arrival, with the gains as they come, and their average below."""
     orders, gains = gains_by_order(result)
     arrival = orders.argsort(axis=1)
@@ -30,7 +29,7 @@ def order_bars(result: Indices, *, height: int = 320) -> go.Figure:
     return _frame(traces, [row.replace(" then", ",") if len(names) > 2 else row for row in rows], height)
 
 
-def two_cuts(result: Indices, *, height: int = 320) -> go.Figure:
+def two_cuts(result: Indices, *, height: int = 320) -> Figure:
     """With x₁'s piece always on the left, so that the Shapley cut is seen midway between the other two."""
     explained, left = explained_and_left(result)
     firsts = np.array([explained[0], left[1], result.shapley[0]])
@@ -64,7 +63,7 @@ def _pieces(
     }
 
 
-def _frame(traces: list[Spec], rows: list[str], height: int) -> go.Figure:
+def _frame(traces: list[Spec], rows: list[str], height: int) -> Figure:
     up = category_axis([*rows, _SHAPLEY_ROW], range=[len(rows) + 0.5, -0.5], ticklabelstandoff=6)
     up["ticktext"][-1] = f"<b>{_SHAPLEY_ROW}</b>"
     return figure(

@@ -1,24 +1,24 @@
 """The figure for a table. Columns have long names and may be many, so each gets a row."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from ..arrays import Array
 from ..notation import signed
-from ..plots import style
-from ..results import KINDS, Indices
+from ..results import KINDS, Indices, half_widths
+from . import style
+from .style import Figure
 
 MOST_ROWS = 20
 _LONGEST_NAME = 22
 
 
-def share_rows(result: Indices) -> go.Figure:
+def share_rows(result: Indices) -> Figure:
     """Shapley, first-order and total side by side, largest first, above what is left unexplained."""
     order = np.argsort(-result.shapley, kind="stable")[:MOST_ROWS]
     names = [result.names[position] for position in order]
     traces, layout = [], {}
     for panel, (kind, domain) in enumerate(zip(KINDS, style.panel_domains(3, gap=0.03), strict=True)):
-        margins = np.ptp(getattr(result, f"{kind}_interval"), axis=1)[order] / 2
+        margins = half_widths(result, kind)[order]
         fill = {
             "shape": style.KIND_PATTERNS[kind],
             "fillmode": "overlay",

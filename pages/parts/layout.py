@@ -11,7 +11,7 @@ from shapley_core import InputError
 from shapley_core.games import mask_of, members
 from shapley_core.notation import listing, pretty
 
-from ..parts import link, text
+from . import chart, link, live, text
 
 HEIGHT = 340
 
@@ -37,6 +37,14 @@ def answer(column: DeltaGenerator) -> Iterator[None]:
             yield
         except InputError as error:
             text.warning(error)
+
+
+def chart_row(charts: live.Charts, places: Mapping[str, tuple[float, str]]) -> None:
+    """``places`` gives each chart's key its relative width and its description."""
+    columns = st.columns([width for width, _ in places.values()])
+    for column, (key, (_, description)) in zip(columns, places.items(), strict=True):
+        with column:
+            chart.show(charts[key], key, description)
 
 
 def formula(*pieces: str) -> None:

@@ -1,19 +1,24 @@
-"""What one move of a control computes in lessons 6 to 10, with nothing remembered."""
+"""The computation behind one move in each lesson, with nothing cached."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from shapley_core import linear_gaussian
+from shapley_core import games, linear_gaussian
 from shapley_core.clouds import cloud_of
 from shapley_core.lessons import (
+    anova,
     awkward_laws,
     bijections,
     bivariate,
     broken_bracket,
+    coalitions,
+    correlated_sum,
     density_condition,
     exponential_pair,
     gaussian_gains,
+    lmg,
+    pick_freeze,
     reexpression,
     stone_hooker,
     stray_hybrids,
@@ -21,13 +26,53 @@ from shapley_core.lessons import (
 )
 from shapley_core.lessons.inner_products import inner_products
 from shapley_core.lessons.joint_laws import RHOS, normal_pair, pair_correlation
+from shapley_core.lessons.product_model import ProductModel
+from shapley_core.lessons.surfaces import SURFACES
 from shapley_core.sweeps import sweep
 
 _BETA, _CHAIN = np.array([1.0, -1, 1]), gaussian_gains.chain_correlation(0.5)
 _TURTLES = three_points.Turtles(three_points.kind_probabilities(0.3, 0.2), np.array([10.0, 14, 11]))
 _CHANGES = ("exp", "rank")
 
+
+def _surface(name: str) -> object:
+    surface = SURFACES[name]
+    terms = anova.decompose(surface, surface.default)
+    error = anova.quadrature_error(terms, surface, surface.default)
+    return terms.inner_products(), error, anova.tangents(surface, surface.default)
+
+
+def _subset() -> object:
+    model = ProductModel((2, 1.5, 1, 0.1))
+    return model.closed(0b11), model.total(0b11), model.freezing_error(0b11, 1), model.frozen_draws(0b11, 1)
+
+
+def _estimators() -> object:
+    outputs = pick_freeze.sample(pick_freeze.MODELS["ishigami"], 0b100, 2000, 0)
+    return outputs.estimates(), outputs.margins()
+
+
+def _game() -> object:
+    values = coalitions.read_game({name: str(worth) for name, worth in coalitions.WORTHS.items()})
+    return coalitions.arrivals(values), games.shapley(values)
+
+
+def _flow() -> object:
+    model = ProductModel((2, 1, 0.8))
+    return model.portions(), model.indices()
+
+
 MOVES: dict[str, Callable[[], object]] = {
+    "1. ANOVA of the simulator": lambda: _surface("simulator"),
+    "1. ANOVA of the fitted model": lambda: _surface("fitted"),
+    "2. Indices of a subset, and freezing it": _subset,
+    "3. Both estimators, 2,000 pairs": _estimators,
+    "3. Error against n": lambda: pick_freeze.errors_by_size(pick_freeze.MODELS["ishigami"], 0b100, 0),
+    "3. Hybrid and conditional draws": lambda: correlated_sum.indices_of_second(np.array([0.8])),
+    "4. A game of four players": _game,
+    "5. Equal parts": _flow,
+    "5. LMG of the model": lambda: games.shapley(lmg.population_r_squared(0.6)),
+    "5. LMG of the irises": lmg.iris.__wrapped__,
     "6. Hybrid points": stray_hybrids.on_triangle,
     "6. Orthogonality": lambda: [inner_products(rho, 1) for rho in (0.6, *RHOS)],
     "6. Stone–Hooker": lambda: (
