@@ -22,7 +22,10 @@ _DRAGGED = [
     "?f=flood",
     "linear-gaussian",
     "two-inputs",
-    "what-breaks",
+    "what-breaks?law=gaussian",
+    "what-breaks?part=stone-hooker",
+    "dependent-inputs?part=transform",
+    "sobol-indices?part=dependent",
 ]
 _RELEASED = ["", "?f=ishigami", "?f=ishigami&copula=gumbel&among=all", "?f=product&copula=student"]
 _WARM_UP_SECONDS = 30

@@ -22,7 +22,8 @@ PROJECTOR, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 844}
 _SETTLED = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
   && document.querySelector('h1') && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
   && [...document.querySelectorAll('[class*=st-key-chart-]')]
-    .every((box) => box.querySelector('.main-svg') || !box.clientWidth)"""
+    .every((box) => !box.clientWidth
+      || (box.querySelector('.main-svg') && !box.querySelector('.se-chart').isQueued))"""
 
 
 def _app():
@@ -135,7 +136,9 @@ def choose(page, label, option):
 
 def traces(page, chart):
     """What a chart is showing now."""
-    return page.eval_on_selector(f'[data-chart="{chart}"]', "(root) => JSON.parse(JSON.stringify(root.data))")
+    return page.eval_on_selector(
+        f'[data-chart="{chart}"]', "(root) => JSON.parse(JSON.stringify(root.shown.data))"
+    )
 
 
 def shapley_bars(page, chart="shares"):

@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime import Runtime
 
 from . import link
-from .server import SCRIPT
+from .server import SCRIPT_FOLDER
 
-BROWSER_FILES = Path(__file__).parent / "browser"
 # Streamlit sends a component's code with every instance, so this only fetches the real module, once.
 _LOADER = f"""
 export default function (component) {{
-  window.shapleyExplorer ??= import(new URL("{SCRIPT}", document.baseURI));
+  window.shapleyExplorer ??= import(new URL("{SCRIPT_FOLDER}/component.js", document.baseURI));
   window.shapleyExplorer.then((module) => module.default(component));
 }}
 """

@@ -7,10 +7,10 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from . import component, jobs, link, share
-from .server import PLOTLY_SCRIPT
+from .server import BROWSER_FILES
 
 _STYLE, _PRESENTER_STYLE = (
-    (component.BROWSER_FILES / name).read_text("utf-8") for name in ("style.css", "presenter.css")
+    (BROWSER_FILES / name).read_text("utf-8") for name in ("style.css", "presenter.css")
 )
 _tour: ContextVar[Sequence[Page]] = ContextVar("tour")
 _pages: ContextVar[Mapping[str, Page]] = ContextVar("pages")
@@ -27,9 +27,7 @@ def begin(page: Page, tour: Sequence[Page], others: Sequence[Page]) -> None:
     link.begin(page.url_path)
     st.html(f"<style>{_STYLE}{_PRESENTER_STYLE * is_presenting()}</style>")
     with st.container(key="unseen-page"):
-        component.mount(
-            "page", "keys", {"plotly": PLOTLY_SCRIPT, "presenting": is_presenting()}, on_commit=_remember_step
-        )
+        component.mount("page", "keys", {"presenting": is_presenting()}, on_commit=_remember_step)
     if (step := st.session_state.pop("frame.step", None)) and (target := _neighbour(step)):
         st.switch_page(target)
     jobs.reserve_overlay()

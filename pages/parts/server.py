@@ -1,4 +1,4 @@
-"""What the server does beside running pages: it serves two scripts, and prepares itself."""
+"""What the server does beside running pages: it serves the browser's scripts, and prepares itself."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -19,28 +19,27 @@ from shapley_core.tables.limits import MAX_BYTES
 
 from . import limits
 
-_COMPONENT = Path(__file__).parent / "browser" / "component.js"
-# Each name changes with its content, so browsers may keep the file for good.
-SCRIPT = f"explorer-{sha256(_COMPONENT.read_bytes()).hexdigest()[:10]}.js"
-PLOTLY_SCRIPT = f"plotly-{plotly.__version__}.js"
+BROWSER_FILES = Path(__file__).parent / "browser"
+_OWN_SCRIPTS = {path.name: path for path in sorted(BROWSER_FILES.glob("*.js"))}
+_SCRIPTS = {**_OWN_SCRIPTS, "plotly.js": Path(str(files("plotly"))) / "package_data" / "plotly.min.js"}
+_CONTENT = b"".join([plotly.__version__.encode(), *(path.read_bytes() for path in _OWN_SCRIPTS.values())])
+# The folder's name changes with its content, so browsers may keep the files for good.
+SCRIPT_FOLDER = f"scripts-{sha256(_CONTENT).hexdigest()[:10]}"
 
 # Starlette would pass any upload above 1 MB through a temporary file. Streamlit caps the size itself.
 MultiPartParser.spool_max_size = 2 * MAX_BYTES
 
 
-def _route(name: str, path: object) -> Route:
+def _route(name: str, path: Path) -> Route:
     async def send(request: Request) -> FileResponse:
         headers = {"Cache-Control": "public, max-age=31536000, immutable"}
-        return FileResponse(str(path), media_type="text/javascript", headers=headers)
+        return FileResponse(path, media_type="text/javascript", headers=headers)
 
     # Any prefix matches, so the app can stand under a sub-path.
-    return Route("/{prefix:path}" + name, send)
+    return Route(f"/{{prefix:path}}{SCRIPT_FOLDER}/{name}", send)
 
 
-ROUTES = [
-    _route(SCRIPT, _COMPONENT),
-    _route(PLOTLY_SCRIPT, files("plotly") / "package_data" / "plotly.min.js"),
-]
+ROUTES = [_route(name, path) for name, path in _SCRIPTS.items()]
 
 
 @asynccontextmanager

@@ -45,7 +45,7 @@ def share_bars(result: Indices, independent: Indices | None = None, *, height: i
 def compared_bars(
     names: Sequence[str], series: Mapping[str, Array], *, margins: Array | None = None, height: int = 320
 ) -> Figure:
-    """Any sets of shares side by side. The first has Shapley's colour and the ``margins``; others are grey."""
+    """Any sets of shares side by side. The first has Shapley's colour and the ``margins``."""
     looks = [_SERIES_LOOKS[0], *((NEUTRAL, pattern) for pattern in "x-|+\\")]
     traces = [
         _bars(names, label(title), shares, slot, len(series), looks[slot], None if slot else margins)

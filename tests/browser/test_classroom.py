@@ -39,18 +39,19 @@ def test_every_page_fits_a_phone_and_labels_its_controls(new_page, url, path):
     assert page.evaluate(unlabelled) == 0
 
 
-@pytest.mark.parametrize("path", ["linear-gaussian", "two-inputs", "what-breaks", "dependent-inputs"])
+@pytest.mark.parametrize(
+    "path",
+    ["linear-gaussian", "two-inputs", "what-breaks?part=stone-hooker", "dependent-inputs?part=bracket"],
+)
 def test_lessons_follow_the_drag(page, url, path):
     visit(page, url + path)
-    if not page.locator(".se-slider").count():
-        pytest.fail("this lesson opens with no live slider")
     drag_to = grab_slider(page)
     names = page.eval_on_selector_all(".se-chart", "(charts) => charts.map((chart) => chart.dataset.chart)")
     drag_to(0.3)
     before = [traces(page, name) for name in names]
     drag_to(0.9)
     assert [traces(page, name) for name in names] != before
-    assert "?" not in page.url
+    assert page.url == url + path
 
 
 def test_a_clicker_moves_between_lessons_in_the_presenter_view(page, url):

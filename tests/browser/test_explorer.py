@@ -15,7 +15,7 @@ def query(page):
 
 
 def marker(page):
-    return page.eval_on_selector('[data-chart="sweep"]', "(root) => root.layout.shapes[0].x0")
+    return page.eval_on_selector('[data-chart="sweep"]', "(root) => root.shown.layout.shapes[0].x0")
 
 
 def cloud_correlation(page):
@@ -59,6 +59,21 @@ def test_charts_follow_the_drag_and_release_gives_the_computed_value(page, url):
     assert not page.locator("body.se-moving").count()
 
 
+def test_marks_moved_during_a_drag_stand_where_plotly_then_draws_them(page, url):
+    places = """() => [...document.querySelectorAll('.se-chart :is(.point, .bartext, .shapelayer path)')]
+        .map((mark) => mark.getBoundingClientRect()).map((box) => [box.left, box.top, box.bottom])"""
+    labels = page.locator('[data-chart="shares"] .bartext')
+    visit(page, url)
+    at_first = page.evaluate(places)
+    grab_slider(page)(0.25)
+    during, written = page.evaluate(places), labels.all_text_contents()
+    page.mouse.up()
+    page.wait_for_url("**rho=-0.5*")
+    settle(page)
+    assert_allclose(during, page.evaluate(places), atol=1.5)
+    assert written == labels.all_text_contents() and np.abs(np.subtract(during, at_first)).max() > 50
+
+
 def test_arrow_keys_and_the_back_button(page, url):
     visit(page, url + UNUSED_INPUT)
     page.get_by_role("slider", name="Correlation ρ").focus()
@@ -76,7 +91,7 @@ def test_arrow_keys_and_the_back_button(page, url):
 def test_play_sweeps_the_range_and_commits_its_end(page, url):
     visit(page, url + UNUSED_INPUT)
     page.get_by_role("button", name="Play").click()
-    page.wait_for_function("document.querySelector('[data-chart=sweep]').layout.shapes[0].x0 < 0.5")
+    page.wait_for_function("document.querySelector('[data-chart=sweep]').shown.layout.shapes[0].x0 < 0.5")
     page.wait_for_url("**rho=1*")
     settle(page)
     assert_allclose(shapley_bars(page), 0.5)

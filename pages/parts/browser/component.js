@@ -1,7 +1,10 @@
 // The app's one component. An instance is a chart, a live slider, that slider's frames, or the page's keys.
 
+import { canSketch, eraseSketch, sketch } from "./sketch.js";
+
 const PLAY_SECONDS = 6;
 const COMMIT_DELAY = 180; // A held arrow key commits once, when it comes to rest.
+const SLOW_CHART_PAUSE = 120; // A chart that Plotly must redraw waits this long, so that the others stay fluid.
 const NARROW = 560;
 
 const charts = new Map();
@@ -81,13 +84,15 @@ async function draw(root, figure = root.source.figure) {
   if (!root.isConnected || !root.clientWidth) return;
   root.config ??= { displaylogo: false, modeBarButtons: [["png", "svg"].map((f) => saveButton(Plotly, f))] };
   const spec = styled(root, figure);
+  eraseSketch(root);
+  root.shown = figure;
   await Plotly.react(root, spec.data, spec.layout, root.config);
 }
 
 function chart({ parentElement, data }) {
   const root = rootOf(parentElement, "se-chart", (created) => {
     created.setAttribute("role", "figure");
-    created.resizes = new ResizeObserver(() => created.layout?.width !== created.clientWidth && draw(created));
+    created.resizes = new ResizeObserver(() => created.layout?.width !== created.clientWidth && drawInTurn(created));
     created.resizes.observe(created);
   });
   const signature = JSON.stringify(data);
@@ -101,7 +106,20 @@ function chart({ parentElement, data }) {
   // While a slider is held, its frames rule: an answer to an earlier release must not pull the chart back.
   if (root.isPreview && [...sliders.values()].some((slider) => slider.isMoving)) return;
   root.isPreview = false;
-  draw(root);
+  drawInTurn(root);
+}
+
+// One chart a frame, so that the first on the page is seen before the others are drawn.
+let lastDrawn = Promise.resolve();
+function drawInTurn(root) {
+  if (root.isQueued) return;
+  root.isQueued = true;
+  lastDrawn = lastDrawn.then(async () => {
+    await plotly;
+    root.isQueued = false;
+    if (!root.isPreview) await draw(root).catch(reportError);
+    await new Promise((done) => setTimeout(done));
+  });
 }
 
 function release(id) {
@@ -143,8 +161,18 @@ function preview(slider) {
       if (parent) parent[path.at(-1)] = between(row[right - 1], row[right], t);
     }
     root.isPreview = true;
-    draw(root, figure);
+    const paths = changes.map(([path]) => path);
+    if (root._fullLayout && canSketch(figure, paths)) sketch(root, (root.shown = figure), paths);
+    else drawSoon(root, figure);
   }
+}
+
+function drawSoon(root, figure) {
+  root.waiting = figure;
+  root.pause ??= setTimeout(() => {
+    root.pause = null;
+    if (root.isPreview) draw(root, root.waiting);
+  }, SLOW_CHART_PAUSE);
 }
 
 function receiveFrames({ data }) {
@@ -270,7 +298,7 @@ function liveSlider({ parentElement, data, setTriggerValue }) {
 
 function pageKeys(component) {
   if (!page) {
-    const script = Object.assign(document.createElement("script"), { src: new URL(component.data.plotly, import.meta.url) });
+    const script = Object.assign(document.createElement("script"), { src: new URL("plotly.js", import.meta.url) });
     script.onload = () => plotlyLoaded(window.Plotly);
     document.head.append(script);
   }
