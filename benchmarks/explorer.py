@@ -49,7 +49,6 @@ def _solve(setting: Setting) -> None:
 
 
 def _sweep(setting: Setting) -> None:
-    rho_sweep.cache_clear()
     with suppress(sc.InputError):
         rho_sweep(setting)
 

@@ -36,6 +36,8 @@ class ValueTable:
     values: Array
     deviations: Array | None = None
     slack: float = 0.0
+    #: The values before a correction, which blurs the exact zeros that proportional effects rest on.
+    uncorrected: Array | None = None
 
     def margin(self, index: Callable[[Array], Array]) -> Array:
         """The half-width of an index that is linear in the table."""

@@ -126,6 +126,8 @@ def proportional_effects(values: Array) -> Array:
 
 def game_table(game: Mapping[Any, float]) -> tuple[list[Hashable], Array]:
     """The players, in order of first mention, and the table of a game given by coalition."""
+    if not isinstance(game, Mapping):
+        raise InputError('Give the game as a mapping from coalition to worth, such as {("A", "B"): 9}.')
     coalitions = [tuple(key) if isinstance(key, tuple | frozenset) else (key,) for key in game]
     players = list(dict.fromkeys(player for coalition in coalitions for player in coalition))
     if not 1 <= len(players) <= MAX_TABLE_PLAYERS:

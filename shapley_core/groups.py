@@ -5,13 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from .errors import InputError
 
 
+def listed_names(names: str | Iterable[str]) -> list[str]:
+    """One name stands for a list of one."""
+    return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+
+
 def players_of(names: Sequence[str], groups: Mapping[str, Iterable[str]] | None) -> dict[str, list[int]]:
     """Each player's input positions. A group stands where its first input stood; others stay single."""
     if groups is not None and not isinstance(groups, Mapping):
         raise InputError('Give groups as a mapping, such as {"river": ["Q", "Ks"]}.')
     group_of: dict[str, str] = {}
     for group, listed in (groups or {}).items():
-        inside = [listed] if isinstance(listed, str) else list(listed)
+        inside = listed_names(listed)
         if not inside:
             raise InputError(f"The group {group!r} is empty.")
         for name in inside:

@@ -12,6 +12,7 @@ from . import games
 from .arrays import Array
 from .errors import InputError
 from .estimates import Estimate, Precision, ValueTable
+from .groups import listed_names
 
 KINDS = {"shapley": "Shapley", "first_order": "First-order", "total_order": "Total"}
 _ROUNDING = 1e-12
@@ -76,7 +77,8 @@ class Indices:
 
     def proportional_effects(self) -> Array:
         """Proportional marginal effects: shares that give nothing to an input that the model ignores."""
-        return games.proportional_effects(value_table(self).values)
+        table = value_table(self)
+        return games.proportional_effects(table.values if table.uncorrected is None else table.uncorrected)
 
     def to_frame(self) -> pd.DataFrame:
         """One row an input: each index, then the ends of its interval."""
@@ -93,7 +95,7 @@ class Indices:
         return share_bars(self).plotly()
 
     def _positions(self, names: str | Iterable[str]) -> set[int]:
-        wanted = [names] if isinstance(names, str) else list(names)
+        wanted = listed_names(names)
         for name in wanted:
             if name not in self.names:
                 raise InputError(f"There is no input {name!r}. The inputs are {', '.join(self.names)}.")

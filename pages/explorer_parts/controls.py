@@ -12,6 +12,12 @@ from shapley_core.notation import listing, pretty, signed
 
 from ..parts import frame, limits, link, live, pin, text
 
+_EFFORTS = {
+    "light": "Few",
+    "live": "As many as are quick",
+    "more": "Up to a million",
+    "most": "Up to 8 million",
+}
 _FUNCTION_KEYS = ("d", "b", "marginal", "among", "pair", "rho", "beta", "input", "x", "y", "group", "above")
 
 
@@ -115,9 +121,7 @@ def _correlation(setting: Setting) -> Setting:
 
 def _accuracy(setting: Setting) -> Setting:
     allowed = {
-        effort: f"Up to {runs:,}" if runs else "As many as are quick"
-        for effort, runs in EFFORTS.items()
-        if (runs or 0) <= limits.current().runs
+        effort: title for effort, title in _EFFORTS.items() if (EFFORTS[effort] or 0) <= limits.current().runs
     }
-    effort = link.choice("Model runs", "effort", allowed)
+    effort = link.choice("Model runs", "effort", allowed, "light" if limits.is_workshop() else "live")
     return replace(setting, effort=effort, seed=link.integer("Seed", "seed", 0, MAX_SEED, 0, style="box"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from time import monotonic, thread_time
+from time import monotonic, sleep, thread_time
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -17,6 +17,8 @@ from .turns import Turns
 # All in seconds. Work counts as heavy once it has had more processor time than a live result needs.
 _HEAVY = 0.4
 _SLICE = 0.6
+# A background job first lets what the page has drawn so far reach the browser.
+_HEAD_START = 0.12
 _QUIET = 0.3
 _REDRAW = 0.15
 
@@ -59,6 +61,8 @@ class _Job:
             raise TookTooLongError
         if worked >= self._next_turn:
             _turns.mark_quick(False)
+            if not self._next_turn:
+                sleep(_HEAD_START)
             _turns.wait(self._ticket, self._show_waiting)
             self._next_turn, self._is_heavy = worked + _SLICE, True
         if self._is_heavy:

@@ -1,5 +1,6 @@
 """What the server does beside running pages: it serves the browser's scripts, and prepares itself."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from hashlib import sha256
@@ -44,6 +45,7 @@ ROUTES = [_route(name, path) for name, path in _SCRIPTS.items()]
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    gc.freeze()  # What has been imported stays for good, so the collector need not go through it again.
     # The matrices are small, and each visitor has a thread already: more threads only get in the way.
     with threadpool_limits(1, user_api="blas"):
         if limits.is_workshop():

@@ -32,7 +32,7 @@ class Turns:
             self._line.append(ticket)
         while True:
             with self._changed:
-                if self._changed.wait_for(lambda: self._line[0] is ticket, timeout=0.4):
+                if self._changed.wait_for(lambda: self._line[0] is ticket, timeout=0.8):
                     return
                 others = len(self._line) - 1
             while_waiting(others)

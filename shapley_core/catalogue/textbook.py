@@ -92,6 +92,7 @@ SOBOL_G = Entry(
     beta_range=(0, 100),
     size=8,
     sizes=(2, 8),
+    has_kinks=True,
     marginal="uniform",
 )
 
@@ -107,4 +108,5 @@ MAXIMUM = Entry(
     size=3,
     sizes=(2, 6),
     marginal="exponential",
+    has_kinks=True,
 )

@@ -24,7 +24,7 @@ PRESETS = {
 
 def warm_caches() -> None:
     """Compute what a room is sure to ask for: every preset, and every function as it opens."""
-    settings = [*PRESETS.values(), *map(Setting.initial, CATALOGUE)]
+    settings = [replace(s, effort="light") for s in (*PRESETS.values(), *map(Setting.initial, CATALOGUE))]
     for setting in settings:
         with suppress(InputError):
             setting.case().solve()

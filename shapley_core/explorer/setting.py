@@ -24,7 +24,7 @@ from ..studies.laws import build_law, checked_spec, describe_law
 
 COPULAS = {"independent": "Independent", **FAMILIES}
 STRUCTURES = {"pair": "A pair", "all": "All", "chain": "A chain", "published": "As published"}
-EFFORTS = {"live": None, "more": 2**20, "most": 2**23}
+EFFORTS = {"light": 2**16, "live": None, "more": 2**20, "most": 2**23}
 DF_RANGE = (1, 100)
 MAX_SEED = 999_999
 _ELLIPTICAL = ("independent", "gaussian", "student")
@@ -151,12 +151,18 @@ class Setting:
             return StudentCopula(rho, self.df) if self.copula == "student" else GaussianCopula(rho)
         return copula_with_tau(self.copula, tau_of(rho))
 
+    @property
+    def budget(self) -> int | None:
+        """At the light effort, a model that polynomials can fit needs only a small design."""
+        is_fitted = self.size > 3 and self.copula in ("independent", "gaussian") and not self.entry.has_kinks
+        return 2**10 if self.effort == "light" and is_fitted else EFFORTS[self.effort]
+
     def inputs(self) -> Inputs:
         return Inputs(_marginals(self.function, self.size, self.marginal), self.copulas())
 
     def case(self) -> Case:
         model = _model(self.entry.formula(self.beta), self.names)
-        return Case(self, model, self.inputs(), EFFORTS[self.effort], self.seed)
+        return Case(self, model, self.inputs(), self.budget, self.seed)
 
     def with_coefficient(self, position: int, value: float) -> "Setting":
         return replace(self, beta=(*self.beta[:position], value, *self.beta[position + 1 :]))

@@ -1,7 +1,7 @@
 """Python that reproduces a setting with the public API and SciPy alone."""
 
 from ..catalogue.entry import LawSpec
-from .setting import EFFORTS, Setting
+from .setting import Setting
 
 
 def _scipy_law(spec: LawSpec) -> str:
@@ -37,7 +37,7 @@ def python_snippet(setting: Setting) -> str:
         + f"marginals = {{\n{marginals}}}\n"
         + (f"copula = {{\n{copulas}}}\n" if copulas else "copula = None\n")
         + "inputs = sc.Inputs(marginals, copula)\n"
-        + f"result = sc.analyze(model, inputs, budget={EFFORTS[setting.effort]}, rng={setting.seed})\n"
+        + f"result = sc.analyze(model, inputs, budget={setting.budget}, rng={setting.seed})\n"
         + "print(result.to_frame())\n"
         + "figure = result.plot()\n"
     )

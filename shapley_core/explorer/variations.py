@@ -27,8 +27,10 @@ def _sweep(
     Points are remembered one by one, so a sweep that was cut short goes on where it stopped.
     """
     values: Array = np.linspace(*ends, 41 if setting.size <= 3 else 21).round(12)
+    if progress is not None:
+        progress(0)
     try:
-        method = replace(vary(float(values[len(values) * 2 // 3])), effort="live").case().solve().method
+        method = replace(vary(float(values[len(values) * 2 // 3])), effort="light").case().solve().method
     except InputError:
         method = "orderings"
     if setting.size <= 3 and method != "closed form":
@@ -36,7 +38,7 @@ def _sweep(
     budget = _CURVE_BUDGETS.get(method, 0) // (8 if setting.size == 2 else 1)
 
     def solve(value: float) -> Indices:
-        case = vary(value).case()
+        case = replace(vary(value), effort="light").case()
         try:
             return replace(case, method=method, budget=budget).solve()
         except InputError:
@@ -45,7 +47,9 @@ def _sweep(
     return sweep(solve, values, progress)
 
 
-@cached(LRUCache(512), key=lambda setting, progress=None: replace(setting, rho=0.0), lock=Lock())
+@cached(
+    LRUCache(512), key=lambda setting, progress=None: replace(setting, rho=0.0, effort="light"), lock=Lock()
+)
 def rho_sweep(setting: Setting, progress: Progress | None = None) -> Sweep:
     low, high, _ = setting.rho_range()
     return _sweep(setting, lambda rho: replace(setting, rho=rho), (low, high), progress)

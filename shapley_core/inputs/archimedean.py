@@ -205,6 +205,9 @@ class FrankCopula(_Archimedean):
     def __init__(self, theta: float) -> None:
         self.theta = checked_parameter("The Frank copula's theta", theta, -500, 500)
 
+    def reflected(self) -> Copula:
+        return FrankCopula(-self.theta)
+
     def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], Copula]]:
         if self.theta < 0:
             return Reflected(FrankCopula(-self.theta)).parts(names, varying)

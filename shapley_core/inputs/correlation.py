@@ -9,6 +9,7 @@ from ..errors import InputError
 # A conditional variance below this is rounding: the input is a function of the earlier ones.
 SINGULAR = 1e-12
 _TOLERANCE = 1e-9
+_NUGGET = 1e-8
 
 
 def is_possible(matrix: Array) -> bool:
@@ -52,4 +53,7 @@ def triangular_factor(matrix: Array) -> Array:
         left = matrix[column:, column] - factor[column:, :column] @ factor[column, :column]
         if left[0] > SINGULAR:
             factor[column:, column] = left / np.sqrt(left[0])
-    return factor
+    if np.abs(factor @ factor.T - matrix).max() < 1e-8:
+        return factor
+    # Nearly singular, as for a smooth random field: tiny pivots have magnified the rounding.
+    return np.linalg.cholesky((1 - _NUGGET) * matrix + _NUGGET * np.eye(len(matrix)))

@@ -42,15 +42,25 @@ class DirichletCopula(Copula):
         return beta_marginal(self.weights[coordinate], self._weight_outside([coordinate]))
 
     def complete(self, known: Columns, noise: Columns, order: Order) -> Columns:
-        taken = (self.marginal(index).values(column) for index, column in zip(order, known, strict=False))
-        left = 1 - sum(taken, np.zeros(1))
+        left = self._left_by(known, order)
         drawn = []
         for step, column in enumerate(noise, len(known)):
             weight, later = self.weights[order[step]], self._weight_outside(order[: step + 1])
             part = left * beta_marginal(weight, later).values(column) if later else left
             drawn.append(_beta_score(part, weight, self._weight_outside([order[step]])))
-            left = left - part
+            if later:  # The mirrored quantile is 1 − fraction, without the cancellation.
+                left = left * beta_marginal(later, weight).values(-column)
         return drawn
+
+    def _left_by(self, known: Columns, order: Order) -> Array:
+        """1 minus the known parts, from the largest one's complement, so that a small rest survives."""
+        largest, complement, others = np.zeros(1), np.ones(1), np.zeros(1)
+        for index, column in zip(order, known, strict=False):
+            part = self.marginal(index).values(column)
+            mirrored = beta_marginal(self._weight_outside([index]), self.weights[index]).values(-column)
+            complement = np.where(part > largest, mirrored, complement)
+            largest, others = np.maximum(largest, part), others + np.minimum(largest, part)
+        return np.asarray(np.maximum(complement - others, 1e-17 * complement))
 
     def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], Copula]]:
         return [(varying, self)]

@@ -66,7 +66,8 @@ class Inputs:
 
     def sample(self, size: int, rng: Seed = 0) -> pd.DataFrame:
         """Independent draws from the joint law, one a row."""
-        noise = generator(rng).standard_normal((len(self), size))
+        rows = int(checked_parameter("The number of draws", size, 1, 1e9))
+        noise = generator(rng).standard_normal((len(self), rows))
         return pd.DataFrame(points_from_noise(self, noise).T, columns=self.names)
 
     def _split(self, copula: Copula | Mapping[Any, Copula] | None) -> tuple[Block, ...]:

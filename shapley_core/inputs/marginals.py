@@ -143,6 +143,8 @@ def _discrete(name: str, law: Any) -> Discrete:
             )
     atoms = median + np.arange(-reach, reach + 1)
     probabilities = law.pmf(atoms)
+    if probabilities.sum() < 1 - 1e-9:  # With a fractional loc, SciPy's pmf loses atoms to rounding.
+        probabilities = law.sf(atoms - 0.5) - law.sf(atoms + 0.5)
     return Discrete(atoms, np.where(probabilities > _NEGLIGIBLE_TAIL**2, probabilities, 0.0))
 
 

@@ -1,5 +1,6 @@
 """val(u) from a formula (Owen and Prieur 2017)."""
 
+from collections.abc import Callable
 from math import pi, sqrt
 
 import numpy as np
@@ -29,7 +30,7 @@ def linear_gaussian(beta: ArrayLike, cov: ArrayLike) -> Indices:
 
     val(u) = c_uᵀ Σ_uu⁺ c_u with c = Σβ. Up to 22 inputs, named x1, x2, ...
     """
-    return _named(*_linear_table(*_standardised(beta, cov)))
+    return _numbered(_linear_table, beta, cov)
 
 
 def exponential_gaussian(beta: ArrayLike, cov: ArrayLike) -> Indices:
@@ -38,7 +39,7 @@ def exponential_gaussian(beta: ArrayLike, cov: ArrayLike) -> Indices:
     val(u) / σ² = (e^v(u) − 1) / (e^v(all) − 1), with v the val of βᵀx. A variance beyond floating point
     is reported as inf; the shares stay exact.
     """
-    return _named(*_exponential_table(*_standardised(beta, cov)))
+    return _numbered(_exponential_table, beta, cov)
 
 
 def closed_form(model: Model, inputs: Inputs, players: list[list[int]]) -> Estimate | None:
@@ -56,15 +57,15 @@ def closed_form(model: Model, inputs: Inputs, players: list[list[int]]) -> Estim
         families = [law.family for law in block.marginals]
         if is_linear and len(inputs) == 2 and isinstance(block.copula, FGMCopula):
             ranks = np.array([_RANK_COVARIANCE[law.family] for law in marginals])
-            return _estimate(*_fgm_table(scaled, ranks, block.copula.theta), players)
+            return _estimate(*_fgm_table(scaled, ranks, block.copula.theta), corr, players)
         if isinstance(block.copula, GaussianCopula) and set(families) == {"normal"}:
             corr[np.ix_(block.positions, block.positions)] = block.copula.matrix(len(families))
         elif block.copula is not None or not (is_linear or families[0] in ("normal", None)):
             return None
     if is_linear:
-        return _estimate(*_linear_table(scaled, corr), players)
+        return _estimate(*_linear_table(scaled, corr), corr, players)
     means = [law.mean if law.family else law.atoms[0] for law in marginals]
-    return _estimate(*_exponential_table(scaled, corr, form.offset + float(form.beta @ means)), players)
+    return _estimate(*_exponential_table(scaled, corr, form.offset + float(form.beta @ means)), corr, players)
 
 
 def explained_variances(corr: Array, covariances: Array) -> Array:
@@ -136,10 +137,18 @@ def _fgm_table(scaled: Array, ranks: Array, theta: float) -> tuple[Array, float]
     return np.array([0, *alone / variance, 1]), float(variance)
 
 
-def _estimate(values: Array, variance: float, players: list[list[int]]) -> Estimate:
-    return Estimate.from_table(METHOD, "exact", ValueTable(values).merged(players), variance)
+def _estimate(
+    values: Array, variance: float, corr: Array, players: list[list[int]] | None = None
+) -> Estimate:
+    spectrum = np.linalg.eigvalsh(corr)
+    is_fragile = ((spectrum > 1e-14) & (spectrum < 1e-10)).any()
+    fragile = "The correlation matrix is all but singular, so rounding may reach the third decimal."
+    table = ValueTable(values) if players is None else ValueTable(values).merged(players)
+    return Estimate.from_table(METHOD, "exact", table, variance, [fragile] if is_fragile else [])
 
 
-def _named(values: Array, variance: float) -> Indices:
-    estimate = Estimate.from_table(METHOD, "exact", ValueTable(values), variance)
-    return build_indices([f"x{index + 1}" for index in range(estimate.shares.shape[1])], estimate)
+def _numbered(
+    table_of: Callable[[Array, Array], tuple[Array, float]], beta: ArrayLike, cov: ArrayLike
+) -> Indices:
+    scaled, corr = _standardised(beta, cov)
+    return build_indices([f"x{j + 1}" for j in range(len(corr))], _estimate(*table_of(scaled, corr), corr))

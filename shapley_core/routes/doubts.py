@@ -14,8 +14,8 @@ _FEW_EVENTS = 100
 def output_warnings(outputs: Array, weights: Array | None = None) -> list[str]:
     """Warnings for independent runs, with their importance weights if they have any."""
     lows, highs = int((outputs == outputs.min()).sum()), int((outputs == outputs.max()).sum())
-    if lows + highs == len(outputs):
-        events = min(lows, highs)
+    if lows + highs >= len(outputs):
+        events = len(outputs) - max(lows, highs)
         few = (
             f"Only {events} events were seen in {len(outputs):,} independent runs, so the estimate and its "
             "intervals are rough. Allow more runs, or choose a less rare event."

@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import games
 from ..arrays import Array
+from ..errors import InputError
 from ..estimates import Estimate, ValueTable, jackknife_deviations
 from ..inputs.blocks import Block
 from ..inputs.joint import Inputs, blocks_of
@@ -20,6 +21,7 @@ from .runs import Runs
 
 _REPLICATES = 16
 _MIN_PAIRS = 2
+_FIRSTS = 20
 _VALUES_AT_ONCE = 2**21
 # These parts of the runs go to a table of all subsets, and to the first-order and total indices.
 _TABLE_PART = 4
@@ -45,17 +47,24 @@ def sample_orderings(
     paired_points = runs.left // (_REPLICATES * 2 * (count + 1))
     # Many orderings, but with enough points each to be worth setting up.
     size = max(min(isqrt(paired_points), 32), paired_points // 256)
-    size = power_of_two_within(min(size, _VALUES_AT_ONCE // (count * len(inputs))))
+    # One who comes first may gain nearly everything, so each player must come first often.
+    fair_size = 2 * _REPLICATES * paired_points // (_FIRSTS * count)
+    size = power_of_two_within(min(size, fair_size, _VALUES_AT_ONCE // (count * len(inputs))))
     gains = np.array(
         [_gains(runs, inputs, players, paired_points // size, size, rng) for _ in range(_REPLICATES)]
     )
     totals = np.vstack([gains.sum(axis=0), gains.sum(axis=0) - gains])
-    shapley = totals / np.maximum(totals.sum(axis=1, keepdims=True), 1e-300)
+    if not (totals.sum(axis=1) > 1e-9 * np.abs(totals).max()).all():
+        raise InputError("The output changed in too few runs to share out its variance. Allow more runs.")
+    shapley = totals / totals.sum(axis=1, keepdims=True)
     margins = np.linalg.norm(jackknife_deviations(shapley[1:]), axis=0)
     shares = np.array([shapley[0], ends.values[1 : count + 1], 1 - ends.values[count + 1 : -1]])
     margins = np.vstack([margins, ends_margins])
+    warnings = output_warnings(outputs)
+    if 4 * _REPLICATES * paired_points < _FIRSTS * count:
+        warnings.append("So few orderings were tried that the intervals may be too narrow. Allow more runs.")
     reconciled = None if table is None else _reconciled(table, shares)
-    return Estimate("orderings", "estimated", shares, margins, variance, reconciled, output_warnings(outputs))
+    return Estimate("orderings", "estimated", shares, margins, variance, reconciled, warnings)
 
 
 def _coarse_table(
@@ -70,9 +79,9 @@ def _coarse_table(
     return sampling.pick_freeze(runs, inputs, players, subsets, points, rng)[0].values
 
 
-def _reconciled(values: Array, shares: Array) -> ValueTable:
+def _reconciled(coarse: Array, shares: Array) -> ValueTable:
     """The coarse table, corrected so that its three indices are the better ones in ``shares``."""
-    count = shares.shape[1]
+    count, values = shares.shape[1], coarse.copy()
     alone = 1 << np.arange(count)
     values[alone], values[(len(values) - 1) ^ alone] = shares[1], 1 - shares[2]
     sizes = games.subset_sizes(count)
@@ -80,7 +89,7 @@ def _reconciled(values: Array, shares: Array) -> ValueTable:
     # An additive game that sums to 0, kept to the middle sizes, has this fraction of its Shapley values.
     fraction = (count - 3) / (count - 1)
     values[middle] += (middle[:, None] & alone > 0) @ (shares[0] - games.shapley(values)) / fraction
-    return ValueTable(values)
+    return ValueTable(values, uncorrected=coarse)
 
 
 def _gains(

@@ -18,6 +18,7 @@ from ..inputs.blocks import Block
 from ..inputs.copula import Copula, Order
 from ..inputs.joint import Inputs, blocks_of, marginals_of, points_from_noise
 from ..inputs.marginals import Discrete, is_constant
+from .designs import Design, power_of_two_within
 from .doubts import HEAVY_TAILS
 from .runs import NotFiniteError, Runs
 
@@ -59,30 +60,33 @@ def plan(runs: Runs, inputs: Inputs) -> Plan:
     if not dimension:
         return Plan(_RADII[0], 1.0, 0.0)
     radius = _scout_radius(runs, inputs)
-    # A tenth is kept for the probe, and for balls that hold more nodes than their volume suggests.
-    affordable = (_node_count(inputs, radius, 1.0) / (0.9 * runs.left - 300)) ** (1 / dimension)
+    # Some runs are kept for the checks. If they take more, the step is stretched afterwards.
+    affordable = (_node_count(inputs, radius, 1.0) / (0.92 * runs.left - 300)) ** (1 / dimension)
     step = max(affordable, _FINEST_STEP[dimension])
     return Plan(radius, step, _probe_roughness(runs, inputs, radius, step))
 
 
 def integrate(runs: Runs, inputs: Inputs, players: list[list[int]], plan: Plan) -> Estimate:
     is_finite_sum = not _continuous(inputs)
+    between_nodes = _scattered_outputs(runs, inputs)
     step = plan.step
     while not is_finite_sum and _exact_node_count(inputs, plan.radius, step) > runs.left:
-        step *= 1.02
+        step *= 1.01
     rules = []
     for shift in (0.0,) if is_finite_sum else (0.0, 0.5):
         drawn: list[Array] = []
-        grids = (_Grid(inputs, rotation, plan.radius, step, shift) for rotation in range(_rotations(inputs)))
-        rules.append([grid.run(runs, drawn) for grid in grids])
-    variance = runs.variance(float(np.mean([grid.variance for rule in rules for grid in rule])))
+        rotations = range(_rotations(inputs))
+        rules.append([_Grid(inputs, turn, plan.radius, step, shift).run(runs, drawn) for turn in rotations])
+    grids = [grid for rule in rules for grid in rule]
+    on_nodes = float(np.mean([grid.variance for grid in grids]))
+    variance, rim = runs.variance(on_nodes), max(grid.rim_share for grid in grids)
     parts = np.array([_explained(rule, len(inputs)) for rule in rules])
     values = _ratio(*parts.sum(axis=0))
-    if is_finite_sum:
+    if is_finite_sum and rim < 1e-9:
         return Estimate.from_table("quadrature", "exact", ValueTable(values).merged(players), variance)
-    rim = max(grid.rim_share for rule in rules for grid in rule)
-    disagreement = float(np.abs(_ratio(*parts[0]) - _ratio(*parts[1])).max())
+    disagreement = float(np.abs(_ratio(*parts[0]) - _ratio(*parts[-1])).max())
     error = min(disagreement / 2 + plan.roughness / 4 + rim / 20 + 1e-9, 1.0)
+    error = max(error, _unseen_share(between_nodes, on_nodes))
     warnings = [HEAVY_TAILS] if rim > 0.01 else []
     if error > 0.01 and not warnings:
         warnings = [f'The model is too rough for quadrature: shares may be {error:.2g} off. Use "sampling".']
@@ -97,11 +101,13 @@ class _Grid:
         self._radius = radius
         self._orders = [(block, _rotated(block, rotation)) for block in blocks_of(inputs)]
         self._nodes: list[Array] = []
+        self._is_far: Array = np.zeros((), dtype=bool)
         self.weights, self._squared_length = np.ones(()), np.zeros(())
         for position, law in enumerate(marginals_of(inputs)):
             shape = [-1 if axis == position else 1 for axis in range(len(inputs))]
             if isinstance(law, Discrete):
                 nodes, weights = law.atoms.reshape(shape), law.probabilities.reshape(shape)
+                self._is_far = self._is_far | (weights < 1e-14)  # An endless support is cut off near here.
             else:
                 nodes = _line(radius, step, shift).reshape(shape)
                 weights = np.exp(-(nodes**2) / 2)
@@ -130,7 +136,7 @@ class _Grid:
         outputs -= weights @ outputs
         energy = weights * outputs**2
         self.variance = float(energy.sum())
-        on_rim = self._within(self._squared_length) > (self._radius - _RIM) ** 2
+        on_rim = self._within(self._is_far | (self._squared_length > (self._radius - _RIM) ** 2))
         self.rim_share = float(energy[on_rim].sum() / self.variance) if self.variance else 0.0
         self._weighted = np.zeros(self.weights.shape)
         self._weighted[self._inside] = weights * outputs
@@ -256,3 +262,24 @@ def _probe_roughness(runs: Runs, inputs: Inputs, radius: float, step: float) -> 
         return 0.0
     errors = (squares / variance).var(axis=-1) + means.var(axis=-1) / variance
     return float(np.sqrt(errors.mean(axis=-1).sum()))
+
+
+def _scattered_outputs(runs: Runs, inputs: Inputs) -> Array:
+    """Runs at Sobol' points, which see a narrow feature that lies between the nodes of every grid."""
+    size = min(power_of_two_within(runs.budget // 32), 4096)
+    if size < 256 or not _continuous(inputs):
+        return np.empty(0)
+    return runs(points_from_noise(inputs, Design(len(inputs), 1, np.random.default_rng(0)).draw(size)[:, 0]))
+
+
+def _unseen_share(outputs: Array, on_nodes: float) -> float:
+    """The share of the variance that the nodes missed, if the scattered runs show more beyond doubt."""
+    if not outputs.size or not (scale := float(np.ptp(outputs))):
+        return 0.0
+    squares = ((outputs - outputs.mean()) / scale) ** 2
+    excess = squares.mean() - on_nodes / scale / scale
+    return (
+        float(excess / squares.mean())
+        if excess > 3.5 * squares.std() / np.sqrt(len(squares)) + 1e-3 * squares.mean()
+        else 0.0
+    )

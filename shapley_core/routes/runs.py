@@ -100,7 +100,11 @@ class Runs:
     def variance(self, standardised: float) -> float:
         """Var Y in the model's units. Refuses an output that varied by no more than rounding."""
         size = max(abs(self._lowest), abs(self._highest))
-        if self._highest - self._lowest <= 1e-14 * size or self._only_rounding or standardised <= 0:
+        if self._only_rounding and size:
+            raise InputError(
+                f"{CONSTANT_OUTPUT} Its values look like rounding; if they are real, scale them up."
+            )
+        if self._highest - self._lowest <= 1e-14 * size or standardised <= 0:
             hint = " If it is a rare event, allow more runs or move its threshold."
             raise InputError(f"{CONSTANT_OUTPUT} It stayed at {self._centre:.6g}.{hint * (size in (0, 1))}")
         return float(standardised) * self._scale * self._scale
@@ -116,7 +120,7 @@ class Runs:
                 f"{output[example]} at {at}. Change the model, or keep the inputs where it is defined."
             )
         self._lowest, self._highest = min(self._lowest, lowest), max(self._highest, highest)
-        if self._only_rounding:
+        if self._only_rounding and (nonzero := output[output != 0]).size:
             # What is left when equal numbers cancel is tiny and has only a few significant bits.
             is_tiny = max(-lowest, highest) < 1e-10
-            self._only_rounding = is_tiny and float(np.mean(np.frexp(output)[0] * 2**20 % 1 > 0)) < 0.01
+            self._only_rounding = is_tiny and float(np.mean(np.frexp(nonzero)[0] * 2**20 % 1 > 0)) < 0.01

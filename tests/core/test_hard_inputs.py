@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
+from scipy.special import polygamma
 
 import shapley_core as sc
 from benchmarks.references import named
@@ -199,3 +200,61 @@ def test_a_result_is_frozen():
 def test_refusals_name_the_cause(request_, message):
     with pytest.raises(sc.InputError, match=message):
         request_()
+
+
+def test_a_smooth_random_field_keeps_its_law():
+    places = np.linspace(0, 1, 50)
+    corr = np.exp(-(np.subtract.outer(places, places) ** 2) / 0.08)
+    assert_allclose(named([N] * 50, sc.GaussianCopula(corr)).sample(20_000).cov(), corr, atol=0.05)
+    assert "all but singular" in sc.linear_gaussian(np.ones(14), corr[:14, :14]).warnings[0]
+
+
+def test_a_fractional_loc_loses_no_atom():
+    result = sc.analyze("x1 + x2", named([stats.randint(0, 5, loc=0.7), stats.bernoulli(0.5)]))
+    assert result.shapley[0] == pytest.approx(8 / 9)
+
+
+def test_reflecting_a_negative_frank_copula():
+    one, other = (named([N, N], copula) for copula in (sc.FrankCopula(-5).reflected(), sc.FrankCopula(5)))
+    assert_array_equal(one.sample(10), other.sample(10))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_barely_seen_event_is_refused_or_warned_of(seed):
+    try:
+        result = sc.analyze(lambda x: x.sum(axis=1) > 9.5, named([N] * 10), budget=3000, rng=seed)
+    except sc.InputError as refusal:
+        assert "more runs" in str(refusal)
+    else:
+        assert result.warnings and result.shapley.sum() == pytest.approx(1)
+
+
+def test_a_window_between_the_nodes_gets_a_warning():
+    result = sc.analyze("x1 + 10*(abs(x2 - 0.3) < 0.005)", named([N, U]))
+    assert result.warnings or result.shapley[1] == pytest.approx(0.99 / 1.99, abs=0.05)
+
+
+def test_a_sum_cut_off_where_the_variance_lies_is_not_called_exact():
+    result = sc.analyze("exp(x1) + 1e14*x2", named([stats.poisson(10), stats.bernoulli(0.5)]))
+    assert result.precision != "exact" and result.warnings
+
+
+def test_tiny_dirichlet_shares_keep_their_law():
+    logs = np.log(sc.Inputs.dirichlet(dict.fromkeys("abcd", 0.1)).sample(20_000))
+    assert_allclose(logs.var(), polygamma(1, 0.1) - polygamma(1, 0.4), rtol=0.1)
+
+
+@pytest.mark.parametrize("budget", [7200, 8192])
+def test_two_pilots_do_not_overspend(budget):
+    assert sc.analyze("max(x1, x2, x3)", named([N] * 3), budget=budget).evaluations <= budget
+
+
+def test_proportional_effects_from_orderings_give_unused_inputs_nothing():
+    result = sc.analyze("x1 + 2*x2", named([U] * 8, sc.ClaytonCopula(3)), rng=1)
+    assert result.method == "orderings"
+    assert_allclose(result.proportional_effects()[2:], 0, atol=1e-9)
+
+
+def test_too_few_orderings_get_a_warning():
+    result = sc.analyze(lambda x: x.sum(axis=1), named([N] * 40, sc.GaussianCopula(0.9)), budget=6000)
+    assert "few orderings" in result.warnings[-1]

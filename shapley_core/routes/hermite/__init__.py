@@ -115,7 +115,8 @@ class Surrogate:
         return float(0.3 * np.sqrt(self._fit.held_out / (self._fit.variance or 1) / runs))
 
     def estimate(self) -> Estimate:
-        self._extend(self._runs.budget)
+        self._extend(self._outputs.size + self._runs.left)
+        self._full_size = self._outputs.shape[1]
         fit = self._fit
         variance = self._runs.variance(fit.variance)
         missed, unsure = fit.residual / fit.variance, fit.held_out / fit.variance
