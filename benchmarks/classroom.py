@@ -28,7 +28,7 @@ _DRAGGED = [
     "sobol-indices?part=dependent",
 ]
 _RELEASED = ["", "?f=ishigami", "?f=ishigami&copula=gumbel&among=all", "?f=product&copula=student"]
-_WARM_UP_SECONDS = 30
+_WARM_UP_SECONDS = 20
 _FRAME_TIMES = """async () => {
   const slider = document.querySelector('.se-slider input'), times = [];
   const frame = () => new Promise(requestAnimationFrame);

@@ -7,13 +7,16 @@ from threading import Lock
 import numpy as np
 from cachetools import LRUCache, cached
 
+from . import workers
 from .analysis import analyze
 from .arrays import Model, Progress
 from .inputs.joint import Inputs, blocks_of, marginals_of
 from .models import Event
 from .results import Indices, has_value_table, value_table
 
-_REMEMBERED_BYTES = 100 * 2**20
+_REMEMBERED_BYTES = 60 * 2**20
+# A worker cannot report progress or be stopped, so it gets only what is soon done.
+_SHORT_BUDGET = 2**16
 
 
 @dataclass(frozen=True)
@@ -70,4 +73,5 @@ def _footprint(result: Indices) -> int:
 
 @cached(LRUCache(_REMEMBERED_BYTES, getsizeof=_footprint), key=lambda case, progress: case, lock=Lock())
 def _remembered(case: Case, progress: Progress | None) -> Indices:
-    return case.solve_afresh(progress)
+    is_short = 0 < (case.budget or 0) * max(len(case.inputs), 10) <= 10 * _SHORT_BUDGET
+    return (workers.run(case.solve_afresh) if is_short else None) or case.solve_afresh(progress)

@@ -80,6 +80,7 @@ def launch(streamlit_flags: list[str], *, workshop: bool) -> int:
     environment = dict(os.environ)
     if workshop:
         streamlit_flags, environment[WORKSHOP_VARIABLE], notice = workshop_plan(streamlit_flags)
+        environment.setdefault("MALLOC_ARENA_MAX", "2")  # Or glibc keeps a heap for each student's thread.
         print(notice, flush=True)
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(app_path()), *streamlit_flags]
     if os.name == "posix":  # Become the server, so that a signal meant for it reaches it.

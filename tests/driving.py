@@ -85,8 +85,12 @@ def serving(
         wait_for(f"{process.url}_stcore/health", process)
         yield process
     finally:
-        process.kill()
-        process.wait()
+        process.terminate()
+        try:
+            process.wait(5)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
 
 
 def wait_for(url, process):

@@ -15,7 +15,7 @@ from . import limits
 from .turns import Turns
 
 # All in seconds. Work counts as heavy once it has had more processor time than a live result needs.
-_HEAVY = 0.4
+_HEAVY = 0.8
 _SLICE = 0.6
 # A background job first lets what the page has drawn so far reach the browser.
 _HEAD_START = 0.12
@@ -49,7 +49,7 @@ def reserve_overlay() -> None:
 class _Job:
     def __init__(self, label: str, background: bool, ticket: object) -> None:
         self._label, self._ticket, self._started_work = label, ticket, thread_time()
-        self._next_turn = 0.0 if background else _HEAVY
+        self._heavy_after, self._turn_ends = 0.0 if background else _HEAVY, 0.0
         self._next_draw = monotonic() + _QUIET
         self._done = 0.0
         self._is_heavy = self.was_shown = False
@@ -59,12 +59,12 @@ class _Job:
         worked = thread_time() - self._started_work
         if worked > limits.current().seconds:
             raise TookTooLongError
-        if worked >= self._next_turn:
+        if monotonic() >= self._turn_ends if self._is_heavy else worked >= self._heavy_after:
             _turns.mark_quick(False)
-            if not self._next_turn:
+            if not self._is_heavy and not self._heavy_after:
                 sleep(_HEAD_START)
             _turns.wait(self._ticket, self._show_waiting)
-            self._next_turn, self._is_heavy = worked + _SLICE, True
+            self._turn_ends, self._is_heavy = monotonic() + _SLICE, True
         if self._is_heavy:
             _turns.give_way()
         if monotonic() >= self._next_draw:

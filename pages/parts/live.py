@@ -19,7 +19,7 @@ from shapley_core.plots.style import Figure
 from . import chart, component, jobs, link
 
 Charts = Mapping[str, Figure]
-_CACHED_CHARACTERS = 40_000_000
+_CACHED_CHARACTERS = 25_000_000
 _frames: LRUCache[str, str] = LRUCache(_CACHED_CHARACTERS, getsizeof=len)
 _lock = Lock()
 

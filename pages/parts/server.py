@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
@@ -15,6 +15,7 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 from threadpoolctl import threadpool_limits
 
+from shapley_core import workers
 from shapley_core.explorer.presets import warm_caches
 from shapley_core.tables.limits import MAX_BYTES
 
@@ -47,7 +48,7 @@ ROUTES = [_route(name, path) for name, path in _SCRIPTS.items()]
 async def lifespan(app: object) -> AsyncIterator[None]:
     gc.freeze()  # What has been imported stays for good, so the collector need not go through it again.
     # The matrices are small, and each visitor has a thread already: more threads only get in the way.
-    with threadpool_limits(1, user_api="blas"):
+    with threadpool_limits(1, user_api="blas"), workers.working() if limits.is_workshop() else nullcontext():
         if limits.is_workshop():
             Thread(target=warm_caches, daemon=True).start()
         yield

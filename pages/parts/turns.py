@@ -20,7 +20,7 @@ class Turns:
     def give_way(self) -> None:
         """Pause while quick work is going on, though not for so long that heavy work starves."""
         with self._changed:
-            self._changed.wait_for(lambda: not self._quick, timeout=0.2)
+            self._changed.wait_for(lambda: not self._quick, timeout=1)
 
     def wait(self, ticket: object, while_waiting: Callable[[int], None]) -> None:
         """Go to the back of the line, and return at its front.

@@ -54,6 +54,7 @@ def estimate(method: str, runs: Runs, inputs: Inputs, players: Players, rng: np.
             return quadrature.integrate(runs, inputs, players, plan)
     elif "hermite" in usable:
         surrogate = hermite.Surrogate(runs, inputs, players, rng)
+        has_fallback &= runs.budget > hermite.SMALL_BUDGET
         if not has_fallback or _beats_sampling(surrogate, runs, inputs, players, rng):
             return surrogate.estimate()
     has_points = runs.left >= _ENOUGH_POINTS << len(players) or runs.left < least["orderings"]

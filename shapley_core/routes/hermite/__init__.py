@@ -26,6 +26,8 @@ from .projection import Whitened, conditional_means
 
 MAX_PLAYERS = 12
 MAX_INPUTS = 24
+#: Up to this budget, sampling is no use and a pilot would only cost time.
+SMALL_BUDGET = 1024
 _RUNS_PER_TERM = 4
 _POOR_FIT = 0.05
 # With no budget given, a pilot with this RMSE is the answer: it is right to three decimals.
@@ -75,7 +77,9 @@ class Surrogate:
         # To be judged fairly, the pilot must have room for the cubic terms of the largest block.
         cubics = comb(max(len(block.axes) for block in self._blocks) + 3, 3)
         fair = min(max(1024, 2 * _RUNS_PER_TERM * cubics), runs.budget // 4)
-        self._extend(max(min(runs.budget // 16, most_runs // 4), fair))
+        self._extend(fair if runs.budget > SMALL_BUDGET else runs.budget)
+        if self._fit.held_out < 2 * _POOR_FIT * self._fit.variance:
+            self._extend(min(runs.budget // 16, most_runs // 4))
         self.is_finished = runs.is_default and self._noise(self._outputs.size) < _GOOD_ENOUGH
         if self.is_finished:
             self._full_size = self._outputs.shape[1]
@@ -99,7 +103,7 @@ class Surrogate:
         self._points = np.concatenate([self._points, points], axis=-1)
         self._outputs = np.hstack([self._outputs, outputs])
         self._weights = np.exp(-(self._points**2).sum(axis=0) * (1 - self._width**-2) / 2)
-        ranks = [len(block.axes) for block in self._blocks]
+        ranks = tuple(len(block.axes) for block in self._blocks)
         max_terms = min(self._outputs.size // _RUNS_PER_TERM, self._most_terms)
         self._fit = fit_polynomial(
             self._points, self._weights, self._outputs, ranks, max_terms, self._runs.report

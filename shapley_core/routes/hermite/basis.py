@@ -16,9 +16,11 @@ from ...arrays import Array
 
 Term: TypeAlias = tuple[int, ...]
 Shell: TypeAlias = tuple[int, ...]
+Ranks: TypeAlias = tuple[int, ...]
 
 
-def shell_size(shell: Shell, ranks: Sequence[int]) -> int:
+@lru_cache(maxsize=16_384)
+def shell_size(shell: Shell, ranks: Ranks) -> int:
     return prod(comb(degree + rank - 1, degree) for degree, rank in zip(shell, ranks, strict=True))
 
 
@@ -28,8 +30,9 @@ def _exponents(degree: int, rank: int) -> tuple[Term, ...]:
     return tuple(tuple(pick.count(axis) for axis in range(rank)) for pick in picks)
 
 
-def shell_terms(shell: Shell, ranks: Sequence[int]) -> list[Term]:
-    return [tuple(chain(*parts)) for parts in product(*map(_exponents, shell, ranks))]
+@lru_cache(maxsize=4096)
+def shell_terms(shell: Shell, ranks: Ranks) -> tuple[Term, ...]:
+    return tuple(tuple(chain(*parts)) for parts in product(*map(_exponents, shell, ranks)))
 
 
 def shifted(index: tuple[int, ...], axis: int, step: int) -> tuple[int, ...]:
@@ -39,6 +42,13 @@ def shifted(index: tuple[int, ...], axis: int, step: int) -> tuple[int, ...]:
 def shells_below(shell: Shell) -> Iterator[Shell]:
     """Every shell of no greater degree in any block, lowest first, ending with the shell itself."""
     return product(*(range(degree + 1) for degree in shell))
+
+
+@lru_cache(maxsize=16_384)
+def _last_factor(term: Term) -> tuple[int, Term]:
+    """The last coordinate that a term uses, and the term without it."""
+    axis = max(axis for axis, exponent in enumerate(term) if exponent)
+    return axis, shifted(term, axis, -term[axis])
 
 
 class Rows:
@@ -53,12 +63,12 @@ class Rows:
         """One product, if the term without its last coordinate has been kept."""
         if term in self._kept:
             return self._kept[term]
-        axis = max(axis for axis, exponent in enumerate(term) if exponent)
+        axis, rest = _last_factor(term)
         while len(self._single) <= term[axis]:
             degree = len(self._single)
             raised = self._points * self._single[-1] - sqrt(degree - 1) * self._single[-2]
             self._single.append(raised / sqrt(degree))
-        return np.asarray(self(shifted(term, axis, -term[axis])) * self._single[term[axis]][axis])
+        return np.asarray(self(rest) * self._single[term[axis]][axis])
 
     def keep(self, terms: Sequence[Term], out: Array) -> Array:
         """Write the terms' rows into ``out``, and build later terms on them."""

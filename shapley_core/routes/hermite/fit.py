@@ -1,13 +1,13 @@
 """Weighted least squares on a basis that grows, shell by shell, towards what the residual still holds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import cho_solve
 
 from ...arrays import Array
-from .basis import Rows, Shell, Term, shell_size, shell_terms, shells_below, shifted
+from .basis import Ranks, Rows, Shell, Term, shell_size, shell_terms, shells_below, shifted
 
 _ROUNDS = 10
 # In one block. A higher degree has much of its weight further out than any design reaches.
@@ -46,7 +46,7 @@ def fit_polynomial(
     points: Array,
     weights: Array,
     outputs: Array,
-    ranks: Sequence[int],
+    ranks: Ranks,
     max_terms: int,
     pulse: Callable[[], None],
 ) -> Fit:
@@ -113,18 +113,22 @@ def _candidates(energies: dict[Shell, float], floor: float) -> set[Shell]:
 
 
 def _next_shells(
-    energies: dict[Shell, float], residual: Array, rows: Rows, ranks: Sequence[int], room: int
+    energies: dict[Shell, float], residual: Array, rows: Rows, ranks: Ranks, room: int
 ) -> dict[Shell, float]:
     """The shells to add and their strengths, each after any shell below it that was missing."""
     unexplained = float(residual @ residual)
+    if not room:
+        return {}
     scores = {}
     for shell in sorted(_candidates(energies, 10 * unexplained / len(residual))):
         if shell_size(shell, ranks) > room:
             continue
         terms = shell_terms(shell, ranks)
-        products = np.array([rows(term) for term in terms[:: -(-len(terms) // _SCREENED_TERMS)]]) * residual
-        signal, noise = (products.sum(axis=1) ** 2).mean(), np.vdot(products, products) / len(products)
-        if signal > _SIGNAL_TO_NOISE * noise * (1 + 1.5 / len(products)):
+        screened = terms[:: -(-len(terms) // _SCREENED_TERMS)]
+        products = [rows(term) * residual for term in screened]
+        signal = sum(product.sum() ** 2 for product in products) / len(screened)
+        noise = sum(product @ product for product in products) / len(screened)
+        if signal > _SIGNAL_TO_NOISE * noise * (1 + 1.5 / len(screened)):
             scores[shell] = float(signal)
     taken: dict[Shell, float] = {}
     for shell in sorted(scores, key=scores.__getitem__, reverse=True):

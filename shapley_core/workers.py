@@ -1,0 +1,53 @@
+"""A second process for short analyses, so that a server's one interpreter is left to draw pages."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing import get_context, parent_process
+from threading import Semaphore, Thread
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+Result = TypeVar("Result")
+_MOST_WORKERS = 3
+_pools: list[tuple[ProcessPoolExecutor, Semaphore]] = []
+
+
+def _start_worker() -> None:
+    threadpool_limits(1, user_api="blas")
+    Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(0)
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """While this is open, `run` uses the spare cores."""
+    count = min(max((os.cpu_count() or 1) - 1, 1), _MOST_WORKERS)
+    with ProcessPoolExecutor(count, get_context("spawn"), _start_worker) as pool:
+        for _ in range(count):
+            pool.submit(int)  # Processes start on demand, and the first student should not wait for one.
+        _pools.append((pool, Semaphore(3 * count)))
+        try:
+            yield
+        finally:
+            _pools.clear()
+
+
+def run(work: Callable[[], Result]) -> Result | None:
+    """The result from a worker, or None if there is none with a short enough queue."""
+    for pool, places in _pools:
+        if places.acquire(blocking=False):
+            try:
+                return pool.submit(work).result()
+            except BrokenExecutor:
+                return None
+            finally:
+                places.release()
+    return None
