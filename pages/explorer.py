@@ -32,7 +32,7 @@ def _results(setting: Setting) -> None:
     case = setting.case()
     result = model_views.solve(case)
     # Beside a pinned result, outlines would be a third thing to compare.
-    independent = None if link.get(pin.KEY) else model_views.solve_independent(case)
+    independent = None if link.get(pin.KEY) else model_views.solve_independent(setting.independent().case())
     with st.container():
         _headline(setting, case, result, independent)
     more_clouds: dict[str, tuple[int, int]] = {}

@@ -28,6 +28,6 @@ def warm_caches() -> None:
     for setting in settings:
         with suppress(InputError):
             setting.case().solve()
-            setting.case().independent().solve()
+            setting.independent().case().solve()
     for setting in settings:
         rho_sweep(setting)

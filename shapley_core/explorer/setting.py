@@ -164,6 +164,10 @@ class Setting:
         model = _model(self.entry.formula(self.beta), self.names)
         return Case(self, model, self.inputs(), self.budget, self.seed)
 
+    def independent(self) -> "Setting":
+        """One setting, and so one remembered result, whatever the dependence was."""
+        return replace(self, copula="independent", structure="pair", pair=(0, 1), rho=0.0, df=4)
+
     def with_coefficient(self, position: int, value: float) -> "Setting":
         return replace(self, beta=(*self.beta[:position], value, *self.beta[position + 1 :]))
 

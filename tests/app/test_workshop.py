@@ -1,13 +1,17 @@
+import os
 import socket
 import tomllib
+from dataclasses import replace
 from threading import Event, Thread
 from types import SimpleNamespace
 
 import pytest
+from numpy.testing import assert_allclose
 
 from pages.parts import limits, share
 from pages.parts.turns import Turns
-from shapley_core import launch
+from shapley_core import InputError, launch, workers
+from shapley_core.explorer.setting import Setting
 from tests.driving import ROOT, messages, open_app
 
 
@@ -72,3 +76,13 @@ def test_jobs_take_turns_and_are_told_so():
     order.append("first again")
     thread.join()
     assert order == ["first", "second", "first again"]
+
+
+def test_a_worker_gives_the_same_numbers_and_refusals():
+    case = replace(Setting.initial("flood"), effort="light").case()
+    assert workers.run(case.solve_afresh) is None
+    with workers.working():
+        assert workers.run(os.getpid) != os.getpid()
+        assert_allclose(workers.run(case.solve_afresh).shapley, case.solve_afresh().shapley, atol=1e-12)
+        with pytest.raises(InputError, match="too small"):
+            workers.run(replace(case, budget=1).solve_afresh)
