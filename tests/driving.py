@@ -42,7 +42,11 @@ def open_app(path="", **params):
 
 
 def rerun(app_or_widget):
-    app = app_or_widget.run()
+    main = sys.modules["__main__"]
+    try:
+        app = app_or_widget.run()
+    finally:
+        sys.modules["__main__"] = main  # AppTest leaves its script there, and a spawned process would run it.
     assert not app.exception, [(error.message, error.stack_trace) for error in app.exception]
     for figure in charts(app).values():
         go.Figure(figure)
