@@ -83,7 +83,12 @@ def read_number(key: str, default: float, low: float, high: float) -> float:
 
 
 def _bound(
-    key: str, value: Any, default: Any, encode: Callable[[Any], str], resets: Sequence[str] = ()
+    key: str,
+    value: Any,
+    default: Any,
+    encode: Callable[[Any], str],
+    resets: Sequence[str] = (),
+    is_offered: Callable[[Any], bool] = lambda new: True,
 ) -> dict[str, Any]:
     """The keyword arguments that tie a widget to the address."""
     widget = f"{page()}.{key}"
@@ -92,7 +97,8 @@ def _bound(
 
     def store() -> None:
         new = st.session_state[widget]
-        if new is not None or default is None:
+        # A browser that lags behind may send the label of an option that has gone.
+        if (new is not None or default is None) and is_offered(new):
             stale = {name: None for name in params() if name.rstrip("0123456789") in resets}
             update({**stale, key: None if new == default else encode(new)})
 
@@ -117,7 +123,8 @@ def choice(
     _forget_if_relabelled(key, options)
     default = next(iter(options)) if default is None else default
     value = _read(key, default, ids.__getitem__)
-    shared = {"format_func": options.__getitem__, **_bound(key, value, default, str, resets), **widget}
+    tie = _bound(key, value, default, str, resets, ids.__contains__)
+    shared = {"format_func": options.__getitem__, **tie, **widget}
     if style == "menu":
         st.selectbox(label, list(ids), **shared)
     else:
@@ -156,7 +163,8 @@ def choices(
     value = _read(
         key, list(default), lambda written: [ids[id_] for id_ in dict.fromkeys(written.split(",")) if id_]
     )
-    shared = {"format_func": options.__getitem__, **_bound(key, value, list(default), ",".join), **widget}
+    tie = _bound(key, value, list(default), ",".join, is_offered=set(ids).issuperset)
+    shared = {"format_func": options.__getitem__, **tie, **widget}
     if style == "menu":
         st.multiselect(label, list(ids), **shared)
     else:
