@@ -288,19 +288,33 @@ function liveSlider({ parentElement, data, setTriggerValue }) {
   slider.button.setAttribute("aria-label", `Play: sweep ${data.label} over its range`);
   Object.assign(slider.input, { min: data.low, max: data.high, step: data.step });
   markReady(slider);
-  if (slider.isMoving || (slider.sent !== null && !isNews)) return;
-  slider.input.value = data.value;
-  showValue(slider, data.value);
+  if (!slider.isMoving && (slider.sent === null || isNews)) showPageValue(slider);
+}
+
+function showPageValue(slider) {
+  slider.input.value = slider.source.value;
+  showValue(slider, slider.source.value);
   settle(slider);
 }
 
 // The page
+
+// A restarted server knows no control until it has run the page, so it would drop the first change.
+function runAgainOnReconnection() {
+  const app = document.querySelector(".stApp");
+  new MutationObserver(() => {
+    if (app.dataset.testConnectionState !== "CONNECTED") return;
+    for (const slider of sliders.values()) if (slider.sent !== null) showPageValue(slider);
+    page.setTriggerValue("commit", 0);
+  }).observe(app, { attributeFilter: ["data-test-connection-state"] });
+}
 
 function pageKeys(component) {
   if (!page) {
     const script = Object.assign(document.createElement("script"), { src: new URL("plotly.js", import.meta.url) });
     script.onload = () => plotlyLoaded(window.Plotly);
     document.head.append(script);
+    runAgainOnReconnection();
   }
   if (page?.data.page !== component.data.page) document.body.classList.remove("se-moving");
   page = component;
