@@ -27,7 +27,8 @@ _DRAGGED = [
     "dependent-inputs?part=transform",
     "sobol-indices?part=dependent",
 ]
-_RELEASED = ["", "?f=ishigami", "?f=ishigami&copula=gumbel&among=all", "?f=product&copula=student"]
+_RELEASED = ["", "?f=ishigami", "?f=ishigami&among=all", "?f=product", "?f=sobol-g&d=3"]
+_COPULAS = ["Student", "Clayton", "Gumbel", "Frank", "Gaussian"]
 _WARM_UP_SECONDS = 20
 _FRAME_TIMES = """async () => {
   const slider = document.querySelector('.se-slider input'), times = [];
@@ -55,6 +56,27 @@ def _spread(times: list[float]) -> list[str]:
     return [f"{value:.0f}" for value in np.percentile(times, [50, 95])]
 
 
+def _time_to_bars(page: Any) -> float:
+    page.evaluate(_WATCH_REDRAW)
+    page.keyboard.press("Enter")
+    milliseconds = page.evaluate("window.redrawn")
+    driving.settle(page)
+    return float(milliseconds)
+
+
+def _release_times(page: Any) -> list[str]:
+    """β and the copula change in turn, so that no setting comes from the cache."""
+    by_beta, by_copula = [], []
+    for step, copula in enumerate(_COPULAS * 2):
+        page.get_by_role("spinbutton", name="β₁").fill(f"{3 + step / 10:g}")
+        by_beta.append(_time_to_bars(page))
+        page.get_by_role("combobox", name="Copula").click()
+        page.keyboard.type(copula)
+        page.get_by_role("option", name=copula).hover()
+        by_copula.append(_time_to_bars(page))
+    return [*_spread(by_beta), *_spread(by_copula)]
+
+
 def browser_times() -> None:
     with driving.serving() as server, driving.chromium() as browser:
         page = browser.new_page(viewport=driving.PROJECTOR)
@@ -63,17 +85,11 @@ def browser_times() -> None:
             driving.visit(page, server.url + address)
             page.wait_for_selector('.se-slider[data-ready="true"]')
             print_row([f"/{address}", *_spread(page.evaluate(_FRAME_TIMES))])
-        print_header("Milliseconds from a new β to the new bars", ["Address", "Median", "95th percentile"])
+        columns = ["Address", "β: median", "95th percentile", "Copula: median", "95th percentile"]
+        print_header("Milliseconds from a change to the new bars", columns)
         for address in _RELEASED:
             driving.visit(page, server.url + address)
-            times = []
-            for step in range(11):
-                page.get_by_role("spinbutton", name="β₁").fill(f"{3 + step / 10:g}")
-                page.evaluate(_WATCH_REDRAW)
-                page.keyboard.press("Enter")
-                times.append(page.evaluate("window.redrawn"))
-                driving.settle(page)
-            print_row([f"/{address}", *_spread(times)])
+            print_row([f"/{address}", *_release_times(page)])
 
 
 def load(students: int, seconds: float) -> None:
