@@ -30,7 +30,8 @@ def sample_subsets(
     runs: Runs, inputs: Inputs, players: list[list[int]], rng: np.random.Generator
 ) -> Estimate:
     subsets = range(1 << len(players))
-    table, variance, outputs = pick_freeze(runs, inputs, players, subsets, runs.left // len(subsets), rng)
+    points, before_pilot = runs.left // len(subsets), runs.budget // len(subsets)
+    table, variance, outputs = pick_freeze(runs, inputs, players, subsets, points, rng, before_pilot)
     return Estimate.from_table(
         "sampling", "estimated", table, runs.variance(variance), output_warnings(outputs)
     )
@@ -43,12 +44,13 @@ def pick_freeze(
     subsets: Sequence[int],
     points: int,
     rng: np.random.Generator,
+    before_pilot: int = 0,
 ) -> tuple[ValueTable, float, Array]:
     """The table, the variance and some independent outputs, from at most ``points`` runs a subset.
 
     ``subsets`` are bit masks. The first must be the empty set, and the last the full one.
     """
-    replicates, size = replicate_plan(points)
+    replicates, size = replicate_plan(points, before_pilot)
     # For each subset and replicate: Σ y_u, Σ y_u² and Σ (y_u − y)².
     sums = np.zeros((3, len(subsets), replicates))
     independent: list[Array] = []
