@@ -10,6 +10,7 @@ from scipy import stats
 import shapley_core as sc
 from benchmarks import cases
 from benchmarks.references import REFERENCES, ishigami, named
+from shapley_core.routes.designs import replicate_plan
 
 ESTIMATORS = ["hermite", "sampling", "orderings"]
 
@@ -73,6 +74,12 @@ def test_rough_models_fall_back_to_sampling(name):
     result = sc.analyze(case.model, case.inputs)
     assert result.method in ("sampling", "orderings")
     assert_within_intervals(result, case.shapley, 0.03)
+
+
+def test_a_pilot_costs_replicates_and_does_not_halve_them():
+    assert replicate_plan(2048) == (8, 256)
+    assert replicate_plan(2048 - 300, before_pilot=2048) == (6, 256)
+    assert replicate_plan(1024, before_pilot=2048) == (8, 128)
 
 
 @pytest.mark.parametrize("method", ["quadrature", "hermite"])
