@@ -50,7 +50,7 @@ def chart_row(charts: live.Charts, places: Mapping[str, tuple[float, str]]) -> N
 def formula(*pieces: str) -> None:
     """One line of LaTeX, which breaks between pieces where the screen is narrow."""
     # An unseen bar makes the pieces equally tall, so that they share a baseline.
-    bar = r"\Bigg|" if any(r"\frac" in piece for piece in pieces) else r"\Big|"
+    bar = r"\Bigg|" if any(r"\frac" in piece or r"\int" in piece for piece in pieces) else r"\Big|"
     with st.container(horizontal=True, horizontal_alignment="center", gap=None):
         for piece in pieces:
             st.latex(rf"{{\vphantom{{{bar}}}}} {piece}", width="content")
