@@ -1,6 +1,6 @@
 """The Gaussian and Student copulas."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -15,6 +15,7 @@ from .correlation import checked_correlation, triangular_factor
 from .tabulated import Tabulated
 
 _CACHED_ORDERS = 64
+_SHORT_COLUMN = 1024
 
 
 class _Elliptical(Copula):
@@ -63,9 +64,13 @@ class _Elliptical(Copula):
         return repr(self.corr if isinstance(self.corr, float) else self.corr.tolist())
 
 
+def _are_alike(columns: Columns) -> bool:
+    return len({column.shape for column in columns}) == 1 and columns[0].ndim == 1
+
+
 def _combine(weights: Array, columns: Columns) -> Columns:
     """Rows of weights times columns, each result no larger than the columns that it uses."""
-    if len({column.shape for column in columns}) == 1 and columns[0].ndim == 1:
+    if _are_alike(columns):
         return list(weights @ np.array(columns))
     return [
         sum((weight * column for weight, column in zip(row, columns, strict=True) if weight), np.zeros(1))
@@ -129,6 +134,13 @@ def _to_scores(variates: Array, df: float) -> Array:
     return _student_tables(df)[1](np.arcsinh(variates))
 
 
+def _converted(convert: Callable[[Array, float], Array], columns: Columns, df: float) -> Columns:
+    """Orderings bring many short columns, for which a call costs more than its arithmetic."""
+    if _are_alike(columns) and len(columns[0]) <= _SHORT_COLUMN:
+        return list(convert(np.array(columns), df))
+    return [convert(column, df) for column in columns]
+
+
 class StudentCopula(_Elliptical):
     """The copula of a Student vector with ``df`` degrees of freedom, 1 or more.
 
@@ -146,7 +158,7 @@ class StudentCopula(_Elliptical):
         """The known coordinates made uncorrelated, df plus their squared length, and the df that follow."""
         factor, inverse = self._factor(order)
         count = len(known)
-        variates = [_to_student(column, self.df) for column in known]
+        variates = _converted(_to_student, known, self.df)
         spherical = _combine(inverse[:count, :count], variates) if known else []
         energy = sum((column**2 for column in spherical), np.array([self.df]))
         return spherical, energy, self.df + int(np.count_nonzero(np.diag(factor)[:count]))
@@ -159,7 +171,7 @@ class StudentCopula(_Elliptical):
             if factor[step, step]:
                 energy, df = energy + spherical[-1] ** 2, df + 1
         variates = _combine(factor[len(known) : len(spherical), : len(spherical)], spherical)
-        return [_to_scores(column, self.df) for column in variates]
+        return _converted(_to_scores, variates, self.df)
 
     def noise_of(self, known: Columns, score: Array, order: Order) -> Array:
         row = self._factor(order)[0][len(known)]

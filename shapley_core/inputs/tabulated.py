@@ -34,7 +34,7 @@ class Tabulated:
         self._cubics = np.pad(np.where(trusted, cubics, np.nan), ((0, 0), (1, 1)), constant_values=np.nan)
 
     def __call__(self, points: Array) -> Array:
-        position = np.clip(points / self._step + (_INTERVALS / 2 + 1), 0, _INTERVALS + 1)
+        position = (points / self._step + (_INTERVALS / 2 + 1)).clip(0, _INTERVALS + 1)
         piece = position.astype(np.intp)
         position -= piece
         values: Array = self._cubics[3].take(piece)
