@@ -112,7 +112,7 @@ class GaussianCopula(_Elliptical):
         return [(inside, GaussianCopula(matrix[np.ix_(inside, inside)])) for inside in sets if inside[1:]]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _student_tables(df: float) -> tuple[Tabulated, Tabulated]:
     """Normal score to Student variate, and back from the variate's asinh, which tames its tails."""
 
@@ -123,7 +123,9 @@ def _student_tables(df: float) -> tuple[Tabulated, Tabulated]:
         tail = np.maximum(stdtr(df, -np.sinh(np.abs(stretched))), 1e-300)
         return np.asarray(-np.sign(stretched) * ndtri(tail))
 
-    return Tabulated(variate, 7.0), Tabulated(score, float(np.arcsinh(variate(np.array(7.0)))))
+    # Heavy tails compound: on the corners of a quadrature grid, scores of 6 each give one of about 12.
+    reach = float(np.arcsinh(variate(np.array(14.0))))
+    return Tabulated(variate, 7.0), Tabulated(score, reach, pieces=4096)
 
 
 def _to_student(scores: Array, df: float) -> Array:

@@ -6,7 +6,6 @@ import numpy as np
 
 from ..arrays import Array
 
-_INTERVALS = 1024
 # Maps four neighbouring values to the coefficients of the cubic through them.
 _CUBIC = np.linalg.inv(np.vander([-1.0, 0.0, 1.0, 2.0], increasing=True))
 
@@ -18,10 +17,10 @@ class Tabulated:
     and beyond the reach, the function itself is called.
     """
 
-    def __init__(self, function: Callable[[Array], Array], reach: float) -> None:
-        self._function = function
-        self._step = 2 * reach / _INTERVALS
-        knots = self._step * np.arange(-1, _INTERVALS + 2) - reach
+    def __init__(self, function: Callable[[Array], Array], reach: float, pieces: int = 1024) -> None:
+        self._function, self._pieces = function, pieces
+        self._step = 2 * reach / pieces
+        knots = self._step * np.arange(-1, pieces + 2) - reach
         with np.errstate(all="ignore"):
             at_knots = function(knots)
             windows = np.lib.stride_tricks.sliding_window_view(at_knots, 4)
@@ -34,7 +33,7 @@ class Tabulated:
         self._cubics = np.pad(np.where(trusted, cubics, np.nan), ((0, 0), (1, 1)), constant_values=np.nan)
 
     def __call__(self, points: Array) -> Array:
-        position = (points / self._step + (_INTERVALS / 2 + 1)).clip(0, _INTERVALS + 1)
+        position = (points / self._step + (self._pieces / 2 + 1)).clip(0, self._pieces + 1)
         piece = position.astype(np.intp)
         position -= piece
         values: Array = self._cubics[3].take(piece)
