@@ -53,12 +53,13 @@ def _sweep(setting: Setting) -> None:
         rho_sweep(setting)
 
 
-def _print_times(title: str, times: dict[Setting, float]) -> None:
+def _print_times(title: str, target: int, times: dict[Setting, float]) -> None:
     slowest = max(times, key=times.__getitem__)
     where = (
         f"{slowest.function}, {slowest.size} {slowest.marginal} inputs, {slowest.copula}, {slowest.structure}"
     )
-    print_row([title, len(times), f"{median(times.values()):.0f}", f"{times[slowest]:.0f}", where])
+    within = f"{sum(time <= target for time in times.values())} of {len(times)}"
+    print_row([title, target, within, f"{median(times.values()):.0f}", f"{times[slowest]:.0f}", where])
 
 
 def main() -> None:
@@ -69,13 +70,13 @@ def main() -> None:
 
     settings = [setting for function in CATALOGUE for setting in _settings(function)]
     small = [setting for setting in settings if setting.size <= 3]
-    print_header("Milliseconds", ["Work", "Settings", "Median", "Slowest", "Which"])
+    print_header("Milliseconds", ["Work", "Target", "Within it", "Median", "Slowest", "Which"])
     times = {setting: milliseconds(partial(_solve, setting)) for setting in settings}
-    _print_times("A setting, up to three inputs", {setting: times[setting] for setting in small})
-    _print_times("A setting, more inputs", {s: time for s, time in times.items() if s.size > 3})
+    _print_times("A setting, up to three inputs", 50, {setting: times[setting] for setting in small})
+    _print_times("A setting, more inputs", 300, {s: time for s, time in times.items() if s.size > 3})
     usual = [setting for setting in small if setting.marginal == setting.entry.marginal]
     _print_times(
-        "A 41-point sweep", {setting: milliseconds(partial(_sweep, setting), 1) for setting in usual}
+        "A 41-point sweep", 1500, {setting: milliseconds(partial(_sweep, setting), 1) for setting in usual}
     )
 
     print_header("Milliseconds", ["Work", "Median"])
