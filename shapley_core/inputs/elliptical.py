@@ -1,7 +1,7 @@
 """The Gaussian and Student copulas."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -112,28 +112,33 @@ class GaussianCopula(_Elliptical):
         return [(inside, GaussianCopula(matrix[np.ix_(inside, inside)])) for inside in sets if inside[1:]]
 
 
-@lru_cache(maxsize=128)
-def _student_tables(df: float) -> tuple[Tabulated, Tabulated]:
-    """Normal score to Student variate, and back from the variate's asinh, which tames its tails."""
+def _exact_variates(scores: Array, df: float) -> Array:
+    return np.asarray(-np.sign(scores) * stdtrit(df, ndtr(-np.minimum(np.abs(scores), 20))))
 
-    def variate(scores: Array) -> Array:
-        return np.asarray(-np.sign(scores) * stdtrit(df, ndtr(-np.minimum(np.abs(scores), 20))))
+
+@lru_cache(maxsize=256)
+def _variate_table(df: float) -> Tabulated:
+    return Tabulated(partial(_exact_variates, df=df), 7.0)
+
+
+@lru_cache(maxsize=128)
+def _score_table(df: float) -> Tabulated:
+    """The normal score from a Student variate's asinh, which tames its tails."""
 
     def score(stretched: Array) -> Array:
         tail = np.maximum(stdtr(df, -np.sinh(np.abs(stretched))), 1e-300)
         return np.asarray(-np.sign(stretched) * ndtri(tail))
 
     # Heavy tails compound: on the corners of a quadrature grid, scores of 6 each give one of about 12.
-    reach = float(np.arcsinh(variate(np.array(14.0))))
-    return Tabulated(variate, 7.0), Tabulated(score, reach, pieces=4096)
+    return Tabulated(score, float(np.arcsinh(_exact_variates(np.array(14.0), df))), pieces=4096)
 
 
 def _to_student(scores: Array, df: float) -> Array:
-    return _student_tables(df)[0](scores)
+    return _variate_table(df)(scores)
 
 
 def _to_scores(variates: Array, df: float) -> Array:
-    return _student_tables(df)[1](np.arcsinh(variates))
+    return _score_table(df)(np.arcsinh(variates))
 
 
 def _converted(convert: Callable[[Array, float], Array], columns: Columns, df: float) -> Columns:
