@@ -69,7 +69,8 @@ def _hybrids() -> None:
         )
         law = link.choice("Law of the inputs", "law", _LAWS, resets=("pair",))
         if law == "gaussian":
-            hybrids = stray_hybrids.on_gaussian(live.slider("Correlation ρ", "rho", -1, 1, 0.9))
+            rho = live.slider("Correlation ρ", "rho", -1, 1, 0.9)
+            hybrids = stray_hybrids.on_gaussian(rho)
         elif law == "turtles":
             p1 = link.slider("Males (x₁ = 1), p₁", "p1", 0, 0.5, _USUAL_TURTLES[0], 0.01)
             p2 = link.slider("Carrying eggs (x₂ = 1), p₂", "p2", 0, 0.5, _USUAL_TURTLES[1], 0.01)
@@ -86,9 +87,14 @@ def _hybrids() -> None:
         chart_row(charts_of(hybrids), {"draws": (1, "Draws from the law"), "hybrids": (1, "Their hybrids")})
         chance = hybrids.chance
         if law == "gaussian":
+            where = (
+                f"outside the ellipse, against {1 - ELLIPSE_MASS:.0%} of real draws"
+                if abs(rho) < 1
+                else "off the line that holds every real draw"
+            )
             text.sentence(
-                f"{chance:.1%} of hybrids land outside the ellipse, against {1 - ELLIPSE_MASS:.0%} of real "
-                "draws. Whatever the model does out there goes into the estimate.",
+                f"{chance:.1%} of hybrids land {where}. "
+                "Whatever the model does out there goes into the estimate.",
                 "Integrated",
             )
             layout.formula(rf"\Pr\bigl((x_1, z_2) \text{{ is outside}}\bigr) = {chance:.3f}")

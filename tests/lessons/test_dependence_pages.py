@@ -36,6 +36,7 @@ def words(app):
     ("address", "expected"),
     [
         ("what-breaks?guess-hybrids=same", "16.7% of hybrids"),
+        ("what-breaks?law=gaussian&rho=-1&guess-hybrids=same", "100.0% of hybrids land off the line"),
         ("what-breaks?part=orthogonality&rho=0&guess-additive=no", "are orthogonal"),
         ("what-breaks?part=stone-hooker&law=fgm&beta=-5&gamma=0&guess-negative=yes", "variance, −0.022"),
         ("what-breaks?part=density&law=fgm&guess-density=frank", "never falls below 0.1."),
