@@ -10,9 +10,10 @@ from .formulas import parse_formula
 from .groups import players_of
 from .inputs.joint import Inputs
 from .results import Indices, build_indices
+from .routes.cancellation import refuse_if_cancelled
 from .routes.choice import METHODS, default_budget, estimate
 from .routes.closed_forms import closed_form
-from .routes.runs import Runs
+from .routes.runs import ConstantOutputError, Runs
 from .seeds import generator
 
 
@@ -69,7 +70,13 @@ def analyze(
     random = generator(rng)
     runs = Runs(model, inputs.names, int(budget), progress, executor, is_default=is_default)
     found = closed_form(model, inputs, positions) if method in ("auto", "closed form") else None
-    found = found or estimate(method, runs, inputs, positions, random)
+    if found is None:
+        try:
+            found = estimate(method, runs, inputs, positions, random)
+        except ConstantOutputError:
+            refuse_if_cancelled(model, inputs, 0)  # Its message gives the cause.
+            raise
+        refuse_if_cancelled(model, inputs, found.variance)
     if progress is not None:
         progress(1.0)
     return build_indices(list(players), found, evaluations=runs.used)

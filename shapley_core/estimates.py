@@ -62,6 +62,8 @@ class Estimate:
     variance: float
     table: ValueTable | None = None
     warnings: list[str] = field(default_factory=list)
+    #: E Y, from the routes that run the model. For an event it is the probability.
+    mean: float = np.nan
 
     @classmethod
     def from_table(
@@ -71,6 +73,7 @@ class Estimate:
         table: ValueTable,
         variance: float,
         warnings: list[str] | None = None,
+        mean: float = np.nan,
     ) -> "Estimate":
         shares, margins = three_indices(table.values), table.margin(three_indices)
-        return cls(method, precision, shares, margins, variance, table, warnings or [])
+        return cls(method, precision, shares, margins, variance, table, warnings or [], mean)

@@ -178,7 +178,15 @@ class StudentCopula(_Elliptical):
             if factor[step, step]:
                 energy, df = energy + spherical[-1] ** 2, df + 1
         variates = _combine(factor[len(known) : len(spherical), : len(spherical)], spherical)
-        return _converted(_to_scores, variates, self.df)
+        scores = [*known, *_converted(_to_scores, variates, self.df)]
+        # The tables' error would part equal or opposite inputs, which then would not cancel in a sum.
+        for step in (step for step in range(len(known), len(scores)) if not factor[step, step]):
+            correlations = factor[:step] @ factor[step]
+            if abs(correlations[twin := np.abs(correlations).argmax()]) > 1 - 1e-15:
+                scores[step] = (
+                    np.sign(correlations[twin]) * scores[twin] + 0 * scores[step]
+                )  # The shape stays.
+        return scores[len(known) :]
 
     def noise_of(self, known: Columns, score: Array, order: Order) -> Array:
         row = self._factor(order)[0][len(known)]

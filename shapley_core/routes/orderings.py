@@ -40,7 +40,7 @@ def sample_orderings(
     alone = [1 << player for player in range(count)]
     subsets = [0, *alone, *(everyone ^ mask for mask in alone), everyone]
     points = max(runs.left // (_SOBOL_PART * len(subsets)), sampling.MIN_POINTS)
-    ends, variance, outputs = sampling.pick_freeze(runs, inputs, players, subsets, points, rng)
+    ends, (mean, variance), outputs = sampling.pick_freeze(runs, inputs, players, subsets, points, rng)
     variance = runs.variance(variance)
     ends_margins = ends.margin(lambda values: values[..., 1:-1]).reshape(2, count)
 
@@ -64,7 +64,9 @@ def sample_orderings(
     if 4 * _REPLICATES * paired_points < _FIRSTS * count:
         warnings.append("So few orderings were tried that the intervals may be too narrow. Allow more runs.")
     reconciled = None if table is None else _reconciled(table, shares)
-    return Estimate("orderings", "estimated", shares, margins, variance, reconciled, warnings)
+    return Estimate(
+        "orderings", "estimated", shares, margins, variance, reconciled, warnings, runs.mean(mean)
+    )
 
 
 def _coarse_table(

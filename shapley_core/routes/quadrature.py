@@ -80,10 +80,12 @@ def integrate(runs: Runs, inputs: Inputs, players: list[list[int]], plan: Plan) 
     grids = [grid for rule in rules for grid in rule]
     on_nodes = float(np.mean([grid.variance for grid in grids]))
     variance, rim = runs.variance(on_nodes), max(grid.rim_share for grid in grids)
+    mean = runs.mean(float(np.mean([grid.mean for grid in grids])))
     parts = np.array([_explained(rule, len(inputs)) for rule in rules])
     values = _ratio(*parts.sum(axis=0))
     if is_finite_sum and rim < 1e-9:
-        return Estimate.from_table("quadrature", "exact", ValueTable(values).merged(players), variance)
+        table = ValueTable(values).merged(players)
+        return Estimate.from_table("quadrature", "exact", table, variance, mean=mean)
     disagreement = float(np.abs(_ratio(*parts[0]) - _ratio(*parts[-1])).max())
     error = min(disagreement / 2 + plan.roughness / 4 + rim / 20 + 1e-9, 1.0)
     error = max(error, _unseen_share(between_nodes, on_nodes))
@@ -91,7 +93,7 @@ def integrate(runs: Runs, inputs: Inputs, players: list[list[int]], plan: Plan) 
     if error > 0.01 and not warnings:
         warnings = [f'The model is too rough for quadrature: shares may be {error:.2g} off. Use "sampling".']
     table = ValueTable(values, slack=error).merged(players)
-    return Estimate.from_table("quadrature", "integrated", table, variance, warnings)
+    return Estimate.from_table("quadrature", "integrated", table, variance, warnings, mean)
 
 
 class _Grid:
@@ -133,7 +135,8 @@ class _Grid:
                 else:
                     points[block.positions[member]] = convert(self._within(column))
         outputs, weights = runs(points), self.weights[self._inside]
-        outputs -= weights @ outputs
+        self.mean = float(weights @ outputs)
+        outputs -= self.mean
         energy = weights * outputs**2
         self.variance = float(energy.sum())
         on_rim = self._within(self._is_far | (self._squared_length > (self._radius - _RIM) ** 2))

@@ -17,6 +17,10 @@ _PARALLEL_TASKS = 64
 _ROW_MULTIPLE = 16
 
 
+class ConstantOutputError(InputError):
+    """No run differed from another by more than rounding."""
+
+
 class NotFiniteError(InputError):
     """The model gave NaN, an infinity, or a value whose square would be one."""
 
@@ -97,16 +101,23 @@ class Runs:
         if self._progress is not None:
             self._progress(self.used / self.budget)
 
+    def mean(self, standardised: float) -> float:
+        """E Y in the model's units."""
+        return self._centre + float(standardised) * self._scale
+
     def variance(self, standardised: float) -> float:
         """Var Y in the model's units. Refuses an output that varied by no more than rounding."""
         size = max(abs(self._lowest), abs(self._highest))
         if self._only_rounding and size:
-            raise InputError(
+            raise ConstantOutputError(
                 f"{CONSTANT_OUTPUT} Its values look like rounding; if they are real, scale them up."
             )
-        if self._highest - self._lowest <= 1e-14 * size or standardised <= 0:
+        is_flat = self._highest - self._lowest <= 1e-14 * size
+        if is_flat or np.sqrt(max(standardised, 0)) * self._scale <= 1e-15 * abs(self._centre):
             hint = " If it is a rare event, allow more runs or move its threshold."
-            raise InputError(f"{CONSTANT_OUTPUT} It stayed at {self._centre:.6g}.{hint * (size in (0, 1))}")
+            raise ConstantOutputError(
+                f"{CONSTANT_OUTPUT} It stayed at {self._centre:.6g}.{hint * (size in (0, 1))}"
+            )
         return float(standardised) * self._scale * self._scale
 
     def _check(self, output: Array, points: Array) -> None:

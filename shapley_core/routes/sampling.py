@@ -31,9 +31,9 @@ def sample_subsets(
 ) -> Estimate:
     subsets = range(1 << len(players))
     points, before_pilot = runs.left // len(subsets), runs.budget // len(subsets)
-    table, variance, outputs = pick_freeze(runs, inputs, players, subsets, points, rng, before_pilot)
+    table, (mean, variance), outputs = pick_freeze(runs, inputs, players, subsets, points, rng, before_pilot)
     return Estimate.from_table(
-        "sampling", "estimated", table, runs.variance(variance), output_warnings(outputs)
+        "sampling", "estimated", table, runs.variance(variance), output_warnings(outputs), runs.mean(mean)
     )
 
 
@@ -45,8 +45,8 @@ def pick_freeze(
     points: int,
     rng: np.random.Generator,
     before_pilot: int = 0,
-) -> tuple[ValueTable, float, Array]:
-    """The table, the variance and some independent outputs, from at most ``points`` runs a subset.
+) -> tuple[ValueTable, tuple[float, float], Array]:
+    """The table, the mean and variance, and some independent outputs, from up to ``points`` runs a subset.
 
     ``subsets`` are bit masks. The first must be the empty set, and the last the full one.
     """
@@ -68,7 +68,7 @@ def pick_freeze(
     values = _shares(totals / (replicates * size))[0]
     deviations = jackknife_deviations(_shares((totals - sums) / ((replicates - 1) * size)))
     mean, square = totals[:2].mean(axis=(1, 2)) / (replicates * size)
-    return ValueTable(values, deviations), float(square - mean**2), np.concatenate(independent)
+    return ValueTable(values, deviations), (float(mean), float(square - mean**2)), np.concatenate(independent)
 
 
 def _shares(moments: Array) -> Array:

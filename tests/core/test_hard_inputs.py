@@ -102,11 +102,15 @@ def test_an_estimate_below_zero_is_kept_and_explained():
     assert "not distinguishable from 0" in result.notes[0]
 
 
+# SciPy's newer random variables have discrete ones from 1.16.
+COIN = stats.Binomial(n=1, p=0.5) if hasattr(stats, "Binomial") else stats.binom(1, 0.5)
+
+
 @pytest.mark.parametrize(
     "laws",
     [
         [stats.bernoulli(0.5), stats.randint(1, 4)],
-        [stats.Binomial(n=1, p=0.5), stats.rv_discrete(values=([0.5, 1.5, 2.5], [1 / 3] * 3))(loc=2)],
+        [COIN, stats.rv_discrete(values=([0.5, 1.5, 2.5], [1 / 3] * 3))(loc=2)],
     ],
 )
 def test_discrete_inputs_are_summed_exactly(laws):
@@ -258,3 +262,24 @@ def test_proportional_effects_from_orderings_give_unused_inputs_nothing():
 def test_too_few_orderings_get_a_warning():
     result = sc.analyze(lambda x: x.sum(axis=1), named([N] * 40, sc.GaussianCopula(0.9)), budget=6000)
     assert "few orderings" in result.warnings[-1]
+
+
+@pytest.mark.parametrize(
+    ("model", "law", "copula"),
+    [
+        ("a + b", stats.norm(), sc.StudentCopula(-1, 4)),
+        (lambda x: x[:, 0] + x[:, 1], stats.logistic(), sc.StudentCopula(-1, 4)),
+        (lambda x: x[:, 0] + x[:, 1], stats.triang(0.5), sc.GaussianCopula(-1)),
+        ("a * b", stats.lognorm(1), sc.GaussianCopula(-1)),
+        ("a + b + c", stats.t(4), sc.StudentCopula(-0.5, 4)),
+    ],
+)
+def test_inputs_that_cancel_leave_no_rounding_to_share_out(model, law, copula):
+    inputs = sc.Inputs(dict.fromkeys("abc" if model == "a + b + c" else "ab", law), copula)
+    with pytest.raises(sc.InputError, match="does not vary"):
+        sc.analyze(model, inputs)
+
+
+def test_a_small_term_beside_inputs_that_cancel_is_still_seen():
+    inputs = sc.Inputs(dict.fromkeys("abc", stats.norm()), {("a", "b"): sc.StudentCopula(-1, 4)})
+    assert sc.analyze("a + b + 1e-5*c", inputs).shapley == pytest.approx([0, 0, 1], abs=1e-4)

@@ -138,7 +138,8 @@ class Surrogate:
         # A small residual moves the shares by about half an even share of itself; a large one, by more.
         slack = min(unsure * (0.5 + 2 * unsure) / len(self._players), 1) + 1e-11
         table = replace(table, slack=float(slack))
-        return Estimate.from_table("hermite", "estimated", table, variance, warnings)
+        mean = self._runs.mean(fit.coefficients[0])
+        return Estimate.from_table("hermite", "estimated", table, variance, warnings, mean)
 
     def _polynomial_table(self) -> ValueTable:
         """The shares of the polynomial alone, with the fit's noise as their deviations."""
