@@ -1,8 +1,12 @@
 """How names and numbers are written for people."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 
+import numpy as np
+
+from .arrays import Array
 from .games import members
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -26,3 +30,15 @@ def listing(names: Sequence[str]) -> str:
     """a, b and c."""
     shown = [pretty(name) for name in names]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def leaders(values: Array, tolerance: float) -> list[int]:
+    """The positions of the largest value, and of those too close to it for the shown digits to part them."""
+    return np.flatnonzero(values >= values.max() - tolerance).tolist()
+
+
+def nearest_word(word: str, known: Iterable[str]) -> str | None:
+    """The known word of which this one may be a misspelling."""
+    by_lower_case = {name.lower(): name for name in known}
+    close = get_close_matches(word[:100].lower(), by_lower_case, n=1)
+    return by_lower_case[close[0]] if close else None

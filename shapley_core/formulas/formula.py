@@ -11,7 +11,7 @@ from ..arrays import Array
 from ..errors import InputError
 from .latex import name_latex, to_latex
 from .parser import Parser
-from .tree import Node, evaluate
+from .tree import Node, evaluate, inputs_read
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,10 @@ class Formula:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return parse_formula, (self.text, self.names)
+
+    def ignored(self) -> set[str]:
+        """The inputs that certainly have no part in the value."""
+        return set(self.names) - inputs_read(self._tree)
 
     def latex(self) -> str:
         """The right-hand side, typeset."""

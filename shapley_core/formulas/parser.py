@@ -1,11 +1,11 @@
 """Tokens to a tree, by precedence climbing. Each refusal points at its place and suggests the mend."""
 
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 from math import isfinite
 
 import numpy as np
 
+from ..notation import nearest_word
 from .operations import COMPARISONS, CONSTANTS, FUNCTIONS, SAME_FUNCTION
 from .tokens import FormulaError, Token, fault, plain, tokens_of
 from .tree import Call, Chain, Folded, Input, Node, Number, Unary, evaluate, height
@@ -24,9 +24,8 @@ def _function_named(text: str) -> str | None:
 
 
 def _suggestion(text: str, known: Iterable[str]) -> str:
-    by_lower_case = {name.lower(): name for name in known}
-    close = get_close_matches(text.lower(), by_lower_case, n=1)
-    return f" Did you mean {by_lower_case[close[0]]}?" if close else ""
+    close = nearest_word(text, known)
+    return f" Did you mean {close}?" if close else ""
 
 
 class Parser:

@@ -88,3 +88,22 @@ def evaluate(node: Node, columns: Mapping[str, Array]) -> Any:
             for sign, operand_value in zip(signs, values, strict=True):
                 result = BINARY[sign](result, operand_value)
             return result
+
+
+def inputs_read(node: Node) -> set[str]:
+    """The inputs that are mentioned, apart from those that a factor or an exponent of 0 wipes out."""
+    match node:
+        case Input(name):
+            return {name}
+        case Unary(_, operand):
+            return inputs_read(operand)
+        case Chain(signs, operands) if _is_wiped_out(signs, operands):
+            return set()
+        case Chain(_, children) | Call(_, children):
+            return set().union(*map(inputs_read, children))
+    return set()
+
+
+def _is_wiped_out(signs: tuple[str, ...], operands: tuple[Node, ...]) -> bool:
+    zeros = [isinstance(operand, Number | Folded) and not operand.value for operand in operands]
+    return any(zeros) if signs[0] in ("*", "/") else signs[0] == "^" and zeros[-1]

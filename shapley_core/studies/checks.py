@@ -1,11 +1,11 @@
 """Checks on the plain values that a study is made of. ``label`` says whose value it is."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from difflib import get_close_matches
+from collections.abc import Collection, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
 
 from ..errors import InputError
+from ..notation import nearest_word
 
 _LARGEST = 1e300
 
@@ -24,13 +24,10 @@ def shown(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:59]}…"
 
 
-def hint(word: object, known: Iterable[str]) -> str:
+def hint(word: object, known: Collection[str]) -> str:
     """The nearest known word, or else all of them."""
-    by_lower_case = {name.lower(): name for name in known}
-    close = get_close_matches(word[:100].lower(), by_lower_case, n=1) if isinstance(word, str) else []
-    if close:
-        return f"Did you mean {by_lower_case[close[0]]!r}?"
-    return f"Choose from {', '.join(by_lower_case.values())}."
+    close = nearest_word(word, known) if isinstance(word, str) else None
+    return f"Did you mean {close!r}?" if close else f"Choose from {', '.join(known)}."
 
 
 def number(label: str, value: Any) -> float:

@@ -256,8 +256,13 @@ def _listed_pairs(label: str, given: object, names: Sequence[str]) -> tuple[Pair
 def _square_matrix(label: str, given: object, inputs: Sequence[str]) -> Array:
     size, example = len(inputs), "[[1, 0.5], [0.5, 1]]"
     rows = checks.listed(f"{label}: matrix", given, example)
-    if len(rows) != size or any(not isinstance(row, list | tuple) or len(row) != size for row in rows):
-        raise InputError(f"{label}: the matrix needs {size} rows of {size} numbers, for {', '.join(inputs)}.")
+    needs = f"{label}: the matrix needs {size} rows of {size} numbers, for {', '.join(inputs)}."
+    if len(rows) != size:
+        raise InputError(f"{needs} It has {len(rows)}.")
+    for at, row in enumerate(rows):
+        if not isinstance(row, list | tuple) or len(row) != size:
+            found = f"has {len(row)}" if isinstance(row, list | tuple) else "is not a list"
+            raise InputError(f"{needs} Row {at + 1}, for {inputs[at]}, {found}.")
     matrix = np.array([[checks.number(f"{label}: each entry", entry) for entry in row] for row in rows])
     for at, name in enumerate(inputs):
         if abs(matrix[at, at] - 1) > 1e-9:

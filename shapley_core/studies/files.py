@@ -8,7 +8,8 @@ from typing import Any
 import tomli_w
 
 from ..errors import InputError
-from .study import Study, document_of, study_from
+from . import checks
+from .study import FORMAT, Study, document_of, require_known_format, study_from
 
 MAX_BYTES = 1_000_000
 # tomllib takes time and memory that grow with the square of the number of dots in a key.
@@ -18,13 +19,31 @@ _DEEP_KEY = re.compile(
 
 
 def read_study(content: bytes) -> Study:
+    found = read_study_or_draft(content)
+    if not isinstance(found, Study):
+        raise InputError("This study is an unfinished draft. Open it on the Own model page, and finish it.")
+    return found
+
+
+def read_study_or_draft(content: bytes) -> Study | dict[str, str]:
+    """A draft is the text in each box of the Own model page, under its key in the page's address."""
     if len(content) > MAX_BYTES:
         raise InputError("This is too large for a study file: the limit is 1 MB.")
     try:
-        text = content.decode("utf-8-sig")
+        document = _document(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError("A study file is text in UTF-8, and this is not. Save it again as UTF-8.") from None
-    return study_from(_document(text))
+    if "draft" not in document:
+        return study_from(document)
+    require_known_format(document)
+    checks.keys("A draft", document, ["format", "draft"])
+    boxes = checks.table("draft", document["draft"], '{ formula = "a + b" }')
+    return {key: checks.text(f"The draft's {checks.shown(key)}", typed) for key, typed in boxes.items()}
+
+
+def draft_text(boxes: Mapping[str, str]) -> str:
+    heading = "# An unfinished study. Open it on the Own model page to go on.\n"
+    return heading + tomli_w.dumps({"format": FORMAT, "draft": boxes})
 
 
 def study_text(study: Study) -> str:

@@ -5,8 +5,10 @@ import re
 from ..catalogue.entry import Entry
 from .study import FORMAT, Study, study_from
 
-# The catalogue writes out every coefficient, where a person would leave out a 1.
-_UNIT_FACTOR = re.compile(r"(^|\(|\+ )1\*(?!\*)")
+
+def without_unit_factors(formula: str) -> str:
+    """The catalogue writes out every coefficient, where a person would leave out a 1."""
+    return re.sub(r"(^|\(|\+ )1\*(?!\*)", r"\1", formula)
 
 
 def catalogue_study(entry: Entry) -> Study:
@@ -18,7 +20,7 @@ def catalogue_study(entry: Entry) -> Study:
         {
             "format": FORMAT,
             "title": entry.title,
-            "formula": _UNIT_FACTOR.sub(r"\1", entry.formula()),
+            "formula": without_unit_factors(entry.formula()),
             "inputs": laws,
             "dependence": [{"copula": "gaussian", "measure": "parameter", "pairs": pairs}],
         }

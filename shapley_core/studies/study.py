@@ -61,6 +61,11 @@ class Study:
     def run(self, progress: Progress | None = None) -> Indices:
         return self.case().solve_afresh(progress)
 
+    def in_words(self) -> str:
+        """The model and its dependence, short enough to stand under a figure."""
+        blocks = ". ".join(block.describe() for block in self.dependence) or "Independent inputs"
+        return f"{self.title + ': ' if self.title else ''}{' '.join(self.formula.split())}. {blocks}."
+
     def facts(self) -> dict[str, str]:
         """The study in words, for a report."""
         facts = {"Model": " ".join(self.formula.split())}
@@ -77,7 +82,7 @@ def study_from(document: Mapping[str, Any]) -> Study:
     Correlations that are impossible together pass, and are refused by `Study.inputs`. So the app can open
     such a file and offer the nearest valid ones.
     """
-    _require_known_format(document)
+    require_known_format(document)
     optional = ["title", "dependence", "groups", "event", "run"]
     checks.keys("The study", document, ["format", "formula", "inputs"], optional)
     laws = _laws(document["inputs"])
@@ -151,7 +156,7 @@ def checked_groups(given: object, names: Sequence[str]) -> dict[str, tuple[str, 
     return groups
 
 
-def _require_known_format(document: Mapping[str, Any]) -> None:
+def require_known_format(document: Mapping[str, Any]) -> None:
     """This comes first: a later format may well have keys that are unknown here."""
     if "format" not in document:
         raise InputError(f"This is not a study file, which starts with the line: format = {FORMAT}")
