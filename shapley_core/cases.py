@@ -10,9 +10,10 @@ from cachetools import LRUCache, cached
 from . import workers
 from .analysis import analyze
 from .arrays import Model, Progress
+from .formulas import Formula
 from .inputs.joint import Inputs, blocks_of, marginals_of
 from .models import Event
-from .results import Indices, has_value_table, value_table
+from .results import Indices, as_event, has_value_table, value_table
 
 _REMEMBERED_BYTES = 60 * 2**20
 # A worker cannot report progress or be stopped, so it gets only what is soon done.
@@ -36,7 +37,7 @@ class Case:
         return _remembered(self, progress)
 
     def solve_afresh(self, progress: Progress | None = None) -> Indices:
-        return analyze(
+        result = analyze(
             self.model,
             self.inputs,
             method=self.method,
@@ -45,6 +46,14 @@ class Case:
             rng=self.seed,
             progress=progress,
         )
+        return as_event(result, self.model.threshold) if isinstance(self.model, Event) else result
+
+    def ignored(self) -> set[str]:
+        """The inputs and groups that the model is known not to read."""
+        model = self.model.model if isinstance(self.model, Event) else self.model
+        inputs = model.ignored() if isinstance(model, Formula) else set()
+        groups = dict(self.groups)
+        return (inputs - set(groups)) | {group for group in groups if inputs.issuperset(groups[group])}
 
     def independent(self) -> "Case":
         """The same model and marginals with no dependence. It is one case whatever the copula was."""

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from .arrays import Progress
 from .errors import InputError
-from .exports import FORMATS, remarks, table_text
+from .exports import FORMATS, one_line, remarks, table_text
 from .launch import launch
 from .report import html_report
 from .results import Indices
@@ -49,7 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             return launch([word for word in words if word != "--workshop"], workshop="--workshop" in words)
         _answer(_parser().parse_args(words))
     except InputError as error:
-        print(f"{PROGRAM}: {_one_line(str(error))}", file=sys.stderr)
+        print(f"{PROGRAM}: {one_line(str(error))}", file=sys.stderr)
         return REFUSED
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -108,9 +108,9 @@ def _answer(options: argparse.Namespace) -> None:
         with _refusing_failure("write", options.report):
             options.report.write_text(page, encoding="utf-8", errors="replace")
     sys.stdout.write(table_text(answer.result, options.format))
-    if options.format == "csv":  # The one format with no room for them.
+    if options.format == "csv":  # Its columns of words are easily overlooked.
         for remark in remarks(answer.result)[1:]:
-            print(_one_line(remark), file=sys.stderr)
+            print(one_line(remark), file=sys.stderr)
 
 
 def _run_study(options: argparse.Namespace, progress: Progress | None) -> _Answer:
@@ -172,8 +172,3 @@ def _progress() -> Iterator[Progress | None]:
         yield lambda fraction: print(f"\rWorking {fraction:4.0%}", end="", file=sys.stderr, flush=True)
     finally:
         print(f"\r{' ' * len('Working 100%')}\r", end="", file=sys.stderr, flush=True)
-
-
-def _one_line(message: str) -> str:
-    """A name from a file may hold line breaks, or a terminal's control codes."""
-    return "".join(character if character.isprintable() else " " for character in message)

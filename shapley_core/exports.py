@@ -8,7 +8,7 @@ from dataclasses import fields
 import numpy as np
 
 from .narration import provenance
-from .results import KINDS, Indices, half_widths
+from .results import KINDS, Indices, half_widths, shared_variance
 
 _LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -31,9 +31,14 @@ def escape_markdown(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
 
 
+def one_line(text: str) -> str:
+    """A name from a file may hold line breaks, or a terminal's control codes."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def cells(result: Indices) -> list[list[str]]:
     """One row an input: its name, then each index with its half-width unless exact."""
-    rows = [["".join(c if c.isprintable() else " " for c in name)] for name in result.names]
+    rows = [[one_line(name)] for name in result.names]
     for kind in KINDS:
         margins = half_widths(result, kind)
         for row, share, margin in zip(rows, getattr(result, kind), margins, strict=True):
@@ -42,13 +47,19 @@ def cells(result: Indices) -> list[list[str]]:
     return rows
 
 
-def remarks(result: Indices) -> list[str]:
-    """What must travel with the numbers."""
+def notes(result: Indices) -> list[str]:
+    """What the numbers are, and how they were obtained."""
     spread = {"exact": "", "integrated": " ± is the error estimate.", "estimated": " ± gives 95% intervals."}
-    lines = [f"Shares of Var Y = {result.variance:.6g}. {provenance(result)}.{spread[result.precision]}"]
+    whole = f"Shares of {shared_variance(result)} = {result.variance:.6g}."
+    lines = [f"{whole} {provenance(result)}.{spread[result.precision]}"]
     if result.unexplained:
         lines.append(f"Unexplained share: {result.unexplained:z.4f}.")
-    return [*lines, *result.notes, *(f"Warning: {warning}" for warning in result.warnings)]
+    return [*lines, *result.notes]
+
+
+def remarks(result: Indices) -> list[str]:
+    """What must travel with the numbers."""
+    return [*notes(result), *(f"Warning: {warning}" for warning in result.warnings)]
 
 
 def _text(result: Indices) -> str:
@@ -60,10 +71,16 @@ def _text(result: Indices) -> str:
     return "\n".join([*lines, "", *remarks(result), ""])
 
 
+def _inert(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
+
+
 def _csv(result: Indices) -> str:
-    frame = result.to_frame().assign(precision=result.precision)
-    # A spreadsheet would run a cell that starts like a formula.
-    frame = frame.rename(index=lambda name: f"'{name}" if re.match(r"\s*[=+\-@]|[\t\r]", name) else name)
+    """Every row has the words, so that they survive sorting and filtering."""
+    words = {"warnings": result.warnings, "notes": notes(result)}
+    columns = {name: _inert(one_line(" ".join(lines))) for name, lines in words.items()}
+    frame = result.to_frame().assign(precision=result.precision, **columns).rename(index=_inert)
     return str(frame.to_csv(lineterminator="\n", float_format="%.10g"))
 
 
@@ -80,7 +97,24 @@ def _latex(result: Indices) -> str:
         for row in [HEADER, *cells(result)]
     )
     comments = [f"% {' '.join(remark.split())}" for remark in remarks(result)]
-    table = [r"\begin{tabular}{lrrr}", r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"]
+    # A comment is never typeset, so whatever changes how the numbers are read goes at the table's foot too.
+    foot = [
+        f"Shares of {shared_variance(result)}; {result.precision}.",
+        *remarks(result)[len(notes(result)) :],
+    ]
+    foot = [
+        rf"\multicolumn{{4}}{{p{{10cm}}}}{{{one_line(line).translate(_LATEX_ESCAPES)}}} \\" for line in foot
+    ]
+    table = [
+        r"\begin{tabular}{lrrr}",
+        r"\hline",
+        header,
+        r"\hline",
+        *rows,
+        r"\hline",
+        *foot,
+        r"\end{tabular}",
+    ]
     return "\n".join([*comments, *table, ""])
 
 

@@ -1,10 +1,11 @@
 """One HTML file that holds a result, how it was obtained, and everything needed to show it off-line."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from html import escape
 
-from .exports import HEADER, cells, remarks
+from .exports import HEADER, cells, notes
 from .narration import TABLE_METHODS, gains_summary, headline
+from .notation import pretty
 from .plots.shares import share_bars
 from .plots.style import Figure
 from .plots.subsets import MAX_DRAWN_PLAYERS, gain_bars
@@ -55,20 +56,24 @@ def html_report(
     facts: Mapping[str, str],
     seed: int | None,
     independent: Indices | None = None,
+    ignored: Collection[str] = (),
 ) -> str:
     """``facts`` describes the model or table, one labelled line each."""
     body = [f"<h1>{escape(title)}</h1>"]
     body += [f'<p class="warning">{escape(warning)}</p>' for warning in result.warnings]
     body += [
         _chart(share_bars(result, independent, height=380), "shares"),
-        _text(headline(result, independent)),
+        _text(headline(result, independent, ignored)),
     ]
     body += ["<h2>Indices</h2>", _table([HEADER, *cells(result)], has_header=True)]
-    body += [_text(remark) for remark in remarks(result) if not remark.startswith("Warning: ")]
+    body += map(_text, notes(result))
     if has_value_table(result) and 1 < len(result.names) <= MAX_DRAWN_PLAYERS:
         leader = int(result.shapley.argmax())
         gains = gain_bars(value_table(result).values, result.names, leader)
-        body += ["<h2>Where the largest share comes from</h2>", _chart(gains, "gains")]
+        body += [
+            f"<h2>Where the share of {escape(pretty(result.names[leader]))} comes from</h2>",
+            _chart(gains, "gains"),
+        ]
         body.append(_text(gains_summary(result, leader)))
     body += ["<h2>Inputs</h2>", _table(facts.items(), has_header=False)]
     body += ["<h2>Methods</h2>", _text(methods_paragraph(result, seed))]

@@ -1,7 +1,7 @@
 """The result of every analysis."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import get_args
 
 import numpy as np
@@ -51,6 +51,8 @@ class Indices:
     warnings: tuple[str, ...]
     notes: tuple[str, ...]
     _table: ValueTable | None = field(repr=False)
+    _mean: float = field(default=np.nan, repr=False)
+    _is_event: bool = field(default=False, repr=False)
 
     def closed(self, names: str | Iterable[str]) -> float:
         """Var E[Y | x_u] / Var Y for the named inputs u."""
@@ -111,6 +113,20 @@ def least_precision(results: Iterable[Indices]) -> Precision:
     return max((result.precision for result in results), key=get_args(Precision).index)
 
 
+def as_event(result: Indices, threshold: float) -> Indices:
+    """The result for the indicator of Y > threshold, made to say so wherever it goes."""
+    chance = min(max(result._mean, 0.0), 1.0)
+    stated = f"{chance:.3g}" if chance < 0.99 else f"1 − {1 - chance:.2g}"
+    stated = f"exactly {chance:.6g}" if result.precision == "exact" else f"{result.precision} as {stated}"
+    note = f"These are shares of the event Y > {threshold:.10g}, not of Y. Its probability is {stated}."
+    return replace(result, notes=(note, *result.notes), _is_event=True)
+
+
+def shared_variance(result: Indices) -> str:
+    """What the indices are shares of."""
+    return "the event's variance" if result._is_event else "Var Y"
+
+
 def has_value_table(result: Indices) -> bool:
     return result._table is not None
 
@@ -162,4 +178,5 @@ def build_indices(
         warnings=tuple(estimate.warnings),
         notes=tuple(remarks),
         _table=estimate.table,
+        _mean=estimate.mean,
     )

@@ -19,11 +19,19 @@ from ..inputs.elliptical import GaussianCopula, StudentCopula
 from ..inputs.joint import Inputs
 from ..inputs.kendall import FAMILIES, FGM_RHO_LIMIT, copula_with_tau, tau_of
 from ..inputs.marginals import Marginal
-from ..notation import signed
+from ..notation import listing, signed
+from ..studies.dependence import Dependence, dependence_from
 from ..studies.laws import build_law, checked_spec, describe_law
+from ..studies.starts import without_unit_factors
+from ..studies.study import Study
 
 COPULAS = {"independent": "Independent", **FAMILIES}
 STRUCTURES = {"pair": "A pair", "all": "All", "chain": "A chain", "published": "As published"}
+_STRUCTURES_IN_WORDS = {
+    "all": "between all inputs",
+    "chain": "along a chain",
+    "published": "in the published pattern",
+}
 EFFORTS = {"light": 2**16, "live": None, "more": 2**20, "most": 2**23}
 DF_RANGE = (1, 100)
 MAX_SEED = 999_999
@@ -112,6 +120,11 @@ class Setting:
                 return low, high, "Beyond this range the correlations are impossible together."
         return -1.0, 1.0, ""
 
+    def nearest_rho(self, rho: float) -> float:
+        """FGM goes a little past the two decimals of `rho_range`, so that a link can give θ = ±1."""
+        low, high, _ = self.rho_range()
+        return rho if self.copula == "fgm" and abs(rho) <= FGM_RHO_LIMIT else min(max(rho, low), high)
+
     def _correlations(self, rho: float) -> Array:
         distance = np.abs(np.subtract.outer(range(self.size), range(self.size)))
         if self.structure in ("all", "chain"):
@@ -127,29 +140,50 @@ class Setting:
         at = self.names.index
         return {(at(a), at(b)): value / self.entry.rho for (a, b), value in self.entry.published.items()}
 
-    def copulas(self) -> dict[tuple[str, ...], Copula]:
+    def _blocks(self) -> dict[tuple[str, ...], float | Array]:
+        """Each set of dependent inputs, with the ρ of all its pairs or else its matrix."""
         if self.copula == "independent":
             return {}
         if self.structure == "all":
-            return {self.names: self._matched(self.rho)}
+            return {self.names: self.rho}
         joined = list(range(self.size))
         if self.structure != "chain":
             pairs = self._pairs()
             joined = sorted({position for pair in pairs for position in pair})
             if len(joined) == 2 * len(pairs):
-                return {
-                    (self.names[i], self.names[j]): self._matched(self.rho * ratio)
-                    for (i, j), ratio in pairs.items()
-                }
-        matrix = self._correlations(self.rho)[np.ix_(joined, joined)].round(12)
-        copula = StudentCopula(matrix, self.df) if self.copula == "student" else GaussianCopula(matrix)
-        return {tuple(self.names[position] for position in joined): copula}
+                return {(self.names[i], self.names[j]): self.rho * ratio for (i, j), ratio in pairs.items()}
+        return {tuple(self.names[at] for at in joined): self._correlations(self.rho)[np.ix_(joined, joined)]}
 
-    def _matched(self, rho: float) -> Copula:
+    def copulas(self) -> dict[tuple[str, ...], Copula]:
+        return {names: self._matched(rho) for names, rho in self._blocks().items()}
+
+    def _matched(self, rho: float | Array) -> Copula:
         if self.copula in _ELLIPTICAL:
-            rho = round(rho, 12)
+            rho = np.round(rho, 12)
             return StudentCopula(rho, self.df) if self.copula == "student" else GaussianCopula(rho)
-        return copula_with_tau(self.copula, tau_of(rho))
+        return copula_with_tau(self.copula, tau_of(float(rho)))
+
+    def _stated(self, names: tuple[str, ...], rho: float | Array) -> Dependence:
+        spec: dict[str, Any] = {"copula": self.copula, "inputs": names, "measure": "parameter"}
+        spec |= {"df": self.df} if self.copula == "student" else {}
+        if self.copula not in _ELLIPTICAL:
+            # Six decimals can be read in a box, and move no share by more than 1e-5.
+            spec |= {"measure": "kendall", "value": round(tau_of(float(rho)), 6)}
+        else:
+            spec["matrix" if np.ndim(rho) else "value"] = np.round(rho, 12).tolist()
+        return dependence_from(spec, self.names)
+
+    def study(self) -> Study:
+        """The same question, in the form that Own model edits and a file holds."""
+        specs = self.entry.marginal_specs(self.size, self.marginal)
+        return Study(
+            formula=without_unit_factors(self.entry.formula(self.beta)),
+            laws={name: checked_spec(name, spec) for name, spec in specs.items()},
+            dependence=tuple(self._stated(names, rho) for names, rho in self._blocks().items()),
+            budget=self.budget,
+            seed=self.seed,
+            title=self.entry.title,
+        )
 
     @property
     def budget(self) -> int | None:
@@ -182,10 +216,21 @@ class Setting:
             f"{words}; {'ρ is the copula parameter' if self.copula in _ELLIPTICAL else 'θ is at its limit'}."
         )
 
-    def in_words(self) -> str:
-        beta = ", ".join(f"{value:g}" for value in self.beta)
-        dependence = f"{COPULAS[self.copula]} copula, ρ = {signed(self.rho)}"
-        return f"{self.entry.title}, β = ({beta}), {dependence if self.copulas() else 'independent inputs'}."
+    def in_words(self, *, with_copula: bool = True) -> str:
+        """Everything that the numbers depend on, so that two settings that differ never read the same."""
+        beta = ", ".join(f"{value:z.10g}" for value in self.beta)
+        parts = [self.entry.title, f"β = ({beta})"]
+        parts += [f"{self.marginal} marginals"] * (self.entry.laws is None)
+        if self.copula == "independent" and with_copula:
+            parts.append("independent inputs")
+        else:
+            freedom = f" with {self.df:.10g} df" * (self.copula == "student")
+            parts += [f"{COPULAS[self.copula]} copula{freedom}"] * with_copula
+            pair = f"between {listing([self.names[at] for at in self.pair])}"
+            parts.append(f"ρ = {self.rho:z.10g} {_STRUCTURES_IN_WORDS.get(self.structure, pair)}")
+        parts += [f"up to {self.budget:,} runs"] if self.budget else []
+        parts += [f"seed {self.seed}"] * bool(self.seed)
+        return f"{', '.join(parts)}.".replace("-", "−")
 
     def facts(self) -> dict[str, str]:
         """The setting, line by line, for a report."""
@@ -207,6 +252,7 @@ class Setting:
             "copula": self.copula,
             **({"among": self.structure, "pair": pair_id(self.pair)} if self.size > 2 else {}),
             "rho": f"{self.rho:z.10g}",
+            **({"df": f"{self.df:.10g}"} if self.copula == "student" else {}),
         }
 
     def to_text(self) -> str:
@@ -243,5 +289,5 @@ class Setting:
             and self.copula in COPULAS
             and self.effort in EFFORTS
             and self.structure in self.structures()
-            and self.rho_range()[0] <= self.rho <= self.rho_range()[1]
+            and self.nearest_rho(self.rho) == self.rho
         )

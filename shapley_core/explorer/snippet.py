@@ -31,7 +31,8 @@ def python_snippet(setting: Setting) -> str:
     marginals = "".join(f"    {name!r}: {_scipy_law(spec)},\n" for name, spec in specs.items())
     copulas = "".join(f"    {names!r}: sc.{copula!r},\n" for names, copula in setting.copulas().items())
     return (
-        ("import numpy as np\n" if "np." in marginals else "")
+        '# To import shapley_core from any folder, run "pip install ." once in the project\'s folder.\n'
+        + ("import numpy as np\n" if "np." in marginals else "")
         + "from scipy import stats\n\nimport shapley_core as sc\n\n"
         + f"model = {setting.entry.formula(setting.beta)!r}\n"
         + f"marginals = {{\n{marginals}}}\n"

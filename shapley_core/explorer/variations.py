@@ -78,10 +78,7 @@ def under_every_copula(setting: Setting) -> tuple[dict[str, Setting], list[str]]
     matched, unable = {}, []
     for key, title in COPULAS.items():
         other = replace(setting, copula=key)
-        if (
-            setting.structure in other.structures()
-            and other.rho_range()[0] <= other.rho <= other.rho_range()[1]
-        ):
+        if setting.structure in other.structures() and other.nearest_rho(other.rho) == other.rho:
             matched[title] = other
         else:
             unable.append(title)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..arrays import Array
-from ..results import KINDS, Indices, half_widths
+from ..results import KINDS, Indices, half_widths, shared_variance
 from .style import (
     INK,
     KIND_COLOURS,
@@ -39,20 +39,25 @@ def share_bars(result: Indices, independent: Indices | None = None, *, height: i
         outline["marker"] = {"color": _CLEAR, "line": {"color": NEUTRAL, "width": 1.5}}
         traces.append(outline | {"showlegend": not slot, "legendgroup": "alone"})
     lowest = min(result.shapley.min(), result.first_order.min(), result.total_order.min())
-    return _frame(traces + values, result.names, height, lowest)
+    return _frame(traces + values, result.names, height, lowest, f"Share of {shared_variance(result)}")
 
 
 def compared_bars(
-    names: Sequence[str], series: Mapping[str, Array], *, margins: Array | None = None, height: int = 320
+    names: Sequence[str],
+    series: Mapping[str, Array],
+    *,
+    margins: Array | None = None,
+    height: int = 320,
+    title: str = "Share of Var Y",
 ) -> Figure:
     """Any sets of shares side by side. The first has Shapley's colour and the ``margins``."""
     looks = [_SERIES_LOOKS[0], *((NEUTRAL, pattern) for pattern in "x-|+\\")]
     traces = [
-        _bars(names, label(title), shares, slot, len(series), looks[slot], None if slot else margins)
-        for slot, (title, shares) in enumerate(series.items())
+        _bars(names, label(name), shares, slot, len(series), looks[slot], None if slot else margins)
+        for slot, (name, shares) in enumerate(series.items())
     ]
     values = [_values(bars, len(series)) for bars in traces]
-    return _frame(traces + values, names, height, min(np.min(shares) for shares in series.values()))
+    return _frame(traces + values, names, height, min(np.min(shares) for shares in series.values()), title)
 
 
 def bars_by_case(results: Mapping[str, Indices], *, height: int = 320) -> Figure:
@@ -146,7 +151,7 @@ def _values(bars: Spec, slots: int) -> Spec:
     }
 
 
-def _frame(traces: list[Spec], names: Sequence[str], height: int, lowest: float) -> Figure:
+def _frame(traces: list[Spec], names: Sequence[str], height: int, lowest: float, title: str) -> Figure:
     floor = -0.03 if lowest > -0.03 else lowest - (0.15 if lowest < -0.05 else 0.02)
     return figure(
         traces,
@@ -154,5 +159,5 @@ def _frame(traces: list[Spec], names: Sequence[str], height: int, lowest: float)
         barmode="overlay",
         showlegend=True,
         xaxis=category_axis(names, range=[-0.5, len(names) - 0.5]),
-        yaxis=share_axis(range=[floor, 1.15]),
+        yaxis=share_axis(title, range=[floor, 1.15]),
     )

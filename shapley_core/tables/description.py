@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ..notation import listing, pretty
+from ..narration import most_changed
+from ..notation import leaders, listing, pretty
 from ..results import Indices
 from .selection import is_number, is_time
 
@@ -20,7 +21,7 @@ def headline(result: Indices, output: str) -> str:
     if len(result.names) == 1:
         return text
     share = _percent(result.shapley[leader])
-    if len(tied := np.flatnonzero(result.shapley > result.shapley[leader] - 1e-3)) > 1:
+    if len(tied := leaders(result.shapley, 1e-3)) > 1:
         text += f" {listing([result.names[at] for at in tied[:5]])} share the lead, with {share} each."
     else:
         text += f" {name} has the largest Shapley effect, {share}."
@@ -43,12 +44,12 @@ def linear_against_flexible(linear: Indices, flexible: Indices) -> str:
         f"{1 - flexible.unexplained:z.0%}."
     )
     change = flexible.shapley - linear.shapley
-    most = int(np.abs(change).argmax())
+    most, how = most_changed(change)
     if abs(change[most]) < 0.01:
         return f"{text} No share differs by as much as 0.01."
     return (
-        f"{text} The share of {pretty(linear.names[most])} differs most: "
-        f"{linear.shapley[most]:z.2f} by lines, {flexible.shapley[most]:z.2f} by curves."
+        f"{text} The share of {pretty(linear.names[most])} {how} from "
+        f"{linear.shapley[most]:z.2f} by lines to {flexible.shapley[most]:z.2f} by curves."
     )
 
 
