@@ -1,6 +1,9 @@
 """The home page: pick a function, β, ρ and a copula, and see the indices follow."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -10,10 +13,11 @@ from shapley_core.clouds import cloud_of
 from shapley_core.explorer.setting import Setting
 from shapley_core.explorer.snippet import python_snippet
 from shapley_core.explorer.variations import pair_cloud
+from shapley_core.formulas import parse_number
 from shapley_core.plots import clouds, curves, shares
 
 from .explorer_parts import comparisons, controls
-from .parts import chart, downloads, frame, link, live, model_views, pin, text, views
+from .parts import address, caption, chart, downloads, frame, link, live, model_views, pin, text, views
 
 
 def show() -> None:
@@ -21,24 +25,36 @@ def show() -> None:
     left, right = st.columns([1, 3.1], gap="medium")
     with left:
         setting = controls.show()
+    caption.start(setting.in_words(), f"Y = {setting.entry.formula(setting.beta)}")
     with right:
-        try:
-            _results(setting)
-        except InputError as error:
-            text.error(error)
+        _results(setting)
 
 
 def _results(setting: Setting) -> None:
     case = setting.case()
-    result = model_views.solve(case)
-    # Beside a pinned result, outlines would be a third thing to compare.
-    independent = None if link.get(pin.KEY) else model_views.solve_independent(setting.independent().case())
+    result = independent = None
     with st.container():
-        _headline(setting, case, result, independent)
+        try:
+            result = model_views.solve(case)
+            if not address.get(
+                pin.KEY
+            ):  # Beside a pinned result, outlines would be a third thing to compare.
+                independent = model_views.solve_independent(setting.independent().case())
+            _headline(setting, case, result, independent)
+        except InputError as error:
+            # The curves and the cloud do not need this point's shares, and show the way to some that exist.
+            with _beside_the_cloud(setting, case):
+                text.error(error)
     more_clouds: dict[str, tuple[int, int]] = {}
 
     def large_cloud() -> None:
         more_clouds[model_views.CLOUD] = model_views.cloud(case, setting.shown_pair)
+
+    def of_result(view: Callable[[Indices], None]) -> Callable[[], None]:
+        return lambda: view(result) if result else text.remark("This view needs the shares above.")
+
+    def of_subsets(view: Callable[[Indices], None]) -> Callable[[], None]:
+        return of_result(lambda found: view(model_views.with_subsets(case, found)))
 
     view = views.open_one(
         {
@@ -46,25 +62,23 @@ def _results(setting: Setting) -> None:
             "beta": ("Against β", lambda: comparisons.against_beta(setting)),
             "copulas": ("Copulas", lambda: comparisons.across_copulas(setting)),
             "cloud": ("Cloud", large_cloud),
-            "subsets": ("Subsets", lambda: views.origins(model_views.with_subsets(case, result))),
-            "groups": ("Groups", lambda: model_views.groups(case, result)),
-            "pairs": ("Pairs", lambda: views.interactions(model_views.with_subsets(case, result))),
-            "proportional": (
-                "Proportional",
-                lambda: views.proportional(model_views.with_subsets(case, result)),
-            ),
-            "event": ("Event", lambda: model_views.event(case, result, setting.entry.threshold)),
-            "convergence": ("Convergence", lambda: model_views.errors(case)),
-            "numbers": ("Numbers", lambda: _numbers(setting, result, independent)),
+            "subsets": ("Subsets", of_subsets(views.origins)),
+            "groups": ("Groups", of_result(partial(model_views.groups, case))),
+            "pairs": ("Pairs", of_subsets(views.interactions)),
+            "proportional": ("Proportional", of_subsets(views.proportional)),
+            "event": ("Event", of_result(partial(_event, setting, case))),
+            "convergence": ("Convergence", of_result(lambda _: model_views.errors(case))),
+            "numbers": ("Numbers", of_result(partial(_numbers, setting, independent))),
         }
     )
     if setting.copula != "independent":
-        _follow_rho(setting, independent, has_sweep=view == "rho", more_clouds=more_clouds)
+        with suppress(InputError):  # No ρ has an answer, which the page has said.
+            _follow_rho(setting, independent, has_sweep=view == "rho", more_clouds=more_clouds)
 
 
 def _pinned() -> tuple[Indices, str] | None:
     try:
-        pinned = Setting.from_text(link.get(pin.KEY))
+        pinned = Setting.from_text(address.get(pin.KEY))
         return model_views.solve(pinned.case()), pinned.in_words()
     except InputError as error:
         text.warning(error)
@@ -72,7 +86,7 @@ def _pinned() -> tuple[Indices, str] | None:
 
 
 def _headline(setting: Setting, case: Case, result: Indices, independent: Indices | None) -> None:
-    if pinned := link.get(pin.KEY) and _pinned():
+    if pinned := address.get(pin.KEY) and _pinned():
         before, after = st.columns(2)
         with before:
             pin.before(*pinned)
@@ -80,21 +94,43 @@ def _headline(setting: Setting, case: Case, result: Indices, independent: Indice
             views.bars(result, independent)
             text.verdict(pin.change(pinned[0], result), result)
         return
-    bars, cloud = st.columns([3, 1])
-    with bars:
+    with _beside_the_cloud(setting, case):
         views.bars(result, independent)
-    with cloud:
-        chart.show(
-            clouds.point_cloud(cloud_of(case.inputs, setting.shown_pair, case.model), height=views.HEIGHT),
-            "cloud",
-            "Draws of two inputs",
+    views.headline(result, independent, case.ignored())
+
+
+@contextmanager
+def _beside_the_cloud(setting: Setting, case: Case) -> Iterator[None]:
+    main, side = st.columns([3, 1])
+    with main:
+        yield
+    with side:
+        figure = clouds.point_cloud(
+            cloud_of(case.inputs, setting.shown_pair, case.model), height=views.HEIGHT
         )
-    views.headline(result, independent)
+        chart.show(figure, "cloud", "Draws of two inputs")
 
 
-def _numbers(setting: Setting, result: Indices, independent: Indices | None) -> None:
-    title = f"Shapley effects: {setting.entry.title}"
-    downloads.numbers(result, title=title, facts=setting.facts(), seed=setting.seed, independent=independent)
+def _event(setting: Setting, case: Case, result: Indices) -> None:
+    """It starts at the model's own threshold, or else at the output's top tenth."""
+    usual = case.output_quantile(0.9) if setting.entry.threshold is None else setting.entry.threshold
+    control, figure = st.columns([1, 4])
+    with control:
+        typed = link.text("The event: Y above", "above", link.encode_number(usual))
+    with figure:
+        model_views.event(case, result, parse_number(typed, "The threshold"))
+
+
+def _numbers(setting: Setting, independent: Indices | None, result: Indices) -> None:
+    title, ignored = f"Shapley effects: {setting.entry.title}", setting.case().ignored()
+    downloads.numbers(
+        result,
+        title=title,
+        facts=setting.facts(),
+        seed=setting.seed,
+        independent=independent,
+        ignored=ignored,
+    )
     st.code(python_snippet(setting), language="python", wrap_lines=True)
 
 

@@ -12,7 +12,7 @@ from shapley_core.tables import description
 from .data_parts import source
 from .data_parts.question import Question, ask
 from .data_parts.source import Table
-from .parts import chart, downloads, frame, text, views
+from .parts import caption, chart, downloads, frame, text, views
 
 _PREVIEW_ROWS = 100
 
@@ -25,6 +25,7 @@ def show() -> None:
         if table is None:
             return
         question = ask(table)
+    caption.start(*(f"{label}: {fact}" for label, fact in question.facts(table).items()))
     with right:
         try:
             result = question.answer(table)

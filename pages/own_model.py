@@ -1,15 +1,18 @@
 """Type a formula, say what its inputs are, and get their shares."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
 
 from shapley_core import Indices, InputError
+from shapley_core.formulas import parse_number
 from shapley_core.studies.study import Study
 
 from .model_parts import dependence, files, formula, marginals, settings
 from .model_parts.draft import Draft
-from .parts import downloads, frame, model_views, text, views
+from .parts import address, caption, downloads, frame, model_views, text, views
 
 _STYLE = (Path(__file__).parent / "model_parts" / "style.css").read_text("utf-8")
 _WIDTHS = (1, 1.08)
@@ -29,14 +32,13 @@ def show() -> None:
     with controls:
         study = _study(draft, typed, used)
     with buttons:
-        files.buttons(None if draft.faults else study)
+        files.buttons(draft, study)
+    caption.start(study.in_words())
     with answer, st.container(key="answer"):
         if draft.faults:
             _wait(draft)
             return
-        found = _answer(study)
-        for omission in draft.omissions:
-            text.warning(omission)
+        found = _answer(study, draft.omissions)
     if found:
         with more:
             _views(study, *found)
@@ -66,25 +68,36 @@ def _wait(draft: Draft) -> None:
         text.warning(f"The shares come back when this is mended, under {part}.\n{fault}")
 
 
-def _answer(study: Study) -> tuple[Indices, Indices | None] | None:
+def _answer(study: Study, omissions: Sequence[str]) -> tuple[Indices, Indices | None] | None:
     try:
         case = study.case()
         result = model_views.solve(case)
     except InputError as error:
         text.error(error)
+        for omission in omissions:
+            text.warning(omission)
         return None
+    # As warnings of the result, they go with it into every download.
+    result = replace(result, warnings=(*omissions, *result.warnings))
     independent = model_views.solve_independent(case) if study.dependence else None
+    caption.add(*result.notes)
     views.bars(result, independent)
-    views.headline(result, independent)
-    if study.threshold is not None:
-        text.remark(f"These are shares of the event that the output is above {study.threshold:g}.")
+    views.headline(result, independent, case.ignored())
     return result, independent
 
 
 def _views(study: Study, result: Indices, independent: Indices | None) -> None:
     def numbers() -> None:
         title = study.title or "Shapley effects"
-        downloads.numbers(result, title=title, facts=study.facts(), seed=study.seed, independent=independent)
+        ignored = study.case().ignored()
+        downloads.numbers(
+            result,
+            title=title,
+            facts=study.facts(),
+            seed=study.seed,
+            independent=independent,
+            ignored=ignored,
+        )
         text.remark(f"Dependence: {study.facts()['Dependence']}.")
 
     def cloud() -> None:
@@ -97,7 +110,11 @@ def _views(study: Study, result: Indices, independent: Indices | None) -> None:
 
     def event() -> None:
         case = study.output_case()
-        model_views.event(case, model_views.solve(case), study.threshold)
+        if (level := study.threshold) is None:
+            # An address may give "above", as in the Explorer.
+            level = parse_number(address.get("above") or str(case.output_quantile(0.9)), "The threshold")
+        model_views.event(case, model_views.solve(case), level)
+        text.remark(f"The threshold is set under {settings.SETTINGS}.")
 
     views.open_one(
         {

@@ -1,32 +1,7 @@
 """Shapley effects and Sobol' indices for models and tables whose inputs may be dependent."""
 
-from .analysis import analyze
-from .errors import InputError
-from .games import shapley_values
-from .inputs.archimedean import ClaytonCopula, FrankCopula, GumbelCopula
-from .inputs.elliptical import GaussianCopula, StudentCopula
-from .inputs.fgm import FGMCopula
-from .inputs.joint import Inputs
-from .results import Indices
-from .routes.closed_forms import exponential_gaussian, linear_gaussian
-from .tables import analyze_table, read_table
-from .version import __version__
+import lazy_loader
 
-__all__ = [
-    "ClaytonCopula",
-    "FGMCopula",
-    "FrankCopula",
-    "GaussianCopula",
-    "GumbelCopula",
-    "Indices",
-    "InputError",
-    "Inputs",
-    "StudentCopula",
-    "__version__",
-    "analyze",
-    "analyze_table",
-    "exponential_gaussian",
-    "linear_gaussian",
-    "read_table",
-    "shapley_values",
-]
+# The public names are listed in __init__.pyi. Each is imported at its first use, so that the command is
+# running, and can be stopped cleanly, before NumPy, SciPy and pandas have loaded.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,6 +1,8 @@
 """A second process for short analyses, so that a server's one interpreter is left to draw pages."""
 
 import os
+import signal
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
@@ -16,6 +18,7 @@ _pools: list[tuple[ProcessPoolExecutor, Semaphore]] = []
 
 
 def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C goes to every process. The server ends these.
     threadpool_limits(1, user_api="blas")
     Thread(target=_exit_with_parent, daemon=True).start()
 
@@ -27,12 +30,26 @@ def _exit_with_parent() -> None:
 
 
 @contextmanager
+def _deaf_children() -> Iterator[None]:
+    """Processes started inside hear no Ctrl-C even while they load. Windows has no way to ask for that."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextmanager
 def working() -> Iterator[None]:
     """While this is open, `run` uses the spare cores."""
     count = min(max((os.cpu_count() or 1) - 1, 1), _MOST_WORKERS)
     with ProcessPoolExecutor(count, get_context("spawn"), _start_worker) as pool:
-        for _ in range(count):
-            pool.submit(int)  # Processes start on demand, and the first student should not wait for one.
+        with _deaf_children():
+            for _ in range(count):
+                pool.submit(int)  # Processes start on demand, and the first student should not wait for one.
         _pools.append((pool, Semaphore(3 * count)))
         try:
             yield

@@ -10,7 +10,7 @@ from shapley_core.plots import clouds, curves, shares
 from shapley_core.results import least_precision
 from shapley_core.sweeps import Sweep
 
-from ..parts import chart, jobs, model_views, text, views
+from ..parts import caption, chart, jobs, model_views, text, views
 
 
 def sweep_over_rho(setting: Setting) -> Sweep:
@@ -52,19 +52,23 @@ def against_beta(setting: Setting) -> None:
 
 def across_copulas(setting: Setting) -> None:
     matched, unable = under_every_copula(setting)
-    results = {}
+    results, undefined = {}, []
     with jobs.turn("Trying every copula", background=True) as progress:
         for done, (title, other) in enumerate(matched.items()):
             progress(done / len(matched))
             try:
                 results[title] = model_views.solve(other.case())
             except InputError:
-                unable.append(title)
+                undefined.append(title)
+    if not results:
+        raise InputError("No copula gives any shares here.")
+    caption.start(setting.in_words(with_copula=False), f"Y = {setting.entry.formula(setting.beta)}")
     pictures = {title: pair_cloud(matched[title], setting.shown_pair) for title in results}
     figure = shares.bars_by_case(results, height=views.HEIGHT - 40)
     chart.show(figure, "copulas", "Shapley effects under each copula")
     chart.show(clouds.cloud_row(pictures, height=150), "copula-clouds", "The same pair under each copula")
     missing = f" {listing(unable)} cannot give this dependence." * bool(unable)
+    missing += f" Under {listing(undefined)} there are no shares." * bool(undefined)
     text.sentence(
         narration.copula_summary(results, setting.rho) + missing,
         least_precision(results.values()).capitalize(),

@@ -10,7 +10,8 @@ from shapley_core.explorer.presets import PRESETS
 from shapley_core.explorer.setting import COPULAS, DF_RANGE, EFFORTS, MAX_SEED, STRUCTURES, Setting, pair_id
 from shapley_core.notation import listing, pretty, signed
 
-from ..parts import frame, limits, link, live, pin, text
+from ..model_parts.fields import as_address
+from ..parts import address, frame, limits, link, live, pin, text
 
 _EFFORTS = {
     "light": "Few",
@@ -22,7 +23,7 @@ _FUNCTION_KEYS = ("d", "b", "marginal", "among", "pair", "rho", "beta", "input",
 
 
 def _open(setting: Setting) -> None:
-    link.update({**setting.address(), pin.KEY: link.get(pin.KEY) or None}, clear=True)
+    address.update({**setting.address(), pin.KEY: address.get(pin.KEY) or None}, clear=True)
     st.session_state["presets"] = False
 
 
@@ -41,7 +42,7 @@ def show() -> Setting:
     with st.expander("About, and accuracy"):
         st.markdown(f"{setting.entry.about} Source: {setting.entry.source}.")
         setting = _accuracy(setting)
-        frame.page_link("own-model", "Edit it as your own model", {"start": setting.function})
+        frame.page_link("own-model", "Edit it as your own model", as_address(setting.study()))
     with actions:
         with st.popover("Show me", icon=":material/lightbulb:", key="presets", on_change="rerun") as menu:
             for title, preset in PRESETS.items() if menu.open else ():
@@ -110,7 +111,7 @@ def _correlation(setting: Setting) -> Setting:
         return replace(setting, rho=0.0)
     low, high, limit = setting.rho_range()
     asked = link.read_number("rho", setting.rho, -1, 1)
-    rho = min(max(asked, low), high)
+    rho = setting.nearest_rho(asked)
     live.slider("Correlation ρ", "rho", low, high, setting.rho, value=rho)
     setting = replace(setting, rho=rho)
     text.remark(f"{setting.dependence_in_words()} {limit * (rho == asked)}")

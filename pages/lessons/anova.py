@@ -6,7 +6,7 @@ import streamlit as st
 
 from shapley_core.lessons.anova import SUBSCRIPTS, Anova, decompose, quadrature_error, tangents
 from shapley_core.lessons.surfaces import SURFACES, Surface
-from shapley_core.notation import pretty
+from shapley_core.notation import leaders, listing, pretty
 from shapley_core.plots.lessons import anova as plots
 
 from ..parts import chart, frame, layout, lesson, link, text
@@ -88,7 +88,7 @@ def _black_box() -> None:
         layout.formula(
             rf"\frac{{\operatorname{{Var}} \mathrm E[Y \mid \text{{{surface.inputs[1]}}}]}}"
             r"{\operatorname{Var} Y}",
-            rf"= \frac{{{anova.variances[1]:.2f}}}{{{anova.variance:.2f}}} = {anova.shares[1]:.3f}",
+            rf"= \frac{{{number(anova.variances[1])}}}{{{number(anova.variance)}}} = {anova.shares[1]:.3f}",
         )
 
 
@@ -126,13 +126,20 @@ def _pieces() -> None:
 def _largest_piece(anova: Anova, surface: Surface) -> str:
     first, second, together = anova.shares
     if together < 5e-4:
-        return f"With no interaction, the inputs split the variance cleanly: {first:.0%} and {second:.0%}."
-    if together >= max(first, second):
-        return f"The largest piece of the variance, {together:.0%}, belongs to neither input alone."
-    return (
-        f"The main effect of {pretty(surface.inputs[int(second > first)])} is the largest piece, "
-        f"{max(first, second):.0%}. Another {together:.1%} belongs to neither input alone."
+        amount = "next to no" if together > 1e-9 else "no"
+        return (
+            f"With {amount} interaction, the inputs split the variance cleanly: {first:.0%} and {second:.0%}."
+        )
+    pieces = [*(f"the main effect of {pretty(name)}" for name in surface.inputs), "the interaction"]
+    largest, share = leaders(anova.shares, 5e-4), f"{anova.shares.max():.0%}"
+    if largest == [2]:
+        return f"The largest piece of the variance, {share}, belongs to neither input alone."
+    named = listing([pieces[at] for at in largest])
+    lead = (
+        f"is the largest piece, {share}" if len(largest) == 1 else f"tie for the largest piece, {share} each"
     )
+    rest = f" Another {together:.1%} belongs to neither input alone." * (2 not in largest)
+    return f"T{named[1:]} {lead}.{rest}"
 
 
 def _orthogonal() -> None:
@@ -144,7 +151,7 @@ def _orthogonal() -> None:
             r"So $\operatorname{Var} \sum_u f_u$ has no cross terms. This step needs independent inputs."
         )
         surface, setting = _pick("Surface, with uniform inputs", "f", list(SURFACES), "a")
-        labels = {pair: rf"${_TERMS[u]} \times {_TERMS[v]}$" for pair, (u, v) in _PAIRS.items()}
+        labels = {pair: f"{_TERMS_IN_WORDS[u]} × {_TERMS_IN_WORDS[v]}" for pair, (u, v) in _PAIRS.items()}
         u, v = _PAIRS[link.choice("Product", "pair", labels, "1-12", style="pills")]
     with right:
         anova = decompose(surface, setting)

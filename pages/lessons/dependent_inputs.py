@@ -4,7 +4,6 @@ from dataclasses import replace
 from math import sqrt
 
 import numpy as np
-import streamlit as st
 
 from shapley_core import Indices
 from shapley_core.clouds import cloud_of
@@ -22,7 +21,7 @@ from shapley_core.plots.style import KIND_COLOURS
 from shapley_core.results import KINDS
 from shapley_core.sweeps import sweep
 
-from ..parts import frame, layout, lesson, link, live, text, views
+from ..parts import caption, frame, layout, lesson, link, live, text, views
 from ..parts.layout import chart_row
 
 _PARTS = {
@@ -74,7 +73,7 @@ def _any_law() -> None:
             "x_u]$ makes sense for any law. Learning one more input never explains less, so no gain is "
             "negative. Song, Nelson and Staum estimate the average from orders drawn at random."
         )
-        st.latex(r"Y = x_1 + \beta x_2")
+        layout.model(r"Y = x_1 + \beta x_2", "Y = x₁ + βx₂")
         law = link.choice("Law of the inputs", "law", _LAWS)
         rho = live.slider("Correlation ρ", "rho", -1, 1, 0.8) if law == "gaussian" else 0.0
         beta = link.slider("Slope β", "beta", -3, 3, 2 if law in ("equal", "constant") else 0, 0.1)
@@ -122,6 +121,7 @@ def _bijection() -> None:
         )
         tie = link.choice("The tie", "tie", _LINKS, style="buttons")
         power = link.integer("Power of ten, k", "k", 0, 6, 6)
+        caption.add("Y = 10ᵏx₁ + x₂")
         text.remark("x₂ takes equally likely values from −1 to 1.")
     with right:
         result, untied = bijections.tied_indices(tie, power), bijections.untied_indices(tie, power)
@@ -169,6 +169,7 @@ def _transform() -> None:
             link.choice("Record x₂ as", "g2", labels, "rank"),
         )
         rho = live.slider("Correlation ρ", "rho", -1, 1, 0.7)
+        caption.add(f"Y = {reexpression.BETA[0]:g}x₁ + x₂")
 
     def charts_at(value: float) -> live.Charts:
         series = {
@@ -228,7 +229,7 @@ def _bracket() -> None:
             "swap those two, and can push Shapley past both. Here all three inputs are standard normal, "
             "and only $x_1$ and $x_3$ are correlated."
         )
-        st.latex("Y = x_1 + x_2 x_3")
+        layout.model("Y = x_1 + x_2 x_3", "Y = x₁ + x₂x₃")
         rho = live.slider("ρ of x₁ and x₃", "rho", -1, 1, _HALF_SHARED)
         player = views.pick_input("Input to follow", "input", swept.names, 2)
     name = pretty(swept.names[player])
@@ -265,7 +266,10 @@ def _bracket() -> None:
         shading = " The shading marks every ρ at which it is not between them." * bool(
             stretches_outside(player)
         )
-        text.verdict(sentences[place] + shading, result)
+        gaps = np.abs(result.shapley[player] - [result.first_order[player], result.total_order[player]])
+        margin = {"inside": 1, "reversed": gaps.sum()}.get(place, gaps.min())
+        narrowly = " The gap is under 0.001." * bool(margin < 0.001)
+        text.verdict(sentences[place] + narrowly + shading, result)
         j = player + 1
         terms = (
             (rf"\underline\tau^2_{j}", result.first_order[player]),

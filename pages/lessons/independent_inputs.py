@@ -8,14 +8,14 @@ from shapley_core.arrays import Array
 from shapley_core.lessons import cost, lmg, units
 from shapley_core.lessons.product_model import ProductModel
 from shapley_core.narration import provenance
-from shapley_core.notation import pretty
+from shapley_core.notation import leaders, listing, pretty
 from shapley_core.plots.lessons import independent_effects as plots
 from shapley_core.plots.lessons.coalitions import gains_by_order
 from shapley_core.plots.shares import compared_bars
 from shapley_core.results import value_table
 
 from ..parts import chart, frame, layout, lesson, link, live, text, views
-from ..parts.layout import HEIGHT, number
+from ..parts.layout import HEIGHT, number, operand
 
 _BETA = (2, 1, 0.8)
 _NAMES = ("x1", "x2", "x3")
@@ -126,7 +126,7 @@ def _units() -> None:
             "each input gets the variance of its own term.\n\n"
             r"A change of units moves $\beta_j$ and $\operatorname{sd} x_j$ in opposite ways."
         )
-        st.latex(r"\text{price} = \beta_0 + \textstyle\sum_j \beta_j x_j")
+        layout.model(r"\text{price} = \beta_0 + \textstyle\sum_j \beta_j x_j", "Price = β₀ + Σ βⱼxⱼ")
         text.remark("Area is in square metres, and age in years.")
         unit = link.choice("Distance from town, in", "unit", _UNITS, "km", style="buttons")
         spread = link.slider("Its standard deviation, in km", "sd", 0, 12, units.USUAL_SPREAD, 0.5)
@@ -135,18 +135,19 @@ def _units() -> None:
         result = model.indices()
         series = {"Shapley effect": result.shapley, "Share of Σ|β|": model.coefficient_shares}
         names = [f"{name}, β = {layout.in_words(b)}" for name, b in zip(units.NAMES, model.beta, strict=True)]
-        figure = compared_bars(names, series, height=HEIGHT)
-        figure["layout"]["yaxis"]["title"]["text"] = "Share"
+        figure = compared_bars(names, series, height=HEIGHT, title="Share")
+        first, *tied = (units.NAMES[at] for at in leaders(result.shapley, 5e-4))
+        lead = f"{listing([first, *tied])} tie for" if tied else f"{first} has"
         chart.show(figure, "units", "Shapley effects beside the sizes of the coefficients")
         text.sentence(
             f"In {_UNITS[unit].lower()}, {units.NAMES[model.coefficient_shares.argmax()]} has the largest "
-            f"coefficient. In any unit, {units.NAMES[result.shapley.argmax()]} has the largest Shapley "
+            f"coefficient. In any unit, {lead} the largest Shapley "
             f"effect, {result.shapley.max():.0%}.",
             provenance(result),
         )
         layout.formula(
             r"\varphi_\text{distance} = \beta^2 \operatorname{Var} x",
-            rf"= ({number(model.beta[1])})^2 \times {number(model.sd[1])}^2",
+            rf"= ({operand(model.beta[1])})^2 \times {operand(model.sd[1])}^2",
             rf"= {number(model.effects[1])} = {result.shapley[1]:.3f}\,\sigma^2",
         )
         lesson.open_in_explorer(model.setting())
@@ -168,7 +169,7 @@ def _lmg() -> None:
             link.choice("Data", "data", {"model": "A model", "iris": "Irises"}, style="buttons") == "model"
         )
         if is_model:
-            st.latex(r"Y = 2x_1 + x_2 + x_3 + \varepsilon")
+            layout.model(r"Y = 2x_1 + x_2 + x_3 + \varepsilon", "Y = 2x₁ + x₂ + x₃ + ε")
             rho = live.slider("ρ of x₁ and x₂", "rho", -1, 1, 0.6)
             text.remark("The inputs and the noise are standard normals.")
             r_squared, badge = lmg.population_r_squared(rho), "Exact: closed form"

@@ -9,9 +9,15 @@ from shapley_core import Indices, games, linear_gaussian
 from shapley_core.arrays import Array
 from shapley_core.clouds import cloud_of
 from shapley_core.explorer.setting import Setting
-from shapley_core.lessons.gaussian_gains import Term, chain_correlation, output_covariances, terms_of
+from shapley_core.lessons.gaussian_gains import (
+    Term,
+    chain_correlation,
+    freezing_costs,
+    output_covariances,
+    terms_of,
+)
 from shapley_core.lessons.joint_laws import RHOS, normal_pair
-from shapley_core.notation import pretty, subset_name
+from shapley_core.notation import leaders, listing, pretty, subset_name
 from shapley_core.plots.clouds import point_cloud
 from shapley_core.plots.lessons.gaussian_gains import subset_bars, term_bars
 from shapley_core.plots.lessons.parameter_curves import curves_against
@@ -38,7 +44,7 @@ def show() -> None:
 
 
 def _model_controls() -> tuple[Array, float]:
-    st.latex(r"Y = \beta_1 x_1 + \beta_2 x_2 + \beta_3 x_3")
+    layout.model(r"Y = \beta_1 x_1 + \beta_2 x_2 + \beta_3 x_3", "Y = β₁x₁ + β₂x₂ + β₃x₃, inputs in a chain")
     rho = live.slider("Correlation ρ", "rho", -1, 1, _USUAL_RHO)
     text.remark("Standard normals in a chain: neighbours have correlation ρ, and x₁ and x₃ have ρ².")
     with st.container(horizontal=True, gap="xsmall", key="coefficients"):
@@ -100,13 +106,15 @@ def _terms() -> None:
 
 
 def _terms_in_words(terms: list[Term], name: str) -> str:
-    best = max(terms, key=lambda term: round(term.gain, 9))
+    best, *tied = (terms[at] for at in leaders(np.array([term.gain for term in terms]), 1e-9))
     words = f"Alone, {name} explains {terms[0].gain:.0%} of the variance."
     if best.known:
         words += (
             f" It adds most after {subset_name(best.known, _NAMES)}: {best.explained:.0%} of the "
             f"{best.left:.0%} that is left."
         )
+        if tied:
+            words += f" It adds as much after {listing([subset_name(term.known, _NAMES) for term in tied])}."
     else:
         words += " It adds no more than that when it comes later."
     if any(term.explained is None for term in terms):
@@ -165,7 +173,7 @@ def _values() -> None:
 
 
 def _matrix(entries: Array) -> str:
-    rows = r" \\ ".join(" & ".join(f"{round(entry, 3):zg}" for entry in row) for row in entries)
+    rows = r" \\ ".join(" & ".join(layout.operand(entry) for entry in row) for row in entries)
     return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
 
 
@@ -179,6 +187,14 @@ def _together_answer() -> tuple[str, str]:
     )
 
 
+def _against_total(result: Indices) -> str:
+    total = result.total_order[0]
+    if total < 0.5:
+        lesson_drawn = "Under dependence, a small total index does not let you freeze an input."
+        return f"though its total index is {total:.3f}. {lesson_drawn}"
+    return f"and its total index is {total:.3f}. Move ρ towards ±1: the index falls, but not the cost."
+
+
 def _unused() -> None:
     beta = np.array(_UNUSED_BETA)
     left, right = layout.columns()
@@ -188,7 +204,7 @@ def _unused() -> None:
             "arrives first half of the time. A Shapley effect rewards information about $Y$, whether or "
             "not the model uses it."
         )
-        st.latex(r"Y = x_1 + 0 \cdot x_2")
+        layout.model(r"Y = x_1 + 0 \cdot x_2", "Y = x₁ + 0·x₂")
         rho = live.slider("Correlation ρ", "rho", -1, 1, 0.8)
     swept = sweep(lambda value: _indices(beta, value), RHOS)
     curves = {pretty(name): (swept.shares[:, 0, j], input_line(j)) for j, name in enumerate(swept.names)}
@@ -207,10 +223,10 @@ def _unused() -> None:
             "cloud": (2.8, "The inputs"),
         }
         chart_row(charts_at(rho), places)
-        result = _indices(beta, rho)
+        result, costs = _indices(beta, rho), freezing_costs(beta, chain_correlation(rho, 2))
         text.verdict(
-            f"x₂ gets {result.shapley[1]:.1%} with a coefficient of 0. Its total index is "
-            f"{result.total_order[1]:.3g}: that is the one to ask before dropping an input.",
+            f"x₂ gets {result.shapley[1]:.1%} with a coefficient of 0, and freezing it at its mean costs "
+            f"{costs[1]:.0%} of the variance. Freezing x₁ costs {costs[0]:.0%}, {_against_total(result)}",
             result,
         )
         layout.formula(

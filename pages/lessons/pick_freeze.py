@@ -181,7 +181,7 @@ def _dependent() -> None:
             "The cure is to draw the picked coordinates from their **conditional** law, "
             "given the frozen ones."
         )
-        st.latex("Y = 2x_1 + x_2")
+        layout.model("Y = 2x_1 + x_2", "Y = 2x₁ + x₂")
         rho = live.slider("Correlation ρ", "rho", -1, 1, 0.8)
         text.remark("The inputs are standard normals.")
     with right:

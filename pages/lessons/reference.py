@@ -2,7 +2,11 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import streamlit as st
+
+from shapley_core import linear_gaussian
+from shapley_core.lessons.gaussian_gains import freezing_costs
 
 from ..parts import frame, layout
 
@@ -18,9 +22,15 @@ _QUESTIONS = (
         "It need not be the sum of their first-order indices",
     ),
     (
-        "Can I freeze this input?",
-        "**Total index:** yes, if it is near 0",
-        "Under dependence, near 0 may mean only that the others reveal it",
+        "Can I stop measuring this input?",
+        "**Total index:** yes, if it is near 0 and you still measure all the others",
+        "Under dependence, the model then needs the input predicted from them",
+    ),
+    (
+        "Can I freeze it at a constant?",
+        "**Freezing cost:** the mean squared change in $Y$ when you do, over $\\sigma^2$",
+        "A total index near 0 is enough only for independent inputs. In $a + b + c$ with standard normals "
+        "and corr$(a, b) = 0.99$, the total index of $a$ is {total:.3f}, yet freezing it costs {cost:.0%}",
     ),
     (
         "How do I split the variance among all inputs?",
@@ -118,8 +128,11 @@ def _table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def _questions() -> None:
+    beta, cov = np.ones(3), np.array([[1, 0.99, 0], [0.99, 1, 0], [0, 0, 1]])
+    example = {"total": linear_gaussian(beta, cov).total_order[0], "cost": freezing_costs(beta, cov)[0]}
     # Two columns, because three are too narrow on a phone.
-    _table([("You ask", "Use"), *((question, f"{use}. {caution}.") for question, use, caution in _QUESTIONS)])
+    rows = [(question, f"{use}. {caution.format(**example)}.") for question, use, caution in _QUESTIONS]
+    _table([("You ask", "Use"), *rows])
 
 
 def _notation() -> None:

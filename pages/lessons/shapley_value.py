@@ -14,7 +14,7 @@ from shapley_core.lessons.coalitions import PLAYERS, WORTHS
 from shapley_core.notation import listing
 from shapley_core.plots.lessons import coalitions as plots
 
-from ..parts import chart, frame, layout, lesson, link, text
+from ..parts import address, chart, frame, layout, lesson, link, text
 from ..parts.layout import HEIGHT, bracketed, in_words, number
 
 _SHAPLEY = "Shapley value"
@@ -52,7 +52,9 @@ def _part(words: str, control: Callable[[int], Callable[[Array], None]]) -> None
             players = int(
                 link.choice("Players", "players", counts, "3", style="buttons", resets=("who", "pair"))
             )
-            st.button("Reset the game", type="tertiary", on_click=link.update, args=(dict.fromkeys(WORTHS),))
+            st.button(
+                "Reset the game", type="tertiary", on_click=address.update, args=(dict.fromkeys(WORTHS),)
+            )
         cells = _cells(players)
         draw = control(players)
     with layout.answer(right):
@@ -115,20 +117,25 @@ def _compare(names: list[str], rules: Mapping[str, Mapping[str, Array]], target:
             chart.show(figure, key, f"What each player is paid: {title}")
 
 
+def _rival_verdict(
+    found: float, required: float, breach: str = "breaks the axiom", luck: str = "obey the axiom in this game"
+) -> str:
+    """A rule that breaks an axiom may still obey it in one game."""
+    if axioms.agree(found, required):
+        return f"which happens to {luck}. Other games break it."
+    return f"which {breach}."
+
+
 def _efficiency(values: Array) -> None:
     names, split, rival = _names(values), games.shapley(values), axioms.banzhaf(values)
     rules = {_SHAPLEY: split, "Mean over coalitions, not orders": rival}
     with_sums = {title: {"Paid": np.append(paid, paid.sum())} for title, paid in rules.items()}
     _compare([*names, "Sum"], with_sums, values[-1])
-    verdict = (
-        "which happens to fit this game too"
-        if axioms.agree(rival.sum(), values[-1])
-        else "which does not fit"
-    )
+    verdict = _rival_verdict(rival.sum(), values[-1], "does not fit", "fit this game too")
     text.sentence(
         f"The team earns {in_words(values[-1])}, the dashed line, "
         f"and Shapley pays out {in_words(split.sum())}. "
-        f"Giving every coalition the same weight pays out {in_words(rival.sum())}, {verdict}.",
+        f"Giving every coalition the same weight pays out {in_words(rival.sum())}, {verdict}",
         "Exact",
     )
     layout.formula(
@@ -145,9 +152,11 @@ def _dummy(values: Array) -> None:
         title: {"Before": np.append(rule(values), 0), "With Z": rule(joined)} for title, rule in rules.items()
     }
     _compare([*_names(values), "Z"], paid)
+    rival = axioms.equal_split(joined)[-1]
+    verdict = _rival_verdict(rival, 0)
     text.sentence(
         f"Z joins and adds nothing to any coalition. Shapley pays {in_words(games.shapley(joined)[-1])} to Z "
-        f"and the others as before. An equal split hands {in_words(axioms.equal_split(joined)[-1])} to Z.",
+        f"and the others as before. An equal split hands {in_words(rival)} to Z, {verdict}",
         "Exact",
     )
     layout.formula(
@@ -163,9 +172,10 @@ def _symmetry(pair: str, values: Array) -> None:
     paid = {title: {"As typed": rule(values), "As twins": rule(twinned)} for title, rule in rules.items()}
     _compare(_names(values), paid)
     split, rival = games.shapley(twinned)[both], axioms.first_come(twinned)[both]
+    verdict = _rival_verdict(rival[0], rival[1])
     text.sentence(
         f"Average the worths so that {pair[0]} and {pair[1]} are interchangeable. Shapley then pays "
-        f"{_paid(list(pair), split)}. One fixed order of arrival pays {_paid(list(pair), rival)}.",
+        f"{_paid(list(pair), split)}. One fixed order of arrival pays {_paid(list(pair), rival)}, {verdict}",
         "Exact",
     )
     first, second = (rf"\text {name}" for name in pair)
@@ -184,7 +194,7 @@ def _bonus_controls(players: int) -> Callable[[Array], None]:
 
 
 def _additivity(pair: str, bonus: float, values: Array) -> None:
-    names, player = _names(values), PLAYERS.index(pair[0])
+    names = _names(values)
     extra = axioms.bonus_game(len(names), coalitions.coalition_mask(pair), bonus)
     rules = {
         _SHAPLEY: games.shapley,
@@ -195,13 +205,20 @@ def _additivity(pair: str, bonus: float, values: Array) -> None:
         names, {title: {"Job by job": apart, "Both at once": whole} for title, (apart, whole) in paid.items()}
     )
     (_, split), (apart, together) = paid.values()
+    # The first of the pair, unless the rival rule goes wrong only for someone else.
+    first = PLAYERS.index(pair[0])
+    player = next(
+        (at for at in (first, *range(len(names))) if not axioms.agree(apart[at], together[at])), first
+    )
+    verdict = _rival_verdict(apart[player], together[player])
     rival = f"pays {in_words(apart[player])} job by job and {in_words(together[player])} for both at once"
     text.sentence(
-        f"A second job, worth {in_words(bonus)}, needs just {pair[0]} and {pair[1]}. Shapley pays {pair[0]} "
-        f"{in_words(split[player])} however the books are kept. The other rule {rival}.",
+        f"A second job, worth {in_words(bonus)}, needs just {pair[0]} and {pair[1]}. "
+        f"Shapley pays {names[player]} {in_words(split[player])} however the books are kept. "
+        f"The other rule {rival}, {verdict}",
         "Exact",
     )
-    share = rf"\varphi_\text {pair[0]}"
+    share = rf"\varphi_\text {names[player]}"
     layout.formula(
         rf"{share}(\mathrm{{val}} + \mathrm{{val}}') = {share}(\mathrm{{val}}) + {share}(\mathrm{{val}}')",
         f"= {number(games.shapley(values)[player])} + {number(games.shapley(extra)[player])}",

@@ -62,7 +62,8 @@ def _closed_and_total() -> None:
         frame.prose(
             r"Each node is one ANOVA variance $\sigma_v^2$. The **closed** index of $u$ adds those inside "
             "$u$: if it is large, $x_u$ matters. The **total** index adds all that touch $u$: if it is "
-            r"small, $x_u$ does not. Divided by $\sigma^2$, each reads like an $R^2$."
+            "small, and the inputs are independent, $x_u$ does not. "
+            r"Divided by $\sigma^2$, each reads like an $R^2$."
         )
         subset, beta = _controls("The subset u", "u", 0b0011)
     with layout.answer(right):
@@ -130,9 +131,10 @@ def _freeze() -> None:
     left, right = layout.columns()
     with left:
         frame.prose(
-            "To simplify a model, hold some inputs at a fixed value $c$. The **total** index says what that "
-            "costs: if the frozen values are drawn at random, the mean squared error is twice the total "
-            "index. The closed index is no guide."
+            "To simplify a model, hold some inputs at a fixed value $c$. For independent inputs the "
+            "**total** index says what that costs: if the frozen values are drawn at random, the mean "
+            "squared error is twice the total index. The closed index is no guide. Under dependence neither "
+            "is, as lesson 8 shows."
         )
         at = link.slider("Frozen at c", "at", *FROZEN_RANGE, 0, 0.1)
         subset, beta = _controls("Frozen inputs u", "frozen", 0b0100)
@@ -175,7 +177,7 @@ def _dependent() -> None:
             "survive. This app reports those. The closed index of one input is called **first-order**. Under "
             "dependence the names are *full* first-order and *independent* total."
         )
-        st.latex("Y = 2x_1 + x_2")
+        layout.model("Y = 2x_1 + x_2", "Y = 2x₁ + x₂")
         rho = live.slider("Correlation ρ", "rho", -1, 1, 0.5)
         text.remark("The inputs are standard normals.")
     with right:

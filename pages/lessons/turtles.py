@@ -118,15 +118,15 @@ def _in_words(case: str, turtles: Turtles, result: Indices) -> str:
 
 
 def _formula(turtles: Turtles, result: Indices) -> None:
-    p0, p1, p2 = (f"{p:.3g}" for p in turtles.probabilities)
-    q1, q2 = (f"{1 - p:.3g}" for p in turtles.probabilities[1:])
+    p0, p1, p2 = map(layout.operand, turtles.probabilities)
+    q1, q2 = map(layout.operand, 1 - turtles.probabilities[1:])
     gap1, gap2 = map(layout.bracketed, turtles.gaps)
     layout.formula(
         r"\frac{\varphi_1}{\sigma^2} = \frac12 + \frac{p_0}{2\sigma^2}",
         r"\times \frac{p_1(1 - p_1)\Delta_1^2 - p_2(1 - p_2)\Delta_2^2}{(1 - p_1)(1 - p_2)}",
     )
     layout.formula(
-        rf"= \frac12 + \frac{{{p0}}}{{2 \cdot {result.variance:.4g}}}",
+        rf"= \frac12 + \frac{{{p0}}}{{2 \cdot {layout.operand(result.variance)}}}",
         rf"\times "
         rf"\frac{{{p1} \cdot {q1} \cdot {gap1}^2 - {p2} \cdot {q2} \cdot {gap2}^2}}{{{q1} \cdot {q2}}}",
         rf"= {result.shapley[0]:.3f}",

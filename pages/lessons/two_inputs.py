@@ -33,7 +33,7 @@ _HEIGHT = 330
 _MODELS = {"product": "Y = x₁x₂ + x₁", "linear": "Y = 2x₁ + x₂", "square": "Y = x₁² + x₂"}
 _COPULAS = {family: title for family, title in FAMILIES.items() if family != "fgm"}
 _RUNS = {str(runs): f"{runs:,}" for runs in (2**10, 2**12, 2**14)}
-_EXPONENTIAL = r"Y = \exp(\beta_1 x_1 + \beta_2 x_2)"
+_EXPONENTIAL = r"Y = \exp(\beta_1 x_1 + \beta_2 x_2)", "Y = exp(β₁x₁ + β₂x₂)"
 _OWN_BETA = (2.0, 0.5)
 _OWN_LINE = line(KIND_COLOURS["shapley"], width=4)
 
@@ -117,9 +117,9 @@ def _exponential() -> None:
         frame.prose(
             r"The inputs are standard normal. If $v(u)$ is the value of $u$ for "
             r"$\beta^\top x$, its share here is $(e^{v(u)} - 1) / (e^{v(\text{all})} - 1)$, in any "
-            "dimension. The inputs multiply, so even a dominant one must share."
+            "dimension. The inputs multiply, so even a dominant one must share with any other in the model."
         )
-        st.latex(_EXPONENTIAL)
+        layout.model(*_EXPONENTIAL)
         rho = live.slider("Correlation ρ", "rho", -1, 1, 0.5)
         beta = _beta_sliders(_OWN_BETA)
     looks = (line(INK, width=1.5), line(INK, "dash", 2), line(INK, "dot", 2))
@@ -148,7 +148,7 @@ def _exponential() -> None:
             "are bijections.",
             result,
         )
-        one, two, both = (f"{round(exponent, 6):z.4g}" for exponent in exponential_pair.exponents(beta, rho))
+        one, two, both = (f"{round(power, 6):z.9g}" for power in exponential_pair.exponents(beta, rho))
         layout.formula(
             r"\frac{\varphi_1}{\sigma^2} = \frac12 \Bigl(1 + \frac{e^{(\beta_1 + \rho\beta_2)^2} - "
             r"e^{(\beta_2 + \rho\beta_1)^2}}{e^{\beta_1^2 + \beta_2^2 + 2\rho\beta_1\beta_2} - 1}\Bigr)",
@@ -192,13 +192,13 @@ def _sampling() -> None:
             r"The variance of $\exp(\beta^\top x)$ comes from rare, enormous values. A sample that never "
             "reaches them describes another function. More runs barely help."
         )
-        st.latex(_EXPONENTIAL)
+        layout.model(*_EXPONENTIAL)
         beta = _beta_sliders((4, 1))
         rho = link.slider("Correlation ρ", "rho", -1, 1, 0.5, 0.01)
         runs = int(link.choice("Model runs for each estimate", "runs", _RUNS, "4096", style="buttons"))
     with layout.answer(right):
         exact, tail = float(exact_indices(beta, rho).shapley[0]), exponential_pair.tail_of(beta, rho, runs)
-        shares, intervals = exponential_pair.sampled_shares(beta, rho, runs)
+        shares, intervals, warnings = exponential_pair.sampled_shares(beta, rho, runs)
         charts = {
             "tail": tail_densities(tail, height=_HEIGHT),
             "estimates": repeated_estimates(shares, intervals, exact, height=_HEIGHT),
@@ -210,6 +210,8 @@ def _sampling() -> None:
             f"{shares.max():z.3f}. {unseen} of E Y² lies beyond the runs.",
             "Estimated: pick-freeze sampling",
         )
+        for warning, count in warnings.items():
+            text.warning(f"{count} of the {len(shares)} seeds warn: {warning}")
         layout.formula(
             rf"2 \operatorname{{sd}}(\beta^\top x) = {tail.centre:.2f}, \quad",
             rf"\text{{runs to get there}} \approx \frac{{1}}{{\Phi(-{tail.centre:.2f})}} = "
@@ -240,7 +242,7 @@ def _fgm() -> None:
             r"tilt. For $Y = \beta^\top x$ it gives a closed form in $a_j = \beta_j \operatorname{sd}(x_j)$. "
             "The correlation $r$ and a factor $k$ depend on the marginals."
         )
-        st.latex(r"Y = \beta_1 x_1 + \beta_2 x_2")
+        layout.model(r"Y = \beta_1 x_1 + \beta_2 x_2", "Y = β₁x₁ + β₂x₂")
         theta = live.slider("Dependence θ", "theta", -1, 1, 0.8)
         marginal = link.choice("Marginals", "marginal", titles, style="buttons")
         beta = _beta_sliders((2, 1))

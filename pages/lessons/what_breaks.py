@@ -1,7 +1,6 @@
 """Lesson 6: hybrid points, orthogonality and the Stone–Hooker ANOVA, once inputs are dependent."""
 
 import numpy as np
-import streamlit as st
 
 from shapley_core.lessons import density_condition, stone_hooker, stray_hybrids
 from shapley_core.lessons.comparison import larger_of
@@ -10,7 +9,7 @@ from shapley_core.lessons.inner_products import inner_products
 from shapley_core.lessons.joint_laws import RHOS
 from shapley_core.lessons.stray_hybrids import ELLIPSE_MASS, Hybrids
 from shapley_core.lessons.three_points import kind_probabilities
-from shapley_core.notation import signed
+from shapley_core.notation import listing, signed
 from shapley_core.plots.lessons.density_condition import ratio_map, ratio_profile
 from shapley_core.plots.lessons.inner_products import product_table
 from shapley_core.plots.lessons.parameter_curves import curves_against, line
@@ -140,7 +139,7 @@ def _orthogonality() -> None:
             "rest. The terms still add up to $Y - \\mu$. Their variances add up to $\\sigma^2$ only if the "
             "table is zero off its diagonal."
         )
-        st.latex(r"Y = 2x_1 + x_2 + \gamma\, x_1 x_2")
+        layout.model(r"Y = 2x_1 + x_2 + \gamma\, x_1 x_2", "Y = 2x₁ + x₂ + γx₁x₂")
         rho = live.slider("Correlation ρ", "rho", -1, 1, 0.6)
         gamma = link.slider("Interaction γ", "gamma", -3, 3, 1, 0.1)
         text.remark("Both inputs are standard normal. f₁ and f₂ are the main effects, and f₁₂ is the rest.")
@@ -160,8 +159,8 @@ def _orthogonality() -> None:
         chart_row(charts_at(rho), {"products": (2, "Inner products"), "sweep": (3, "The same against ρ")})
         found = inner_products(rho, gamma)
         text.sentence(
-            f"The terms overlap. Their variances add up to {found.variances.sum():.0%} of σ², so they "
-            "cannot be read as shares of it."
+            "The terms overlap, so their variances cannot be read as shares of σ². They add up to "
+            f"{found.variances.sum():.0%} of it."
             if found.crossed.any()
             else "The terms are orthogonal, and their variances add up to σ². Move ρ away from 0.",
             "Exact",
@@ -196,7 +195,7 @@ def _stone_hooker() -> None:
             "$f_1$ and $f_2$ may overlap. Chastaing, Gamboa and Prieur then score each term by its "
             "covariance with $Y$."
         )
-        st.latex(r"Y = x_1 + \beta x_2 + \gamma\, x_1 x_2")
+        layout.model(r"Y = x_1 + \beta x_2 + \gamma\, x_1 x_2", "Y = x₁ + βx₂ + γx₁x₂")
         family = link.choice("Inputs uniform on (−1, 1), with a", "law", _COPULAS, resets=("theta",))
         theta = _theta_slider(family)
         beta = link.slider("Slope β", "beta", -6, 6, -1.8, 0.1)
@@ -221,10 +220,10 @@ def _stone_hooker() -> None:
         j = int(found.indices[:2].argmin())
         index, name = found.indices[j], ("x₁", "x₂")[j]
         text.sentence(
-            f"{name} gets a negative share of a variance, {signed(index, 3)}. Its Shapley effect is "
+            f"{name} gets a negative share of a variance, {layout.in_words(index)}. Its Shapley effect is "
             f"{found.shapley[j]:.3f}."
-            if index < 0
-            else "No index is negative here. That takes β and θ of opposite signs, so that f₁ and f₂ cancel.",
+            if index < -1e-9
+            else f"No index is negative here. {_towards_a_negative_index(family, theta, beta, gamma)}",
             f"Integrated: {stone_hooker.NODES} × {stone_hooker.NODES} Gauss points",
         )
         layout.formula(
@@ -242,6 +241,20 @@ def _stone_hooker() -> None:
         _weak_answer,
     )
     live.follow("theta", thetas, charts_at)
+
+
+def _towards_a_negative_index(family: str, theta: float, beta: float, gamma: float) -> str:
+    if beta * theta >= 0:
+        return "That takes β and θ of opposite signs, so that f₁ and f₂ cancel."
+    moves = {
+        "a larger |θ|": abs(theta) < COPULA_DENSITIES[family][1] * 0.9,
+        "a larger |β|": 1 <= abs(beta) < 6,
+    }
+    moves |= {"a smaller |β|": abs(beta) < 1, "γ = 0": gamma != 0}
+    return (
+        "The signs of β and θ are opposite, but f₁ and f₂ must cancel by more than the smaller one's "
+        f"variance. Try {listing([move for move, helps in moves.items() if helps])}."
+    )
 
 
 def _weak_answer() -> tuple[str, str]:

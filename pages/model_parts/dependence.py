@@ -6,14 +6,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from shapley_core import InputError
 from shapley_core.formulas import parse_number
 from shapley_core.inputs.kendall import FAMILIES
 from shapley_core.studies.dependence import ELLIPTICAL, Dependence, ImpossibleCorrelations, dependence_from
-from shapley_core.studies.pasted import pasted_matrix
+from shapley_core.studies.pasted import pasted_matrix, with_names
 from shapley_core.studies.study import require_separate
 
-from ..parts import link, text
+from ..parts import address, text
 from .draft import Draft, remove_button
 from .fields import MAX_BLOCKS, MAX_PAIRS, block_fields, pair_keys
 
@@ -75,14 +74,12 @@ def _pairs(draft: Draft, number: int, names: Sequence[str], label: str) -> dict[
         if gone := [name for name in (first, second) if name and name not in names]:
             text.remark(f"This pair is left out, as {gone[0]} is no longer an input.")
             if len(gone) == 1:  # With both gone it is another model; with one, it may be a slip.
-                draft.omissions.append(
-                    f"The dependence of {first} and {second} is left out: there is no {gone[0]}."
-                )
+                draft.omit(f"The dependence of {first} and {second} is left out: there is no {gone[0]}.")
         elif first and second and value.strip():
             with draft.checking(PART):
                 pairs.append([first, second, parse_number(value, f"The value for {first} and {second}")])
         elif first or second or value:
-            text.remark("This pair counts once it has two inputs and a value.")
+            draft.await_more("This pair counts once it has two inputs and a value.", has_begun=True)
     return {"pairs": pairs} if pairs else None
 
 
@@ -92,22 +89,26 @@ def _matrix(draft: Draft, number: int, names: Sequence[str], label: str) -> dict
         f"matrix{number}",
         area=True,
         height=170,
-        placeholder="Paste it from a spreadsheet, or type a triangle. Names are optional.\n"
+        placeholder="Paste it from a spreadsheet, or type a triangle. Missing names are filled in.\n"
         f"{' '.join([*names, 'a', 'b'][:2])}\n1\n0.5 1",
     )
     if not pasted.strip():
         text.remark("This block counts once it has a matrix.")
         return None
     inputs, matrix = pasted_matrix(pasted, names)
+    # The inputs' order follows the formula, so only names can keep each correlation with its pair.
+    if (named := with_names(pasted, inputs)) != pasted and len(inputs) > 1:
+        address.amend({f"matrix{number}": named})
     return {"inputs": inputs, "matrix": matrix}
 
 
 def _one_value(draft: Draft, number: int, names: Sequence[str], label: str) -> dict[str, Any] | None:
     with st.container(horizontal=True, gap="xsmall", key=f"fields-value-{number}"):
-        inputs = draft.inputs_menu("Among", f"among{number}", names)
+        inputs = draft.inputs_menu("Among", f"among{number}", names, f"Dependence block {number}")
         value = draft.box(label, f"value{number}")
     if len(inputs) < 2 or not value.strip():
-        text.remark("This block counts once it has two or more of the inputs, and a value.")
+        remark = "This block counts once it has two or more of the inputs, and a value."
+        draft.await_more(remark, has_begun=bool(inputs or value))
         return None
     return {"inputs": inputs, "value": parse_number(value, "The value")}
 
@@ -117,7 +118,7 @@ def _check_possible(draft: Draft, number: int, block: Dependence, *, is_matrix: 
         block.copula()
     except ImpossibleCorrelations:
         with draft.checking(PART):
-            raise InputError(block.why_impossible()) from None
+            raise ImpossibleCorrelations(block.why_impossible()) from None
         _offer_nearest(draft, number, block, is_matrix=is_matrix)
     else:
         if translation := block.translation():
@@ -133,6 +134,6 @@ def _offer_nearest(draft: Draft, number: int, block: Dependence, *, is_matrix: b
         "Use the nearest valid values",
         key=f"nearest-{number}",
         type="primary",
-        on_click=link.update,
+        on_click=address.update,
         args=(emptied | block_fields(number, nearest, as_matrix=is_matrix),),
     )

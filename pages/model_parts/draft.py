@@ -7,19 +7,34 @@ from typing import Any
 import streamlit as st
 
 from shapley_core import InputError
+from shapley_core.notation import listing
+from shapley_core.studies.dependence import ImpossibleCorrelations
 
-from ..parts import link, text
+from ..parts import address, link, text
 
 
 class Draft:
     """The address holds only what differs from ``start``, the fields of the study that was opened."""
 
     def __init__(self, start: Mapping[str, str]) -> None:
-        self._start, self._values = start, {**start, **link.params()}
+        self._start, self._values = start, {**start, **address.params()}
         #: The first fault in each part of the page.
         self.faults: dict[str, InputError] = {}
         #: What was typed but has no effect, to be said beside the answer.
         self.omissions: list[str] = []
+        #: Whether a study made from these fields would lack something that was typed.
+        self.is_unfinished = False
+
+    def fields(self) -> dict[str, str]:
+        return dict(self._values)
+
+    def omit(self, warning: str) -> None:
+        self.omissions.append(warning)
+        self.is_unfinished = True
+
+    def await_more(self, remark: str, *, has_begun: bool) -> None:
+        text.remark(remark)
+        self.is_unfinished |= has_begun
 
     def get(self, key: str, default: str = "") -> str:
         return self._values.get(key, default)
@@ -38,11 +53,13 @@ class Draft:
         options = {"": "—"} | {name: name for name in (*names, self._start.get(key), self.get(key)) if name}
         return self.menu(label, key, options, "", **widget)
 
-    def inputs_menu(self, label: str, key: str, names: Sequence[str]) -> list[str]:
+    def inputs_menu(self, label: str, key: str, names: Sequence[str], owner: str) -> list[str]:
         """Any of the inputs. Chosen names that have left the formula are kept, but not returned."""
         options = {name: name for name in (*names, *self.get(key).split(",")) if name}
         start = [name for name in self._start.get(key, "").split(",") if name]
         chosen = link.choices(label, key, options, start, placeholder="Choose inputs")
+        if gone := [name for name in chosen if name not in names]:
+            self.omit(f"{owner} goes without {listing(gone)}, which the formula does not have.")
         return [name for name in chosen if name in names]
 
     def rows_in_use(self, keys: Sequence[Sequence[str]]) -> list[int]:
@@ -58,6 +75,8 @@ class Draft:
             yield
         except InputError as error:
             self.faults.setdefault(part, error)
+            # A study file can hold impossible correlations, and opening it offers to mend them.
+            self.is_unfinished |= not isinstance(error, ImpossibleCorrelations)
             text.error(error)
 
 
@@ -68,6 +87,6 @@ def remove_button(keys: Sequence[str], *, disabled: bool) -> None:
         icon=":material/close:",
         type="tertiary",
         disabled=disabled,
-        on_click=link.update,
+        on_click=address.update,
         args=(dict.fromkeys(keys, ""),),
     )

@@ -8,6 +8,7 @@ from shapley_core.studies.dependence import Dependence, spec_of
 from shapley_core.studies.laws import LISTS, form_of
 from shapley_core.studies.study import Study
 
+BLANK = "blank"
 MAX_BLOCKS, MAX_PAIRS, MAX_GROUPS = 50, 30, 100
 
 
@@ -57,6 +58,11 @@ def fields_of(study: Study) -> dict[str, str]:
     for row, (group, inside) in enumerate(study.groups.items(), 1):
         fields |= zip(group_keys(row), (group, ",".join(inside)), strict=True)
     return {key: value for key, value in fields.items() if value}
+
+
+def as_address(study: Study) -> dict[str, str]:
+    """The parameters that open this study on the page."""
+    return {"start": BLANK, **fields_of(study)}
 
 
 def block_fields(number: int, block: Dependence, *, as_matrix: bool = False) -> dict[str, str]:

@@ -9,7 +9,7 @@ from shapley_core.formulas import FormulaError, inputs_in, parse_formula
 from shapley_core.formulas.operations import FUNCTIONS
 from shapley_core.studies.study import require_input_names
 
-from ..parts import text
+from ..parts import address
 from .draft import Draft
 
 PART = "Formula"
@@ -17,7 +17,7 @@ _HELP = (
     "Every new name is an input. Use `+ - * / ^`, brackets, `pi`, the comparisons `< <= > >= == !=`, "
     f"`and`, `or`, `not`, and `if(test, a, b)`.\n\nFunctions: {', '.join(FUNCTIONS)}."
 )
-_LAST_NAMES = "own-model.names"
+_LAST, _LAST_NAMES = "last", "own-model.names"
 _CONTEXT = 28
 
 
@@ -28,16 +28,21 @@ def show(draft: Draft) -> tuple[str, list[str]]:
     )
     if not typed.strip():
         draft.faults[PART] = InputError("Type a formula. Each name in it becomes an input.")
+        draft.is_unfinished = True
         return typed, []
     with st.container(key="typeset"):
         try:
-            st.session_state[_LAST_NAMES] = _typeset(draft, typed)
+            names = st.session_state[_LAST_NAMES] = _typeset(draft, typed)
+            address.amend({_LAST: None})
         except InputError as error:
-            draft.faults[PART] = error
+            # In the address, so that a reload or a saved draft brings these inputs' rows back too.
+            names = draft.names(_LAST) or st.session_state.get(_LAST_NAMES, [])
+            address.amend({_LAST: ",".join(names) or None})
             if isinstance(error, FormulaError):
                 _point_at(typed, error.position)
-            text.error(error)
-    return typed, st.session_state.get(_LAST_NAMES, [])
+            with draft.checking(PART):
+                raise
+    return typed, names
 
 
 def _typeset(draft: Draft, typed: str) -> list[str]:

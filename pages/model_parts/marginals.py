@@ -8,6 +8,7 @@ import streamlit as st
 
 from shapley_core import InputError
 from shapley_core.formulas import parse_number
+from shapley_core.notation import nearest_word
 from shapley_core.plots.style import input_colour
 from shapley_core.studies.laws import BOUNDS, FORMS, LISTS, Form, build_law, checked_spec
 from shapley_core.studies.pasted import pasted_numbers
@@ -41,7 +42,20 @@ def show(draft: Draft, used: Sequence[str]) -> tuple[list[str], dict[str, dict[s
     for position, name in enumerate(names):
         with rows, st.container(key=f"law-{position}"), draft.checking(PART):
             laws[name] = _row(draft, name, position)
+    _notice_misspellings(draft, names)
     return names, laws
+
+
+def _notice_misspellings(draft: Draft, names: Sequence[str]) -> None:
+    """A slip in a name makes a new input, and leaves the law that was meant for it behind."""
+    with_laws = dict.fromkeys(key.partition(".")[0] for key in draft.fields() if "." in key)
+    orphans = [name for name in with_laws if name not in names]
+    for name in names:
+        if name not in with_laws and (meant := nearest_word(name, orphans)):
+            draft.omissions.append(
+                f"{name} is standard normal, as any new input is. The law given for {meant} is not used: "
+                "if the two are one input, mend the formula."
+            )
 
 
 def _row(draft: Draft, name: str, position: int) -> dict[str, Any]:

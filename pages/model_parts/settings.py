@@ -26,7 +26,7 @@ def groups(draft: Draft, names: Sequence[str]) -> dict[str, tuple[str, ...]]:
         with st.container(
             horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"fields-group-{row}"
         ):
-            inside = draft.inputs_menu("Inputs of the group", members_key, names)
+            inside = draft.inputs_menu("Inputs of the group", members_key, names, "A group")
             name = draft.box("Its name", name_key, placeholder="optional")
             remove_button(rows[row - 1], disabled=not (name or draft.get(members_key)))
         if inside:
@@ -35,6 +35,8 @@ def groups(draft: Draft, names: Sequence[str]) -> dict[str, tuple[str, ...]]:
                 if name in found:
                     raise InputError("Two groups have the same name. Rename one.")
                 found = checked_groups(found | {name: inside}, names)
+        elif name:
+            draft.await_more("This group counts once it has inputs.", has_begun=True)
     return found
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from shapley_core.plots.style import INK, PAPER, Figure
 
-from . import component, link
+from . import address, caption, component
 
 _DIGITS = 6
 
@@ -35,5 +35,6 @@ def show(figure: Figure, key: str, description: str) -> None:
     """Redraws in place, with no blank frame. ``key`` names the chart, and its file when saved."""
     spec = plain(figure)
     data: dict[str, Any] = {"figure": spec, "description": description, "ink": INK, "paper": PAPER}
-    data["large"] = link.get(link.PRESENT) == "1"
+    data["caption"] = caption.current()
+    data["large"] = address.get(address.PRESENT) == "1"
     component.mount("chart", key, data, height=spec["layout"]["height"])

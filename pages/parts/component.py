@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime import Runtime
 
-from . import link
+from . import address
 from .server import SCRIPT_FOLDER
 
 # Streamlit sends a component's code with every instance, so this only fetches the real module, once.
@@ -34,9 +34,14 @@ def mount(
     on_commit: Callable[[Any], None] | None = None,
 ) -> None:
     """``on_commit`` receives what the browser sends back, which is not to be trusted."""
-    widget = f"{role}-{link.page()}-{key}"
+    widget = f"{role}-{address.page()}-{key}"
     callbacks = {}
     if on_commit is not None:
-        callbacks["on_commit_change"] = lambda: on_commit(st.session_state[widget].get("commit"))
-    payload = {"role": role, "name": key, "page": link.page(), **data}
+        callbacks["on_commit_change"] = lambda: on_commit((address.held(widget) or {}).get("commit"))
+    payload = {"role": role, "name": key, "page": address.page(), **data}
     _renderer(Runtime.instance())(key=widget, data=payload, height=height or "content", **callbacks)
+
+
+def mount_on_every_page(role: str, data: dict[str, Any]) -> Any:
+    """An instance that outlives the pages. Returns the state that the browser last gave it."""
+    return _renderer(Runtime.instance())(key=role, data={"role": role, "name": role, **data}).get("state")

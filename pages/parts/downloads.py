@@ -1,13 +1,15 @@
 """A result as a table on the page, and as files to take away."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from shapley_core import Indices
-from shapley_core.exports import HEADER, cells, remarks, table_text
+from shapley_core.exports import HEADER, cells, notes, table_text
 from shapley_core.report import html_report
 
 from . import text
@@ -26,15 +28,24 @@ def numbers(
     facts: Mapping[str, str],
     seed: int | None,
     independent: Indices | None = None,
+    ignored: Collection[str] = (),
 ) -> None:
     """The table and its downloads. ``facts`` describes the model or data in the report."""
-    st.dataframe(pd.DataFrame(cells(result), columns=HEADER), hide_index=True)
-    text.remark(remarks(result)[0])
-    shared = {"icon": ":material/download:", "on_click": "ignore"}
+    with st.container(key="numbers"):
+        st.dataframe(pd.DataFrame(cells(result), columns=HEADER), hide_index=True)
+    text.remark(notes(result)[0])
+    described = replace(
+        result, notes=(*result.notes, *(f"{label}: {fact}." for label, fact in facts.items()))
+    )
+    shared: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
     with st.container(horizontal=True):
         for label, (form, suffix, mime) in _TABLES.items():
-            st.download_button(label, table_text(result, form), f"shapley-effects.{suffix}", mime, **shared)  # type: ignore[arg-type]
+            st.download_button(
+                label, table_text(described, form), f"shapley-effects.{suffix}", mime, **shared
+            )
         # The report holds all of Plotly, so it is made only on a click.
-        report = partial(html_report, result, title=title, facts=facts, seed=seed, independent=independent)
-        st.download_button("HTML report", report, "shapley-report.html", "text/html", **shared)  # type: ignore[arg-type]
+        report = partial(
+            html_report, result, title=title, facts=facts, seed=seed, independent=independent, ignored=ignored
+        )
+        st.download_button("HTML report", report, "shapley-report.html", "text/html", **shared)
     text.remark("To save a figure, point at it and choose PNG or SVG.")

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from contextvars import ContextVar
+from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from . import component, jobs, link, share
+from . import address, caption, component, jobs, share
 from .server import BROWSER_FILES
 
 _STYLE, _PRESENTER_STYLE = (
@@ -17,34 +18,43 @@ _pages: ContextVar[Mapping[str, Page]] = ContextVar("pages")
 
 
 def is_presenting() -> bool:
-    return link.get(link.PRESENT) == "1"
+    return address.get(address.PRESENT) == "1"
 
 
 def begin(page: Page, tour: Sequence[Page], others: Sequence[Page]) -> None:
     """``tour`` is the order in which a clicker and the previous and next links move."""
     _tour.set(tour)
     _pages.set({listed.url_path: listed for listed in (*tour, *others)})
-    link.begin(page.url_path)
-    st.html(f"<style>{_STYLE}{_PRESENTER_STYLE * is_presenting()}</style>")
     with st.container(key="unseen-page"):
-        component.mount("page", "keys", {"presenting": is_presenting()}, on_commit=_remember_step)
-    if (step := st.session_state.pop("frame.step", None)) and (target := _neighbour(step)):
-        st.switch_page(target)
+        _exchange_address(page.url_path)
+    st.html(f"<style>{_STYLE}{_PRESENTER_STYLE * is_presenting()}</style>")
     jobs.reserve_overlay()
 
 
-def _remember_step(step: object) -> None:
-    st.session_state["frame.step"] = step if step in (-1, 1) else None
+def _exchange_address(path: str) -> None:
+    """Hear where the visitor has gone, and tell the browser what this run shows."""
+    state = component.mount_on_every_page("visits", {})
+    visit, roll = None, state.get("roll") if isinstance(state, dict) else None
+    match state:
+        case {"visit": {"number": int(number), "page": str(to), "query": query, "keepsMode": bool(keeps)}}:
+            if to in _pages.get():
+                visit = address.Visit(number, to, None if query is None else str(query), keeps)
+    address.begin(path, visit)
+    answer = {"visit": visit.number if visit else 0, "roll": roll, "changes": address.change_count()}
+    shown = {"page": path, "query": urlencode(address.params()), "presenting": is_presenting()}
+    routes = {"pages": list(_pages.get()), "tour": [page.url_path for page in _tour.get()]}
+    component.mount_on_every_page("page", answer | shown | routes)
 
 
 def _neighbour(step: int) -> Page | None:
     paths = [page.url_path for page in _tour.get()]
-    place = paths.index(link.page()) + int(step) if link.page() in paths else -1
+    place = paths.index(address.page()) + step if address.page() in paths else -1
     return _tour.get()[place] if 0 <= place < len(paths) else None
 
 
 def title(question: str) -> None:
     """The page's first row: its question, and the buttons to share and to present."""
+    caption.start(question)
     with st.container(key="title-row", horizontal=True, vertical_alignment="center"):
         st.title(question, anchor=False)
         share.button()
@@ -52,8 +62,8 @@ def title(question: str) -> None:
             "Leave" if is_presenting() else "Present",
             icon=":material/close_fullscreen:" if is_presenting() else ":material/co_present:",
             type="tertiary",
-            on_click=link.update,
-            args=({link.PRESENT: None if is_presenting() else "1"},),
+            on_click=address.update,
+            args=({address.PRESENT: None if is_presenting() else "1"},),
         )
 
 

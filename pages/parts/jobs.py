@@ -21,6 +21,7 @@ _SLICE = 0.6
 _HEAD_START = 0.12
 _QUIET = 0.3
 _REDRAW = 0.15
+_REDRAW_IN_LINE = 0.8
 
 _turns = Turns()
 _overlay: ContextVar[DeltaGenerator] = ContextVar("overlay")
@@ -46,6 +47,11 @@ def reserve_overlay() -> None:
     _overlay.set(st.container(key="overlay").empty())
 
 
+def _stop_if_replaced() -> None:
+    """Streamlit ends a run that a newer one has replaced at its next look at the session."""
+    st.session_state.get("anything")
+
+
 class _Job:
     def __init__(self, label: str, background: bool, ticket: object) -> None:
         self._label, self._ticket, self._started_work = label, ticket, thread_time()
@@ -55,6 +61,7 @@ class _Job:
         self._is_heavy = self.was_shown = False
 
     def report(self, done: float) -> None:
+        _stop_if_replaced()
         self._done = min(done, 1.0)
         worked = thread_time() - self._started_work
         if worked > limits.current().seconds:
@@ -66,16 +73,18 @@ class _Job:
             _turns.wait(self._ticket, self._show_waiting)
             self._turn_ends, self._is_heavy = monotonic() + _SLICE, True
         if self._is_heavy:
-            _turns.give_way()
+            _turns.give_way(_stop_if_replaced)
         if monotonic() >= self._next_draw:
             self._draw(self._label)
 
     def _show_waiting(self, others: int) -> None:
-        self._draw(f"{self._label}: taking turns with {others} other {'job' if others == 1 else 'jobs'}")
+        _stop_if_replaced()
+        if monotonic() >= self._next_draw:
+            message = f"{self._label}: taking turns with {others} other {'job' if others == 1 else 'jobs'}"
+            self._draw(message, _REDRAW_IN_LINE)
 
-    def _draw(self, message: str) -> None:
-        # Drawing is also where Streamlit stops a run that a newer one has replaced.
-        self.was_shown, self._next_draw = True, monotonic() + _REDRAW
+    def _draw(self, message: str, pause: float = _REDRAW) -> None:
+        self.was_shown, self._next_draw = True, monotonic() + pause
         _overlay.get().progress(self._done, message)
 
 

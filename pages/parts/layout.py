@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from math import floor, log10
 
+import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -11,7 +12,7 @@ from shapley_core import InputError
 from shapley_core.games import mask_of, members
 from shapley_core.notation import listing, pretty
 
-from . import chart, link, live, text
+from . import caption, chart, link, live, text
 
 HEIGHT = 340
 
@@ -47,6 +48,12 @@ def chart_row(charts: live.Charts, places: Mapping[str, tuple[float, str]]) -> N
             chart.show(charts[key], key, description)
 
 
+def model(latex: str, plain: str) -> None:
+    """The lesson's model: typeset for the page, and as text for a saved figure."""
+    st.latex(latex)
+    caption.add(plain)
+
+
 def formula(*pieces: str) -> None:
     """One line of LaTeX, which breaks between pieces where the screen is narrow."""
     # An unseen bar makes the pieces equally tall, so that they share a baseline.
@@ -65,6 +72,11 @@ def number(value: float) -> str:
     """Three decimals, or three digits if that is more, with no trailing zeros and no exponent."""
     decimals = max(3, 2 - floor(log10(abs(value)))) if abs(value) > 1e-9 else 1
     return f"{value:z.{decimals}f}".rstrip("0").rstrip(".")
+
+
+def operand(value: float) -> str:
+    """For a number that the reader will work with, where `number`'s rounding would change the result."""
+    return np.format_float_positional(round(value, 12) + 0.0, precision=6, fractional=False, trim="-")
 
 
 def in_words(value: float) -> str:
@@ -89,7 +101,7 @@ def subset_in_words(subset: int) -> str:
 
 def coefficients(defaults: Sequence[float]) -> tuple[float, ...]:
     """β for the product model, under its formula."""
-    st.latex(rf"f = \textstyle\prod_{{j=1}}^{len(defaults)} (1 + \beta_j x_j)")
+    model(rf"f = \textstyle\prod_{{j=1}}^{len(defaults)} (1 + \beta_j x_j)", "f = Π (1 + βⱼxⱼ)")
     with st.container(horizontal=True, gap="xsmall", key="coefficients"):
         return tuple(
             link.number(pretty(f"β{j}"), f"b{j}", 0, 5, default, 0.1) for j, default in enumerate(defaults, 1)

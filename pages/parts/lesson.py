@@ -29,7 +29,11 @@ def predict(
         except InputError as error:
             text.warning(error)
             return
-        verdict = ":green[**Right.**]" if guess == right else f":orange[**Not so: {options[right]}.**]"
+        verdict = (
+            ":green[**Right.**]"
+            if guess == right
+            else f":orange[**Not quite.**] The answer is **{options[right]}**."
+        )
         st.markdown(f"{verdict} {reason}")
 
 

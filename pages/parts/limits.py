@@ -22,9 +22,9 @@ def is_workshop() -> bool:
     return WORKSHOP_VARIABLE in os.environ
 
 
-def room_address() -> str:
-    """The address that the workshop gave out, if any."""
-    return os.environ.get(WORKSHOP_VARIABLE, "")
+def room_addresses() -> list[str]:
+    """Where students may find the workshop, the likeliest first."""
+    return os.environ.get(WORKSHOP_VARIABLE, "").split()
 
 
 def current() -> Limits:

@@ -1,59 +1,17 @@
-"""Controls whose values live in the page's address.
-
-An address holds each value under a stable key, never under its label, and leaves defaults out. So keys,
-option ids and defaults are promises: changing one changes what old links show.
-"""
+"""Controls whose values live in the page's address."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from math import isfinite
 from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
+from . import address, caption
 from . import text as messages
 
 Value = TypeVar("Value")
-PRESENT = "present"
-
-
-def begin(page: str) -> None:
-    """Settle this run's values. Call it once, before any control."""
-    session = st.session_state
-    pages: dict[str, dict[str, str]] = session.setdefault("link.pages", {})
-    previous, address = session.get("link.page"), st.query_params.to_dict()
-    was_changed = session.pop("link.changed", False)
-    if previous != page:
-        # The menu gives no parameters: come back to the page as it was left, in the same mode.
-        pages[page] = address or pages.get(page, {})
-        if previous is not None:
-            pages[page].pop(PRESENT, None)
-            pages[page] |= {key: value for key, value in pages[previous].items() if key == PRESENT}
-    elif not was_changed:
-        # After a change the address that the browser sends may lag behind; otherwise it rules.
-        pages[page] = address
-    session["link.page"] = page
-    if pages[page] != address:
-        st.query_params.from_dict(pages[page])
-
-
-def page() -> str:
-    return str(st.session_state["link.page"])
-
-
-def params() -> dict[str, str]:
-    return dict(st.session_state["link.pages"][page()])
-
-
-def get(key: str, default: str = "") -> str:
-    return params().get(key, default)
-
-
-def update(changes: Mapping[str, str | None], *, clear: bool = False) -> None:
-    """Set values, and remove those given as None. Use it in callbacks."""
-    kept = {key: value for key, value in params().items() if not clear or key == PRESENT}
-    merged = {key: value for key, value in {**kept, **changes}.items() if value is not None}
-    st.session_state["link.pages"][page()] = merged
-    st.session_state["link.changed"] = True
 
 
 def encode_number(value: float) -> str:
@@ -61,10 +19,10 @@ def encode_number(value: float) -> str:
 
 
 def _read(key: str, default: Value, parse: Callable[[str], Value]) -> Value:
-    if key not in params():
+    if key not in address.params():
         return default
     try:
-        return parse(get(key))
+        return parse(address.get(key))
     except (ValueError, KeyError, OverflowError):
         messages.remark(
             f"The address has a value for “{key}” that cannot be used here, so it shows the default."
@@ -83,26 +41,37 @@ def read_number(key: str, default: float, low: float, high: float) -> float:
 
 
 def _bound(
+    label: str,
     key: str,
     value: Any,
     default: Any,
     encode: Callable[[Any], str],
+    in_words: Callable[[Any], str] | None = None,
     resets: Sequence[str] = (),
-    is_offered: Callable[[Any], bool] = lambda new: True,
 ) -> dict[str, Any]:
-    """The keyword arguments that tie a widget to the address."""
-    widget = f"{page()}.{key}"
-    if widget not in st.session_state or st.session_state[widget] != value:
-        st.session_state[widget] = value
+    """The keyword arguments that tie a widget, which starts at ``value``, to the address.
+
+    ``in_words`` gives what the widget displays, and raises `KeyError` for an option that is not on offer.
+    """
+
+    def shown(value: Any) -> tuple[str, str] | None:
+        # The browser holds a menu's choice as its label, so a new label needs a new control too.
+        return None if value is None else (encode(value), (in_words or encode)(value))
+
+    control = address.control(key, shown(value))
+    if words := shown(value):
+        caption.add(f"{label}: {words[1] or 'none'}")
 
     def store() -> None:
-        new = st.session_state[widget]
-        # A browser that lags behind may send the label of an option that has gone.
-        if (new is not None or default is None) and is_offered(new):
-            stale = {name: None for name in params() if name.rstrip("0123456789") in resets}
-            update({**stale, key: None if new == default else encode(new)})
+        new, before = address.held(control.name), control.shown
+        control.shown = object()  # If the new value is not taken, the browser must be set right.
+        with suppress(KeyError):
+            if address.is_current(key, control) and (new is not None or default is None):
+                control.shown = shown(new)
+                if control.shown != before:
+                    address.update({key: None if new == default else encode(new)}, resets=resets)
 
-    return {"key": widget, "on_change": store}
+    return {"label": label, "key": control.name, "on_change": store}
 
 
 def choice(
@@ -117,34 +86,27 @@ def choice(
 ) -> str:
     """``options`` maps ids to labels. Only a menu shows labels as plain text, so users' names need one.
 
-    A change removes the keys in ``resets`` from the address; "b" stands for b1, b2 and so on too.
+    A change takes the keys in ``resets`` back to their defaults, as in `address.update`.
     """
     ids = {option: option for option in options}
-    _forget_if_relabelled(key, options)
     default = next(iter(options)) if default is None else default
     value = _read(key, default, ids.__getitem__)
-    tie = _bound(key, value, default, str, resets, ids.__contains__)
-    shared = {"format_func": options.__getitem__, **tie, **widget}
+    tie = _bound(label, key, value, default, str, options.__getitem__, resets)
+    shared = {"options": list(ids), "format_func": options.__getitem__, **tie, **widget}
     if style == "menu":
-        st.selectbox(label, list(ids), **shared)
+        st.selectbox(index=list(ids).index(value), **shared)
     else:
         (st.pills if style == "pills" else st.segmented_control)(
-            label, list(ids), required=True, wrap=True, **shared
+            default=value, required=True, wrap=True, **shared
         )
     return value
-
-
-def _forget_if_relabelled(key: str, options: Mapping[str, str]) -> None:
-    """The browser holds a menu's choice as its label, so it must be sent again when the labels change."""
-    if st.session_state.get(f"labels.{page()}.{key}") != options:
-        st.session_state[f"labels.{page()}.{key}"] = dict(options)
-        st.session_state.pop(f"{page()}.{key}", None)
 
 
 def optional_choice(label: str, key: str, options: Mapping[str, str], **widget: Any) -> str | None:
     """Buttons of which none is chosen at first."""
     value: str | None = _read(key, None, {option: option for option in options}.__getitem__)
-    st.pills(label, list(options), format_func=options.__getitem__, **_bound(key, value, None, str), **widget)
+    tie = _bound(label, key, value, None, str, options.__getitem__)
+    st.pills(options=list(options), default=value, format_func=options.__getitem__, **tie, **widget)
     return value
 
 
@@ -159,43 +121,39 @@ def choices(
 ) -> list[str]:
     """Any number of the options, whose ids hold no comma."""
     ids = {option: option for option in options}
-    _forget_if_relabelled(key, options)
     value = _read(
         key, list(default), lambda written: [ids[id_] for id_ in dict.fromkeys(written.split(",")) if id_]
     )
-    tie = _bound(key, value, list(default), ",".join, is_offered=set(ids).issuperset)
-    shared = {"format_func": options.__getitem__, **tie, **widget}
-    if style == "menu":
-        st.multiselect(label, list(ids), **shared)
-    else:
-        st.pills(label, list(ids), selection_mode="multi", **shared)
-    return value
-
-
-def slider(
-    label: str, key: str, low: float, high: float, default: float, step: float, **widget: Any
-) -> float:
-    value = read_number(key, default, low, high)
-    widget.setdefault("format", "%g")
-    st.slider(
-        label,
-        float(low),
-        float(high),
-        step=float(step),
-        **_bound(key, value, default, encode_number),
-        **widget,
+    tie = _bound(
+        label, key, value, list(default), ",".join, lambda new: ", ".join(options[id_] for id_ in new)
     )
+    shared = {"options": list(ids), "default": value, "format_func": options.__getitem__, **tie, **widget}
+    if style == "menu":
+        st.multiselect(**shared)
+    else:
+        st.pills(selection_mode="multi", **shared)
     return value
 
 
-def number(
-    label: str, key: str, low: float, high: float, default: float, step: float, **widget: Any
+def _number(
+    show: Callable[..., Any],
+    label: str,
+    key: str,
+    low: float,
+    high: float,
+    default: float,
+    step: float,
+    **widget: Any,
 ) -> float:
     value = read_number(key, default, low, high)
+    tie = _bound(label, key, value, default, encode_number)
     widget.setdefault("format", "%g")
-    tie = _bound(key, value, default, encode_number)
-    st.number_input(label, float(low), float(high), step=float(step), **tie, **widget)
+    show(min_value=float(low), max_value=float(high), value=value, step=float(step), **tie, **widget)
     return value
+
+
+slider = partial(_number, st.slider)
+number = partial(_number, st.number_input)
 
 
 def integer(
@@ -206,23 +164,19 @@ def integer(
     default: int,
     *,
     style: Literal["slider", "box"] = "slider",
-    resets: Sequence[str] = (),
     **widget: Any,
 ) -> int:
     value = _read(key, default, lambda written: low + range(low, high + 1).index(int(written)))
-    tie = _bound(key, value, default, str, resets)
-    (st.slider if style == "slider" else st.number_input)(label, low, high, **tie, **widget)
-    return value
-
-
-def toggle(label: str, key: str, default: bool = False, **widget: Any) -> bool:
-    value = _read(key, default, {"0": False, "1": True}.__getitem__)
-    st.toggle(label, **_bound(key, value, default, lambda on: str(int(on))), **widget)
+    tie = _bound(label, key, value, default, str)
+    show = st.slider if style == "slider" else st.number_input
+    show(min_value=low, max_value=high, value=value, **tie, **widget)
     return value
 
 
 def text(label: str, key: str, default: str = "", *, area: bool = False, **widget: Any) -> str:
     """Kept exactly as typed, valid or not, so that a mistake loses nothing."""
-    value = get(key, default)
-    (st.text_area if area else st.text_input)(label, **_bound(key, value, default, str), **widget)
+    value = address.get(key, default)
+    (st.text_area if area else st.text_input)(
+        value=value, **_bound(label, key, value, default, str), **widget
+    )
     return value

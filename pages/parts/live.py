@@ -16,18 +16,19 @@ from cachetools import LRUCache
 from shapley_core import InputError
 from shapley_core.plots.style import Figure
 
-from . import chart, component, jobs, link
+from . import address, caption, chart, component, jobs, link
 
 Charts = Mapping[str, Figure]
 _CACHED_CHARACTERS = 25_000_000
 _frames: LRUCache[str, str] = LRUCache(_CACHED_CHARACTERS, getsizeof=len)
 _lock = Lock()
+_IN_BROWSER = "live.frames"
 
 
 def _token(key: str) -> str:
     """Stands for everything but this slider, so that the browser never plays another setting's frames."""
-    others = sorted(item for item in link.params().items() if item[0] not in (key, link.PRESENT))
-    return sha256(repr((link.page(), key, others)).encode()).hexdigest()[:20]
+    others = sorted(item for item in address.params().items() if item[0] not in (key, address.PRESENT))
+    return sha256(repr((address.page(), key, others)).encode()).hexdigest()[:20]
 
 
 def slider(
@@ -44,11 +45,20 @@ def slider(
     if value is None:
         value = link.read_number(key, default, low, high)
 
-    def commit(new: object) -> None:
-        if isinstance(new, int | float):
-            link.update({key: None if new == default else link.encode_number(new)})
+    control = address.control(key, link.encode_number(value))
+    caption.add(f"{label}: {control.shown}")
 
-    data = {"label": label, "low": low, "high": high, "step": step, "value": value, "token": _token(key)}
+    def commit(sent: object) -> None:
+        match sent:
+            case {"value": int(new) | float(new), "control": control.name, "frames": token} if (
+                address.is_current(key, control)
+            ):
+                control.shown = link.encode_number(new)
+                address.update({key: None if new == default else link.encode_number(new)})
+                st.session_state[_IN_BROWSER] = token
+
+    data = {"label": label, "low": low, "high": high, "step": step, "value": value}
+    data |= {"token": _token(key), "control": control.name}
     component.mount("slider", key, data, height=58, on_commit=commit)
     return value
 
@@ -59,6 +69,8 @@ def follow(key: str, values: Iterable[float], charts_at: Callable[[float], Chart
     A value at which it raises `InputError` is left out.
     """
     token = _token(key)
+    if st.session_state.pop(_IN_BROWSER, None) == token:
+        return  # Only the slider has moved, and it said that it has these frames.
     with _lock:
         packed = _frames.get(token)
     if packed is None:

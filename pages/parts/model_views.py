@@ -11,13 +11,12 @@ from shapley_core.arrays import Progress
 from shapley_core.cases import Case
 from shapley_core.clouds import cloud_of
 from shapley_core.convergence import Convergence, convergence
-from shapley_core.formulas import parse_number
 from shapley_core.notation import pretty
 from shapley_core.plots import clouds, curves, shares
 from shapley_core.plots.subsets import MAX_DRAWN_PLAYERS
 from shapley_core.results import half_widths, has_value_table
 
-from . import chart, frame, jobs, limits, link, text, views
+from . import caption, chart, frame, jobs, limits, link, text, views
 
 CLOUD = "large-cloud"
 
@@ -82,25 +81,17 @@ def groups(case: Case, result: Indices) -> None:
     )
 
 
-def event(case: Case, result: Indices, threshold: float | None = None) -> None:
-    """Target Shapley effects. Without a ``threshold`` it starts at the output's top tenth."""
-    controls, figure = st.columns([1, 4])
-    with controls:
-        default = case.output_quantile(0.9) if threshold is None else threshold
-        level = parse_number(
-            link.text("The event: Y above", "above", link.encode_number(default)), "The threshold"
-        )
+def event(case: Case, result: Indices, level: float) -> None:
+    """Target Shapley effects, beside those of the output in ``result``."""
     # Most runs miss the event, so it needs more of them than the output does.
     target = solve(replace(case.event(level), budget=case.budget or 2**20), "Computing the event's indices")
-    series = {f"Of the event Y > {level:g}": target.shapley, "Of Y itself": result.shapley}
-    with figure:
-        chart.show(
-            shares.compared_bars(
-                result.names, series, margins=half_widths(target, "shapley"), height=views.HEIGHT
-            ),
-            "event",
-            "Target Shapley effects",
-        )
+    series = {f"Of the event Y > {level:.10g}": target.shapley, "Of Y itself": result.shapley}
+    margins = half_widths(target, "shapley")
+    figure = shares.compared_bars(
+        result.names, series, margins=margins, height=views.HEIGHT, title="Shapley effect"
+    )
+    caption.add(*target.notes)
+    chart.show(figure, "event", "Target Shapley effects")
     text.verdict(narration.largest_change(result.names, result.shapley, target.shapley), target)
     frame.prose(
         "Prefer **target Shapley effects** when what matters is whether the output passes a limit, as in a "

@@ -4,25 +4,28 @@ import streamlit as st
 
 from shapley_core import Indices, narration
 
-from . import link, text, views
+from . import address, caption, text, views
 
 KEY = "pin"
 
 
 def button(current: str) -> None:
     """``current`` is text from which the page can compute this result again."""
-    is_pinned = bool(link.get(KEY))
+    is_pinned = bool(address.get(KEY))
     st.button(
         "Unpin" if is_pinned else "Pin this result",
+        key=KEY,
         icon=":material/keep_off:" if is_pinned else ":material/keep:",
-        on_click=link.update,
+        on_click=address.update,
         args=({KEY: None if is_pinned else current},),
     )
 
 
 def before(pinned: Indices, description: str) -> None:
-    views.bars(pinned, key="pinned")
-    text.verdict(f"Pinned: {description}", pinned)
+    with caption.aside():
+        caption.start(description)
+        views.bars(pinned, key="pinned")
+        text.verdict(f"Pinned: {description}", pinned)
 
 
 def change(pinned: Indices, result: Indices) -> str:

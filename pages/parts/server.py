@@ -1,18 +1,20 @@
 """What the server does beside running pages: it serves the browser's scripts, and prepares itself."""
 
 import gc
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
-from threading import Thread
+from threading import Event, Thread
 
 import plotly
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 from threadpoolctl import threadpool_limits
 
 from shapley_core import workers
@@ -44,11 +46,29 @@ def _route(name: str, path: Path) -> Route:
 ROUTES = [_route(name, path) for name, path in _SCRIPTS.items()]
 
 
+def discard(file: UploadedFile) -> None:
+    """Streamlit would keep the bytes of a file that has been read until its tab is closed."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+
+
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     gc.freeze()  # What has been imported stays for good, so the collector need not go through it again.
     # The matrices are small, and each visitor has a thread already: more threads only get in the way.
-    with threadpool_limits(1, user_api="blas"), workers.working() if limits.is_workshop() else nullcontext():
-        if limits.is_workshop():
-            Thread(target=warm_caches, daemon=True).start()
+    with threadpool_limits(1, user_api="blas"), _workshop() if limits.is_workshop() else nullcontext():
         yield
+
+
+@contextmanager
+def _workshop() -> Iterator[None]:
+    """The warm-up uses the workers, so it ends before they do."""
+    closing = Event()
+    warm_up = Thread(target=warm_caches, args=(lambda: not closing.is_set(),), daemon=True)
+    with workers.working():
+        warm_up.start()
+        try:
+            yield
+        finally:
+            closing.set()
+            warm_up.join()

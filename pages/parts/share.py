@@ -7,18 +7,37 @@ import streamlit as st
 
 from shapley_core.launch import is_local_only
 
-from . import limits, link, text
+from . import address, limits, text
 
 # A denser code cannot be read from the back of a room.
 _MAX_QR_CHARACTERS = 1200
+_ROOM = "share.room"
 
 
-def address(opened_at: str) -> str:
+def _page_for_others(opened_at: str) -> str:
     """In a workshop, the room's address stands in for one that works only on the lecturer's machine."""
-    if limits.room_address() and is_local_only(urlsplit(opened_at).hostname or ""):
-        opened_at = urljoin(limits.room_address(), link.page())
+    rooms = limits.room_addresses()
+    if not rooms or not is_local_only(urlsplit(opened_at).hostname or ""):
+        return opened_at
+    room = st.session_state.get(_ROOM, rooms[0])
+    if rooms[1:]:
+        # No name tells for sure which adapter the room is on, so the lecturer can try each.
+        room = st.session_state[_ROOM] = st.radio(
+            "If phones cannot open it, try another address",
+            rooms,
+            rooms.index(room),
+            lambda url: f"`{url}`",
+            "share.choice",
+        )
+    return urljoin(room, address.page())
+
+
+def url_of_view(opened_at: str) -> str:
+    opened_at = _page_for_others(opened_at)
     # A phone is no projector, so the presenter view is not passed on.
-    query = urlencode({key: value for key, value in link.params().items() if key != link.PRESENT}, safe=",")
+    query = urlencode(
+        {key: value for key, value in address.params().items() if key != address.PRESENT}, safe=","
+    )
     return f"{opened_at}?{query}" if query else opened_at
 
 
@@ -27,7 +46,7 @@ def button() -> None:
     if not panel.open:
         return
     with panel:
-        url = address(st.context.url or "http://localhost/")
+        url = url_of_view(st.context.url or "http://localhost/")
         if is_local_only(urlsplit(url).hostname or ""):
             text.warning(
                 "Only this machine can open this address. "

@@ -7,6 +7,8 @@ import streamlit as st
 from shapley_core import Indices
 from shapley_core.narration import provenance
 
+from . import caption
+
 
 def _paragraph(kind: str, sentence: object, role: str = "note") -> None:
     st.html(f'<p class="se-{kind}" role="{role}">{escape(str(sentence))}</p>')
@@ -36,5 +38,6 @@ def verdict(message: str, result: Indices) -> None:
     sentence(message, provenance(result))
     for doubt in result.warnings:
         warning(doubt)
+        caption.add(f"Warning: {doubt}")  # The views that follow are drawn from the same result.
     for note in result.notes:
         remark(note)

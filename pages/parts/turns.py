@@ -4,6 +4,10 @@ from collections import deque
 from collections.abc import Callable
 from threading import Condition, get_ident
 
+# In seconds. Whoever waits looks up this often, to see whether the answer is still wanted.
+_GLANCE = 0.05
+_LONGEST_PAUSE = 1.0
+
 
 class Turns:
     def __init__(self) -> None:
@@ -17,10 +21,13 @@ class Turns:
             (self._quick.add if is_quick else self._quick.discard)(get_ident())
             self._changed.notify_all()
 
-    def give_way(self) -> None:
+    def give_way(self, while_waiting: Callable[[], None]) -> None:
         """Pause while quick work is going on, though not for so long that heavy work starves."""
-        with self._changed:
-            self._changed.wait_for(lambda: not self._quick, timeout=1)
+        for _ in range(round(_LONGEST_PAUSE / _GLANCE)):
+            with self._changed:
+                if self._changed.wait_for(lambda: not self._quick, timeout=_GLANCE):
+                    return
+            while_waiting()
 
     def wait(self, ticket: object, while_waiting: Callable[[int], None]) -> None:
         """Go to the back of the line, and return at its front.
@@ -32,7 +39,7 @@ class Turns:
             self._line.append(ticket)
         while True:
             with self._changed:
-                if self._changed.wait_for(lambda: self._line[0] is ticket, timeout=0.8):
+                if self._changed.wait_for(lambda: self._line[0] is ticket, timeout=_GLANCE):
                     return
                 others = len(self._line) - 1
             while_waiting(others)

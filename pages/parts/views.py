@@ -1,15 +1,15 @@
 """Views of a result, for any page that has one. Each computes only when it is called."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import streamlit as st
 
 from shapley_core import Indices, InputError, narration
 from shapley_core.notation import pretty
 from shapley_core.plots import shares, subsets
-from shapley_core.results import value_table
+from shapley_core.results import shared_variance, value_table
 
-from . import chart, frame, link, text
+from . import caption, chart, frame, link, text
 
 HEIGHT = 250
 
@@ -26,7 +26,8 @@ def pick_input(label: str, key: str, names: Sequence[str], default: int = 0) -> 
 def open_one(views: Mapping[str, tuple[str, Callable[[], None]]], key: str = "view") -> str:
     """A row of buttons, and the view chosen: ``views`` maps each id to its label and its function."""
     labels = {view: label for view, (label, _) in views.items()}
-    chosen = link.choice("View", key, labels, style="pills", label_visibility="collapsed")
+    with caption.aside():
+        chosen = link.choice("View", key, labels, style="pills", label_visibility="collapsed")
     with st.container(key="view"):
         try:
             views[chosen][1]()
@@ -43,8 +44,8 @@ def bars(
     chart.show(shares.share_bars(result, independent, height=height), key, description)
 
 
-def headline(result: Indices, independent: Indices | None = None) -> None:
-    text.verdict(narration.headline(result, independent), result)
+def headline(result: Indices, independent: Indices | None, ignored: Collection[str]) -> None:
+    text.verdict(narration.headline(result, independent, ignored), result)
 
 
 def _require_small(result: Indices) -> None:
@@ -79,8 +80,8 @@ def interactions(result: Indices) -> None:
     text.sentence(narration.interaction_summary(result), narration.provenance(result, with_margin=False))
     frame.prose(
         "Prefer **Shapley–Owen interactions** when the question is about pairs. A positive value means that "
-        "two inputs explain more together than apart. A negative one, which needs dependence, means that "
-        "measuring both is partly wasted."
+        "each of the two adds more once the other is known, on average over what else is. A negative one, "
+        "which needs dependence, means that measuring both is partly wasted."
     )
 
 
@@ -88,14 +89,16 @@ def proportional(result: Indices) -> None:
     _require_small(result)
     effects = result.proportional_effects()
     series = {"Shapley effect": result.shapley, "Proportional marginal effect": effects}
-    chart.show(shares.compared_bars(result.names, series, height=HEIGHT), "proportional", "Two ways to share")
+    title = f"Share of {shared_variance(result)}"
+    figure = shares.compared_bars(result.names, series, height=HEIGHT, title=title)
+    chart.show(figure, "proportional", "Shapley effects and proportional marginal effects")
     text.sentence(
         narration.largest_change(result.names, result.shapley, effects),
         narration.provenance(result, with_margin=False),
     )
     frame.prose(
-        "Prefer **proportional marginal effects** when you are deciding what to drop. They also add up to "
-        "the explained variance, but give nothing to an input that the model ignores, however correlated it "
-        "is, unless it is a function of the others. They have no intervals, and are sensitive to error in "
-        "very small total indices."
+        "Prefer **proportional marginal effects** when an input that the model ignores should get nothing, "
+        "however correlated it is. That holds as long as no input is a function of the others. A small "
+        "effect is still no licence to freeze an input. They have no intervals, and are sensitive to error "
+        "in very small total indices."
     )

@@ -1,7 +1,9 @@
 """Settings that each show one thing at a click."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from math import sqrt
 
 from ..catalogue import CATALOGUE
@@ -22,12 +24,12 @@ PRESETS = {
 }
 
 
-def warm_caches() -> None:
+def warm_caches(is_wanted: Callable[[], bool]) -> None:
     """Compute what a room is sure to ask for: every preset, and every function as it opens."""
     settings = [replace(s, effort="light") for s in (*PRESETS.values(), *map(Setting.initial, CATALOGUE))]
-    for setting in settings:
+    for setting in takewhile(lambda _: is_wanted(), settings):
         with suppress(InputError):
             setting.case().solve()
             setting.independent().case().solve()
-    for setting in settings:
+    for setting in takewhile(lambda _: is_wanted(), settings):
         rho_sweep(setting)

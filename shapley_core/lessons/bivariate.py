@@ -55,8 +55,8 @@ FGM_MARGINALS = {"uniform": FGMMarginal(UNIFORM, 3, 9), "exponential": FGMMargin
 
 
 def fgm_rho(theta: float) -> float:
-    """The Explorer's ρ for this θ, on its slider's two decimals."""
-    return math.trunc(100 * rho_of(theta * tau_of(FGM_RHO_LIMIT))) / 100
+    """The Explorer's ρ for this θ. Six decimals can be read in an address, and stay within FGM's reach."""
+    return math.trunc(1e6 * rho_of(theta * tau_of(FGM_RHO_LIMIT))) / 1e6
 
 
 def fgm_inputs(marginal: str, theta: float) -> Inputs:

@@ -1,5 +1,6 @@
 """Y = exp(βᵀx) for two standard normals: the closed form, and why sampling cannot find it."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -81,11 +82,15 @@ def tail_of(beta: Beta, rho: float, runs: int) -> Tail:
 
 
 @lru_cache(maxsize=32)
-def sampled_shares(beta: Beta, rho: float, runs: int) -> tuple[Array, Array]:
-    """Pick-freeze estimates of φ₁/σ² from `REPEATS` seeds, and their 95% intervals."""
+def sampled_shares(beta: Beta, rho: float, runs: int) -> tuple[Array, Array, Counter[str]]:
+    """Pick-freeze estimates of φ₁/σ² from `REPEATS` seeds, their 95% intervals, and their warnings."""
     inputs = normal_pair(rho)
     results = [
         analyze(lambda x: np.exp(x @ beta), inputs, method="sampling", budget=runs, rng=seed)
         for seed in range(REPEATS)
     ]
-    return np.array([r.shapley[0] for r in results]), np.array([r.shapley_interval[0] for r in results])
+    warnings = Counter(warning for result in results for warning in result.warnings)
+    shares, intervals = zip(
+        *((result.shapley[0], result.shapley_interval[0]) for result in results), strict=True
+    )
+    return np.array(shares), np.array(intervals), warnings

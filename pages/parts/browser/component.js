@@ -1,5 +1,8 @@
-// The app's one component. An instance is a chart, a live slider, that slider's frames, or the page's keys.
+// The app's one component. An instance is a chart, a live slider, that slider's frames, or an end of the
+// line that carries the address.
 
+import { connect, hear } from "./address.js";
+import { saveButton } from "./saving.js";
 import { canSketch, eraseSketch, sketch } from "./sketch.js";
 
 const PLAY_SECONDS = 6;
@@ -10,9 +13,11 @@ const NARROW = 560;
 const charts = new Map();
 const sliders = new Map();
 const frames = new Map();
-let page = null;
-let plotlyLoaded;
-const plotly = new Promise((resolve) => (plotlyLoaded = resolve));
+const plotly = new Promise((resolve) => {
+  const script = Object.assign(document.createElement("script"), { src: new URL("plotly.js", import.meta.url) });
+  script.onload = () => resolve(window.Plotly);
+  document.head.append(script);
+});
 
 const idOf = (data, name = data.name) => `${data.page}/${name}`;
 
@@ -61,24 +66,6 @@ function fitBarLabels(spec, width) {
   }
 }
 
-function saveButton(Plotly, format) {
-  return {
-    name: format,
-    title: `Save as ${format.toUpperCase()}`,
-    icon: {
-      svg: `<svg viewBox="0 0 30 14"><text x="1" y="12" font-size="13" fill="currentColor">${format.toUpperCase()}</text></svg>`,
-    },
-    // Saved figures go into documents, so they keep the light colours whatever the theme.
-    click(root) {
-      const { figure, name } = root.source;
-      const size = { width: Math.max(root.clientWidth, 700), height: Math.max(figure.layout.height, 360) };
-      const layout = { ...figure.layout, paper_bgcolor: "white" };
-      const options = { format, filename: name, ...size, scale: format === "png" ? 3 : 1 };
-      Plotly.downloadImage(structuredClone({ data: figure.data, layout }), options);
-    },
-  };
-}
-
 async function draw(root, figure = root.source.figure) {
   const Plotly = await plotly;
   if (!root.isConnected || !root.clientWidth) return;
@@ -95,9 +82,10 @@ function chart({ parentElement, data }) {
     created.resizes = new ResizeObserver(() => created.layout?.width !== created.clientWidth && drawInTurn(created));
     created.resizes.observe(created);
   });
-  const signature = JSON.stringify(data);
+  root.source = data;
+  const signature = JSON.stringify({ ...data, caption: null });
   if (signature === root.signature && !root.isPreview) return;
-  Object.assign(root, { source: data, signature });
+  root.signature = signature;
   root.dataset.chart = data.name;
   root.style.height = `${data.figure.layout.height}px`;
   root.setAttribute("aria-label", data.description);
@@ -128,14 +116,6 @@ function release(id) {
   if (root) window.Plotly?.purge(root);
   charts.delete(id);
 }
-
-// Streamlit tells no one when the theme changes or a chart leaves the page.
-setInterval(() => {
-  for (const [id, root] of charts) {
-    if (!root.isConnected) release(id);
-    else if (root.theme && String(root.theme) !== String(themeOf(root))) draw(root);
-  }
-}, 300);
 
 // Frames
 
@@ -208,30 +188,46 @@ function move(slider) {
   });
 }
 
-function commit(slider) {
+function stopMoving(slider) {
   cancelAnimationFrame(slider.playing);
   setPlaying(slider, null);
   clearTimeout(slider.timer);
-  if (slider.frame) {
-    cancelAnimationFrame(slider.frame);
-    slider.frame = null;
-    preview(slider);
-  }
+  cancelAnimationFrame(slider.frame);
+  slider.frame = null;
   slider.isMoving = false;
-  slider.sent = slider.input.valueAsNumber;
-  if (slider.sent === slider.source.value) settle(slider);
-  slider.send("commit", slider.sent);
 }
+
+function commit(slider) {
+  if (!slider.isConnected || !slider.isMoving) return;
+  if (slider.frame) preview(slider);
+  stopMoving(slider);
+  const value = (slider.sent = slider.input.valueAsNumber);
+  if (value === slider.source.value) settle(slider);
+  const held = frames.get(idOf(slider.source))?.token ?? null;
+  slider.send("commit", { value, control: slider.source.control, frames: held, time: Date.now() });
+}
+
+// The page has gone on to something else, to which a move that began before does not belong.
+function abandon(slider) {
+  if (!slider.isMoving && slider.sent === null) return;
+  stopMoving(slider);
+  slider.valueBefore = slider.source.value;
+  settle(slider);
+}
+
+addEventListener("se-visit", () => sliders.forEach(abandon));
 
 // The page has answered: computed charts replace any that still show a value between frames.
 function settle(slider) {
   slider.sent = null;
+  slider.input.value = slider.source.value;
+  showValue(slider, slider.source.value);
   document.body.classList.remove("se-moving");
   setTimeout(() => {
     for (const root of charts.values()) {
       if (!root.isPreview || slider.isMoving || slider.sent !== null) continue;
       root.isPreview = false;
-      draw(root);
+      drawInTurn(root);
     }
   }, slider.source.value === slider.valueBefore ? 0 : 1500);
   slider.valueBefore = slider.source.value;
@@ -246,10 +242,11 @@ function play(slider) {
   const { low, high } = slider.source;
   const started = performance.now();
   const tick = () => {
+    if (!slider.isConnected) return abandon(slider);
     const done = Math.min(1, (performance.now() - started) / (1000 * PLAY_SECONDS));
     slider.input.value = low + done * (high - low);
     move(slider);
-    if (done < 1 && slider.isConnected) setPlaying(slider, requestAnimationFrame(tick));
+    if (done < 1) setPlaying(slider, requestAnimationFrame(tick));
     else commit(slider);
   };
   tick();
@@ -271,68 +268,41 @@ function buildSlider(slider) {
   for (const type of ["change", "pointerup", "touchend"]) {
     input.addEventListener(type, () => {
       if (slider.byKey) slider.timer = setTimeout(() => commit(slider), COMMIT_DELAY);
-      else if (slider.isMoving) commit(slider);
+      else commit(slider);
     });
   }
   button.addEventListener("click", () => (slider.playing === null ? play(slider) : commit(slider)));
 }
 
-function liveSlider({ parentElement, data, setTriggerValue }) {
+function liveSlider({ parentElement, data, setStateValue }) {
   const slider = rootOf(parentElement, "se-slider", buildSlider);
+  if (slider.source?.control !== data.control) abandon(slider);
   const isNews = slider.source?.value !== data.value || slider.source?.token !== data.token;
-  Object.assign(slider, { source: data, send: setTriggerValue });
+  Object.assign(slider, { source: data, send: setStateValue });
   slider.valueBefore ??= data.value;
+  if (sliders.has(idOf(data)) && sliders.get(idOf(data)) !== slider) abandon(sliders.get(idOf(data)));
   sliders.set(idOf(data), slider);
   slider.querySelector("span").textContent = data.label;
   slider.input.setAttribute("aria-label", data.label);
   slider.button.setAttribute("aria-label", `Play: sweep ${data.label} over its range`);
   Object.assign(slider.input, { min: data.low, max: data.high, step: data.step });
   markReady(slider);
-  if (!slider.isMoving && (slider.sent === null || isNews)) showPageValue(slider);
+  if (!slider.isMoving && (slider.sent === null || isNews)) settle(slider);
 }
 
-function showPageValue(slider) {
-  slider.input.value = slider.source.value;
-  showValue(slider, slider.source.value);
-  settle(slider);
-}
-
-// The page
-
-// A restarted server knows no control until it has run the page, so it would drop the first change.
-function runAgainOnReconnection() {
-  const app = document.querySelector(".stApp");
-  new MutationObserver(() => {
-    if (app.dataset.testConnectionState !== "CONNECTED") return;
-    for (const slider of sliders.values()) if (slider.sent !== null) showPageValue(slider);
-    page.setTriggerValue("commit", 0);
-  }).observe(app, { attributeFilter: ["data-test-connection-state"] });
-}
-
-function pageKeys(component) {
-  if (!page) {
-    const script = Object.assign(document.createElement("script"), { src: new URL("plotly.js", import.meta.url) });
-    script.onload = () => plotlyLoaded(window.Plotly);
-    document.head.append(script);
-    runAgainOnReconnection();
+// Streamlit tells no one when the theme changes, or when a chart or a slider leaves the page.
+setInterval(() => {
+  for (const [id, slider] of sliders) {
+    if (slider.isConnected) continue;
+    abandon(slider);
+    sliders.delete(id);
   }
-  if (page?.data.page !== component.data.page) document.body.classList.remove("se-moving");
-  page = component;
-}
-
-addEventListener(
-  "keydown",
-  (event) => {
-    const step = { PageUp: -1, PageDown: 1 }[event.key];
-    if (!step || !page?.data.presenting) return;
-    // Caught on the way down, or a focused slider would take the clicker's key for itself.
-    event.preventDefault();
-    event.stopPropagation();
-    page.setTriggerValue("commit", step);
-  },
-  true,
-);
+  for (const [id, root] of charts) {
+    if (!root.isConnected) release(id);
+    else if (root.theme && String(root.theme) !== String(themeOf(root))) draw(root);
+  }
+}, 300);
 
 export default function (component) {
-  ({ chart, slider: liveSlider, frames: receiveFrames, page: pageKeys })[component.data.role](component);
+  ({ chart, slider: liveSlider, frames: receiveFrames, visits: connect, page: hear })[component.data.role](component);
 }
