@@ -2,14 +2,27 @@ PYTHON ?= python3
 # jaxgsa needs Python 3.12 or newer.
 BENCH_PYTHON ?= python3.12
 BIN := .venv/bin
+SHORT_TESTS := tests/app tests/studies tests/test_docs.py tests/core/test_hard_inputs.py \
+	tests/tables/test_reading.py tests/lessons/test_first_pages.py tests/browser/test_explorer.py
 
-.PHONY: run test lint speed engine tables classroom bench
+.PHONY: run test test-oldest lint speed engine tables classroom bench
+
+# Without compiled modules, each process that the tests start would compile SciPy and pandas again.
+unexport PYTHONDONTWRITEBYTECODE
 
 run: .venv/app-installed
-	$(BIN)/python -m streamlit run app.py $(FLAGS)
+	$(BIN)/python -m shapley_core $(FLAGS)
 
 test: .venv/tests-installed
 	$(BIN)/python -m pytest
+
+# A short part of the tests, on the oldest versions that requirements.txt allows.
+test-oldest: .venv/tests-installed
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-oldest
+	$(BIN)/uv pip install --quiet --python .venv-oldest --resolution lowest-direct -r requirements.txt
+	$(BIN)/uv pip freeze --quiet --python .venv-oldest > .venv-oldest/pinned.txt
+	$(BIN)/uv pip install --quiet --python .venv-oldest -c .venv-oldest/pinned.txt pytest-xdist hypothesis playwright
+	.venv-oldest/bin/python -m pytest $(SHORT_TESTS)
 
 lint: .venv/tests-installed
 	$(BIN)/ruff check .
@@ -35,6 +48,9 @@ bench: .venv-bench/installed
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@
 
-.venv/tests-installed: tests/requirements.txt .venv/app-installed
-	$(BIN)/python -m pip install --quiet -r tests/requirements.txt
-	touch $@
+# uv takes seconds where pip takes a minute.
+.venv/tests-installed: tests/requirements.txt requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python .venv -r tests/requirements.txt
+	touch $@ .venv/app-installed

@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import sys
 import time
 from importlib import import_module
 from typing import Any
@@ -79,7 +78,7 @@ def _release_times(page: Any) -> list[str]:
 
 def browser_times() -> None:
     with driving.serving() as server, driving.chromium() as browser:
-        page = browser.new_page(viewport=driving.PROJECTOR)
+        page = driving.open_page(browser)
         print_header("Milliseconds a frame during a drag", ["Address", "Median", "95th percentile"])
         for address in _DRAGGED:
             driving.visit(page, server.url + address)
@@ -93,8 +92,7 @@ def browser_times() -> None:
 
 
 def load(students: int, seconds: float) -> None:
-    launcher = [sys.executable, "-c", "from shapley_core.cli import main; main()"]
-    with driving.serving("--workshop", command=launcher) as server:
+    with driving.serving("--workshop") as server:
         time.sleep(_WARM_UP_SECONDS)
         record = asyncio.run(room(server.url, server.pid, students, seconds))
     waits = np.array(record.waits)

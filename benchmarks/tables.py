@@ -1,7 +1,6 @@
 """Accuracy, interval coverage, time and memory of `analyze_table`: python -m benchmarks.tables."""
 
 import argparse
-import resource
 import sys
 import time
 from collections.abc import Callable
@@ -134,6 +133,8 @@ def cost(rows: int, columns: int) -> tuple[float, float, float]:
     clock, processor = time.perf_counter(), time.process_time()
     with threadpool_limits(1):
         analyze_table(frame, "y")
+    import resource  # Windows has none, and the tests import this module.
+
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return time.perf_counter() - clock, time.process_time() - processor, peak
 

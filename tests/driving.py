@@ -8,10 +8,11 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
-import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import plotly.graph_objects as go
 from streamlit.testing.v1 import AppTest
@@ -19,11 +20,19 @@ from streamlit.util import calc_hash
 
 ROOT = Path(__file__).parent.parent
 PROJECTOR, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 844}
-_SETTLED = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
-  && document.querySelector('h1') && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
-  && [...document.querySelectorAll('[class*=st-key-chart-]')]
-    .every((box) => !box.clientWidth
-      || (box.querySelector('.main-svg') && !box.querySelector('.se-chart').isQueued))"""
+_UNDER_WAY = """() => [
+  document.querySelector('[data-testid=stApp]')?.dataset.testScriptState !== 'notRunning' && 'a run',
+  !document.querySelector('h1') && 'the title',
+  ...['[data-stale=true]', '[data-testid=stSkeleton]', 'body[aria-busy]', '.se-moving']
+    .filter((selector) => document.querySelector(selector)),
+  ...[...document.querySelectorAll('[class*=st-key-chart-]')].map((box) => {
+    const chart = box.querySelector('.se-chart');
+    const isDrawn = box.querySelector('.main-svg') && !chart.isQueued && !chart.isPreview;
+    return box.clientWidth && !isDrawn && `${box.className}, between frames: ${chart?.isPreview}`;
+  }),
+].filter(Boolean)"""
+# Ten looks in a row take longer than any control waits before it sends.
+_SETTLED = f"() => (window.looks = ({_UNDER_WAY})().length ? 0 : (window.looks % 10 || 0) + 1) === 10"
 
 
 def _app():
@@ -41,6 +50,12 @@ def open_app(path="", **params):
     return rerun(app)
 
 
+def open_address(address):
+    """Such as "turtles?p1=0"."""
+    path, _, query = address.partition("?")
+    return open_app(path, **dict(parse_qsl(query, keep_blank_values=True)))
+
+
 def rerun(app_or_widget):
     main = sys.modules["__main__"]
     try:
@@ -48,9 +63,16 @@ def rerun(app_or_widget):
     finally:
         sys.modules["__main__"] = main  # AppTest leaves its script there, and a spawned process would run it.
     assert not app.exception, [(error.message, error.stack_trace) for error in app.exception]
+    assert app.title, "nothing was drawn"
     for figure in charts(app).values():
         go.Figure(figure)
     return app
+
+
+def control(app, kind, name):
+    """The widget "page.key", whose own key has a suffix once the page has replaced it."""
+    (found,) = (widget for widget in getattr(app, kind) if (widget.key or "").partition("~")[0] == name)
+    return found
 
 
 def components(app, role):
@@ -76,17 +98,15 @@ def free_port():
 
 
 @contextmanager
-def serving(
-    *flags, port=None, base="", command=(sys.executable, "-m", "streamlit", "run", "app.py"), cwd=ROOT
-):
+def serving(*flags, port=None, base="", command=(sys.executable, "-m", "shapley_core"), cwd=ROOT, **streams):
     """A real server on 127.0.0.1. Yields its process, whose ``url`` ends in a slash."""
     port = port or free_port()
     options = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true", *flags]
     options += [f"--server.baseUrlPath={base}"] * bool(base)
-    process = subprocess.Popen([*command, *options], cwd=cwd, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([*command, *options], cwd=cwd, **{"stdout": subprocess.DEVNULL, **streams})
     process.url = f"http://127.0.0.1:{port}/{base}{'/' * bool(base)}"
     try:
-        wait_for(f"{process.url}_stcore/health", process)
+        wait_for(port, process)
         yield process
     finally:
         process.terminate()
@@ -97,40 +117,93 @@ def serving(
             process.wait()
 
 
-def wait_for(url, process):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    for _ in range(600):
+def wait_for(port, process):
+    for _ in range(1200):
         assert process.poll() is None, "the server stopped"
         try:
-            return direct.open(url, timeout=5).close()
+            return socket.create_connection(("127.0.0.1", port)).close()
         except OSError:
-            time.sleep(0.1)
-    raise TimeoutError(url)
+            time.sleep(0.05)
+    raise TimeoutError(port)
+
+
+def nginx_recipes():
+    return re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text("utf-8"), re.S)
+
+
+@contextmanager
+def nginx(folder, port, settings):
+    """``settings`` go in the http block, and must listen on 127.0.0.1 at ``port``."""
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    folders = "".join(f"{kind}_temp_path {folder};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/pid; events {{}} "
+        f"http {{ access_log off; {folders} {settings} }}"
+    )
+    with subprocess.Popen(["nginx", "-e", "stderr", "-c", folder / "nginx.conf"]) as process:
+        try:
+            wait_for(port, process)
+            yield
+        finally:
+            process.terminate()
 
 
 def chromium_path():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    # The headless shell is Chromium with less to start.
+    names = [os.environ.get("CHROMIUM", "chromium-headless-shell"), "chromium", "chromium-browser"]
+    names.append("google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager
 def chromium():
+    """A browser whose pages share its cache of compiled scripts. Each still has a session of its own.
+
+    No name resolves but room.test, which is this machine as a phone sees it: over plain HTTP.
+    """
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path(), args=["--no-proxy-server"])
+    hosts = "--host-resolver-rules=MAP room.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with tempfile.TemporaryDirectory() as profile, sync_playwright() as playwright:
+        browser = playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=chromium_path(),
+            args=["--no-proxy-server", "--disable-gpu", hosts],
+            ignore_https_errors=True,
+        )
         yield browser
         browser.close()
 
 
+def open_page(browser, viewport=PROJECTOR, has_touch=False, color_scheme="light"):
+    page = browser.new_page()
+    page.set_viewport_size(viewport)
+    page.emulate_media(color_scheme=color_scheme)
+    if has_touch:
+        page.touch = browser.new_cdp_session(page)
+        page.touch.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    return page
+
+
+def tap(page, target):
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    for kind, points in (("touchStart", [point]), ("touchEnd", [])):
+        page.touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
 def settle(page):
     """Wait until the page has stayed computed and drawn for a moment."""
-    for _ in range(2):
-        page.wait_for_timeout(250)
-        page.wait_for_function(_SETTLED, timeout=120_000)
+    try:
+        page.wait_for_function(_SETTLED, polling=25, timeout=120_000)
+    except Exception as error:
+        error.add_note(f"Under way at {page.url}: {page.evaluate(_UNDER_WAY)}")
+        raise
 
 
 def visit(page, url):
+    page.bring_to_front()  # A tab behind another is given few frames.
     page.goto(url)
     settle(page)
 

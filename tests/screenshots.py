@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from tests.driving import PHONE, PROJECTOR, chromium, serving, visit
+from tests.driving import PHONE, PROJECTOR, chromium, open_page, serving, visit
 
 LOOKS = {
     "light": {"viewport": PROJECTOR},
@@ -21,7 +21,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     with serving() as server, chromium() as browser:
         for look in arguments.looks:
-            page = browser.new_page(**LOOKS[look])
+            page = open_page(browser, **LOOKS[look])
             page.on("pageerror", print)
             for address in arguments.addresses:
                 visit(page, server.url + address.lstrip("/"))

@@ -7,7 +7,7 @@ from benchmarks.references import FLOOD_SHAPLEY
 from shapley_core.catalogue import CATALOGUE
 from shapley_core.explorer.presets import PRESETS
 from shapley_core.explorer.setting import COPULAS, Setting
-from tests.driving import charts, components, messages, open_app, rerun
+from tests.driving import charts, components, control, messages, open_app, rerun
 
 VIEW_CHARTS = {
     "rho": {"sweep"},
@@ -66,7 +66,7 @@ def test_controls_go_into_the_address_and_come_back():
     app = rerun(open_app(b1=3, view="numbers").selectbox(key=".f").select("flood"))
     assert address(app) == {"f": "flood", "view": "numbers"}
     assert_allclose(shapley(app), FLOOD_SHAPLEY, atol=0.002)
-    app = rerun(app.number_input(key=".b1").set_value(0.5))
+    app = rerun(control(app, "number_input", ".b1").set_value(0.5))
     assert shapley(open_app(**address(app))) == shapley(app) != pytest.approx(FLOOD_SHAPLEY, abs=0.01)
 
 
@@ -74,8 +74,13 @@ def test_controls_go_into_the_address_and_come_back():
     ("title", "words"),
     [
         ("An unused input gets credit", "ignores x₂, yet it gets 32%"),
-        ("First-order above total", "first-order (0.90) is above total (0.10)"),
+        ("First-order above total", "first-order (0.900) is above total (0.100)"),
         ("Shapley above both Sobol' indices", "x₃, 0.292, is above both"),
+        (
+            "Equal inputs share equally",
+            "x₁ and x₃ tell the same about Y, so they share equally, 40% each",
+        ),
+        ("Independent: Shapley lies between", "Every Shapley effect lies between"),
     ],
 )
 def test_presets_show_what_they_promise(title, words):
@@ -129,6 +134,17 @@ def test_a_pinned_result_stands_beside_the_current_one():
     moved = open_app(**address(app), rho=0)
     assert shapley(moved, "pinned") == shapley(open_app())
     assert_allclose(shapley(moved), [0.8, 0.2, 0], atol=1e-12)
+
+
+def test_a_late_message_from_a_control_that_was_reset_changes_nothing():
+    app = open_app(b1=3, copula="independent")
+    control(app, "number_input", ".b1").set_value(4)
+    app = rerun(control(app, "selectbox", ".f").select("ishigami"))
+    assert address(app) == {"copula": "independent", "f": "ishigami"}
+
+
+def test_the_snippet_says_how_to_get_the_library():
+    assert "pip install ." in open_app(view="numbers").code[0].value.splitlines()[0]
 
 
 def test_frames_hold_the_bars_over_the_whole_range():

@@ -6,13 +6,14 @@ import pytest
 
 from pages.model_parts import files
 from pages.model_parts.fields import fields_of, typed
+from shapley_core import InputError
 from shapley_core.catalogue import CATALOGUE
 from shapley_core.formulas import parse_number
 from shapley_core.launch import WORKSHOP_VARIABLE
-from shapley_core.studies.files import read_study, study_text
+from shapley_core.studies.files import draft_text, read_study, read_study_or_draft, study_text
 from shapley_core.studies.laws import FORMS
 from shapley_core.studies.starts import catalogue_study
-from tests.driving import charts, messages, open_app, rerun
+from tests.driving import charts, control, messages, open_app, rerun
 
 FROZEN = (Path(__file__).parents[1] / "studies/format-1.toml").read_text("utf-8")
 # x₁ + x₂ + x₃ with sd 1, 1, 2 and ρ₂₃ = 0.9, which has the shares below.
@@ -32,11 +33,7 @@ def bars(app, name="Shapley"):
 
 
 def box(app, key):
-    return (
-        app.text_area(f"own-model.{key}")
-        if key in ("formula", "matrix1")
-        else app.text_input(f"own-model.{key}")
-    )
+    return control(app, "text_area" if key in ("formula", "matrix1") else "text_input", f"own-model.{key}")
 
 
 @pytest.fixture
@@ -156,10 +153,67 @@ def test_an_input_cannot_be_in_two_blocks():
 
 
 def test_a_pair_that_loses_an_input_is_not_dropped_in_silence():
-    app = open_page(SUM | PAIR | {"formula": "a + b + C"})
+    app = open_page(SUM | PAIR | {"formula": "a + b + d"})
     assert messages(app, "warning") == ["The dependence of b and c is left out: there is no c."]
     app = rerun(app.button("remove-pair1-1a").click())
     assert not messages(app, "warning")
+
+
+@pytest.mark.parametrize(
+    ("fields", "warning"),
+    [
+        ({"by1": "value", "among1": "a,b,cost", "value1": 0.5}, "Dependence block 1 goes without cost"),
+        ({"members1": "a,cost"}, "A group goes without cost"),
+        ({"members1": "cost"}, "A group goes without cost"),
+        ({"cost.sd": 2}, "The law given for cost is not used"),
+    ],
+)
+def test_a_misspelt_name_gets_a_warning(fields, warning):
+    assert not messages(open_page({"formula": "a + b + cost", **fields}), "warning")
+    (found,) = messages(open_page({"formula": "a + b + cosst", **fields}), "warning")
+    assert warning in found
+
+
+def test_a_matrix_does_not_suggest_the_formula_s_typo():
+    (error,) = messages(
+        open_page({"formula": "a + cosst", "by1": "matrix", "matrix1": "a cost\n1\n.5 1"}), "error"
+    )
+    assert "Did you mean" not in error and "The formula has 'cosst'" in error
+
+
+def test_a_matrix_without_names_keeps_to_its_inputs_when_the_formula_is_reordered():
+    app = open_page(SUM | {"by1": "matrix"})
+    app = rerun(box(app, "matrix1").set_value("1\n0 1\n0 0.9 1"))
+    app = rerun(box(app, "formula").set_value("c + a + b"))
+    assert bars(app) == pytest.approx([SHARES[2], *SHARES[:2]], abs=1e-4)
+
+
+def test_impossible_correlations_are_saved_as_a_study(saved):
+    app = open_page(SUM | IMPOSSIBLE)
+    assert not app.get("download_button")[0].proto.disabled
+    assert sorted(value for *_, value in saved[-1].dependence[0].pairs) == [-0.9, 0.9, 0.9]
+
+
+@pytest.mark.parametrize(
+    "unfinished",
+    [
+        {"formula": "a + (b"},
+        {"c.sd": "-1"},
+        {"by1": "matrix", "matrix1": "1\n0.5"},
+        {"pair1-1": ""},
+        {"name1": "n"},
+    ],
+    ids=str,
+)
+def test_unfinished_work_is_saved_as_typed(unfinished, monkeypatch):
+    drafts = []
+    monkeypatch.setattr(files, "draft_text", lambda fields: drafts.append(draft_text(fields)) or "")
+    open_page(SUM | PAIR | unfinished)
+    assert read_study_or_draft(drafts[-1].encode()) == {
+        k: str(v) for k, v in (SUM | PAIR | unfinished).items()
+    }
+    with pytest.raises(InputError, match="unfinished"):
+        read_study(drafts[-1].encode())
 
 
 def test_a_workshop_allows_fewer_runs(monkeypatch):

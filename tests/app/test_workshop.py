@@ -12,13 +12,19 @@ from pages.parts import limits, share
 from pages.parts.turns import Turns
 from shapley_core import InputError, launch, workers
 from shapley_core.explorer.setting import Setting
-from tests.driving import ROOT, messages, open_app
+from tests.driving import ROOT, messages, open_app, rerun
+
+LINUX = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "wlan0": "192.168.1.20", "eth0": "10.0.0.9"}
 
 
-@pytest.fixture
-def interfaces(monkeypatch):
-    addresses = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "wlan0": "192.168.1.20", "eth0": "10.0.0.9"}
-    listed = {name: [SimpleNamespace(family=socket.AF_INET, address=ip)] for name, ip in addresses.items()}
+def plug_in(monkeypatch, addresses):
+    listed = {
+        name: [
+            SimpleNamespace(family=socket.AF_INET6 if ":" in ip else socket.AF_INET, address=ip)
+            for ip in ips.split()
+        ]
+        for name, ips in addresses.items()
+    }
     monkeypatch.setattr(launch.psutil, "net_if_addrs", lambda: listed)
     states = {name: SimpleNamespace(isup=name != "eth0") for name in addresses}
     monkeypatch.setattr(launch.psutil, "net_if_stats", lambda: states)
@@ -29,23 +35,46 @@ def test_by_default_it_is_local_and_sends_no_statistics():
     assert config["server"]["address"] == "127.0.0.1" and config["browser"]["gatherUsageStats"] is False
 
 
-def test_the_room_s_address_comes_from_the_interfaces(interfaces):
-    flags, address, notice = launch.workshop_plan(["--server.port", "9000"])
-    assert address == "http://192.168.1.20:9000/" and address in notice and "Anyone on that network" in notice
+@pytest.mark.parametrize(
+    "addresses",
+    [
+        LINUX,
+        {"VirtualBox Host-Only Network": "172.17.0.1", "Wi-Fi": "192.168.1.20"},
+        {"Ethernet 2": "172.17.0.1", "WLAN": "192.168.1.20"},
+        {"bridge100": "172.17.0.1", "en1": "192.168.1.20"},
+    ],
+    ids=["Linux", "Windows", "Windows with an unnamed adapter", "macOS"],
+)
+def test_the_room_s_addresses_come_from_the_interfaces_with_wi_fi_first(monkeypatch, addresses):
+    plug_in(monkeypatch, addresses)
+    flags, urls, notice = launch.workshop_plan(["--server.port", "9000"])
+    assert urls == ["http://192.168.1.20:9000/", "http://172.17.0.1:9000/"]
+    assert all(url in notice for url in urls) and "Anyone on that network" in notice
     assert {"--server.address=0.0.0.0", "--server.maxUploadSize=5"} <= set(flags)
 
 
-def test_a_workshop_bound_to_loopback_says_so(interfaces):
-    flags, address, notice = launch.workshop_plan(["--server.address=127.0.0.1"])
-    assert not address and "Only this machine" in notice and "0.0.0.0" not in " ".join(flags)
+@pytest.mark.parametrize(
+    ("bound", "hosts"),
+    [("::", ["192.168.1.20", "[fd00::7]"]), ("fd00::7", ["[fd00::7]"]), ("127.0.0.1", []), ("::1", [])],
+)
+def test_the_notice_says_who_can_reach_the_address_that_is_bound(monkeypatch, bound, hosts):
+    plug_in(monkeypatch, {"lo": "127.0.0.1 ::1", "wlan0": "fe80::1%wlan0 fd00::7 192.168.1.20"})
+    flags, urls, notice = launch.workshop_plan([f"--server.address={bound}"])
+    assert urls == [f"http://{host}:8501/" for host in hosts] and "0.0.0.0" not in " ".join(flags)
+    assert ("Anyone on that network" if hosts else "Only this machine") in notice
 
 
-def test_the_shared_link_uses_the_room_s_address(monkeypatch):
-    monkeypatch.setenv(launch.WORKSHOP_VARIABLE, "http://192.168.1.20:8501/")
-    monkeypatch.setattr(share.link, "page", lambda: "turtles")
-    monkeypatch.setattr(share.link, "params", lambda: {"p1": "0.3", "present": "1"})
-    assert share.address("http://localhost:8501/turtles") == "http://192.168.1.20:8501/turtles?p1=0.3"
-    assert share.address("https://uni.example/turtles") == "https://uni.example/turtles?p1=0.3"
+def test_share_offers_each_of_the_room_s_addresses(monkeypatch):
+    def link_after(act):
+        app.session_state["share"] = True
+        return rerun(act()).code[0].value
+
+    monkeypatch.setenv(launch.WORKSHOP_VARIABLE, "http://192.168.1.20:8501/ http://[fd00::7]:8501/")
+    app = open_app("turtles", p1=0.4, present=1)
+    assert link_after(lambda: app) == "http://192.168.1.20:8501/turtles?p1=0.4"
+    chosen = link_after(lambda: app.radio[0].set_value("http://[fd00::7]:8501/"))
+    assert chosen == "http://[fd00::7]:8501/turtles?p1=0.4"
+    assert share._page_for_others("https://uni.example/turtles") == "https://uni.example/turtles"
 
 
 def test_a_workshop_offers_fewer_runs(monkeypatch):

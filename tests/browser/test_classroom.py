@@ -1,57 +1,67 @@
-import re
 import shutil
 import subprocess
-import sys
 
 import pytest
 from numpy.testing import assert_allclose
 
-from pages.lessons import LESSONS
 from tests.driving import (
     PHONE,
-    ROOT,
     choose,
     free_port,
     grab_slider,
+    nginx,
+    nginx_recipes,
     serving,
     settle,
     shapley_bars,
     traces,
     visit,
-    wait_for,
 )
-
-PATHS = ["", *LESSONS, "reference", "own-model", "own-data"]
-LAUNCHER = [sys.executable, "-c", "from shapley_core.cli import main; main()"]
+from tests.hurry import PATHS
 
 
-@pytest.mark.parametrize("path", PATHS)
-def test_every_page_fits_a_phone_and_labels_its_controls(new_page, url, path):
-    page = new_page(viewport=PHONE, has_touch=True)
-    visit(page, url + path)
-    assert not page.locator('[data-testid="stException"], .se-error, .katex-error').count()
+def turn_to(page, address):
+    """As Forward does, which spares loading the whole app again."""
+    page.evaluate("(address) => History.prototype.pushState.call(history, null, '', address)", address)
+    page.evaluate("History.prototype.pushState.call(history, null, '')")
+    page.go_back()
+    settle(page)
+
+
+def test_every_page_fits_a_phone_and_labels_its_controls(new_page, url):
     too_wide = """[...document.querySelectorAll('[data-testid=stMain], .katex-display')]
         .filter((box) => box.scrollWidth > box.clientWidth + 2).map((box) => box.innerText.slice(0, 60))"""
-    assert page.evaluate(too_wide) == []
     unlabelled = """[...document.querySelectorAll('input:not([type=hidden], [type=file]), textarea')]
         .filter((box) => !box.labels.length && !box.ariaLabel && !box.hasAttribute('aria-labelledby'))
         .length"""
-    assert page.evaluate(unlabelled) == 0
+    page, titles = new_page(viewport=PHONE, has_touch=True), set()
+    for path in PATHS:
+        (turn_to if titles else visit)(page, url + path)
+        titles.add(page.locator("h1").inner_text())
+        assert not page.locator('[data-testid="stException"], .se-error, .katex-error').count(), path
+        assert page.evaluate(too_wide) == [], path
+        assert page.evaluate(unlabelled) == 0, path
+    assert len(titles) == len(PATHS)
 
 
-@pytest.mark.parametrize(
-    "path",
-    ["linear-gaussian", "two-inputs", "what-breaks?part=stone-hooker", "dependent-inputs?part=bracket"],
-)
-def test_lessons_follow_the_drag(page, url, path):
-    visit(page, url + path)
-    drag_to = grab_slider(page)
-    names = page.eval_on_selector_all(".se-chart", "(charts) => charts.map((chart) => chart.dataset.chart)")
-    drag_to(0.3)
-    before = [traces(page, name) for name in names]
-    drag_to(0.9)
-    assert [traces(page, name) for name in names] != before
-    assert page.url == url + path
+def test_lessons_follow_the_drag(page, url):
+    paths = [
+        "linear-gaussian",
+        "two-inputs",
+        "what-breaks?part=stone-hooker",
+        "dependent-inputs?part=bracket",
+    ]
+    for path in paths:
+        (visit if path == paths[0] else turn_to)(page, url + path)
+        drag_to = grab_slider(page)
+        names = page.eval_on_selector_all(".se-chart", "(all) => all.map((chart) => chart.dataset.chart)")
+        drag_to(0.3)
+        before = [traces(page, name) for name in names]
+        drag_to(0.9)
+        assert [traces(page, name) for name in names] != before, path
+        assert page.url == url + path
+        page.mouse.up()
+        settle(page)
 
 
 def test_a_clicker_moves_between_lessons_in_the_presenter_view(page, url):
@@ -76,13 +86,26 @@ def test_share_shows_the_link_its_code_and_a_warning(page, url):
     assert "Only this machine" in page.locator(".se-warning").inner_text()
 
 
+def test_share_copies_its_link_over_plain_http(page, url):
+    room = url.replace("127.0.0.1", "room.test")
+    visit(page, f"{room}shapley-value?BC=14")
+    assert not page.evaluate("isSecureContext")
+    page.get_by_role("button", name="Share").click()
+    page.locator("code").hover()
+    page.get_by_role("button", name="Copy to clipboard").click()
+    cell = page.get_by_role("textbox", name="A", exact=True)
+    cell.clear()
+    cell.press("ControlOrMeta+v")
+    assert cell.input_value() == f"{room}shapley-value?BC=14"
+
+
 def test_the_view_comes_back_after_a_restart_of_the_workshop(page):
     port = free_port()
-    with serving("--workshop", port=port, command=LAUNCHER) as server:
+    with serving("--workshop", port=port) as server:
         visit(page, server.url + "?d=2&b2=0")
         choose(page, "Marginals", "Uniform")
         bars = shapley_bars(page)
-    with serving("--workshop", port=port, command=LAUNCHER):
+    with serving("--workshop", port=port):
         page.wait_for_selector('[data-test-connection-state="CONNECTED"]', timeout=90_000)
         settle(page)
         assert shapley_bars(page) == bars
@@ -95,28 +118,25 @@ def test_the_view_comes_back_after_a_restart_of_the_workshop(page):
         assert_allclose(shapley_bars(page), 0.5, atol=1e-4)
 
 
-@pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
-def test_the_documented_nginx_settings_serve_it_under_a_sub_path(page, tmp_path):
-    location = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text("utf-8"), re.S)[1]
+@pytest.mark.skipif(
+    not shutil.which("nginx") or not shutil.which("openssl"), reason="needs nginx and openssl"
+)
+def test_the_documented_nginx_settings_serve_it_over_https_under_a_sub_path(page, tmp_path):
+    key, certificate = tmp_path / "key", tmp_path / "certificate"
+    request = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1"]
+    subprocess.run(
+        ["openssl", *request, "-keyout", key, "-out", certificate], check=True, capture_output=True
+    )
     inner, outer = free_port(), free_port()
-    folders = "".join(
-        f"{kind}_temp_path {tmp_path};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    (tmp_path / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ access_log off; {folders}"
-        f"server {{ listen 127.0.0.1:{outer}; {location.replace('8501', str(inner))} }} }}"
-    )
-    with serving(port=inner, base="shapley"):
-        nginx = subprocess.Popen(["nginx", "-e", "stderr", "-c", tmp_path / "nginx.conf"])
-        try:
-            wait_for(f"http://127.0.0.1:{outer}/shapley/_stcore/health", nginx)
-            visit(page, f"http://127.0.0.1:{outer}/shapley/turtles")
-            page.get_by_role("link", name="Explorer", exact=True).click()
-            page.wait_for_selector('[data-chart="sweep"]')
-            choose(page, "Inputs", "2")
-            page.reload()
-            settle(page)
-            assert page.url.startswith(f"http://127.0.0.1:{outer}/shapley") and len(shapley_bars(page)) == 2
-        finally:
-            nginx.terminate()
-            nginx.wait()
+    settings = f"listen 127.0.0.1:{outer} ssl; ssl_certificate {certificate}; ssl_certificate_key {key};"
+    settings += nginx_recipes()[0].replace("8501", str(inner))
+    with serving(port=inner, base="shapley"), nginx(tmp_path, outer, f"server {{ {settings} }}"):
+        root = f"https://127.0.0.1:{outer}/shapley"
+        visit(page, f"{root}?d=2&copula=independent")  # With no slash, the app answers with a redirect.
+        choose(page, "Inputs", "4")
+        page.get_by_role("link", name="Own model", exact=True).click()
+        page.wait_for_url(f"{root}/own-model")
+        page.go_back()
+        page.reload()
+        settle(page)
+        assert page.url == f"{root}/?d=4&copula=independent" and len(shapley_bars(page)) == 4

@@ -1,4 +1,5 @@
 from urllib.parse import parse_qsl, urlsplit
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -75,7 +76,7 @@ def test_marks_moved_during_a_drag_stand_where_plotly_then_draws_them(page, url)
 
 
 def test_arrow_keys_and_the_back_button(page, url):
-    visit(page, url + UNUSED_INPUT)
+    visit(page, f"{url}{UNUSED_INPUT}&embed=true")
     page.get_by_role("slider", name="Correlation ρ").focus()
     for _ in range(3):
         page.keyboard.press("ArrowLeft")
@@ -85,7 +86,7 @@ def test_arrow_keys_and_the_back_button(page, url):
     page.go_back()
     settle(page)
     assert shapley_bars(page)[1] == pytest.approx(float(query(page).get("rho", 0.8)) ** 2 / 2, abs=1e-6)
-    assert marker(page) != 0.77
+    assert marker(page) != 0.77 and query(page)["embed"] == "true"
 
 
 def test_play_sweeps_the_range_and_commits_its_end(page, url):
@@ -115,14 +116,22 @@ def test_a_preset_sets_everything(page, url):
     assert_allclose(shapley_bars(page), [0.68, 0.32])
 
 
-@pytest.mark.parametrize(("form", "start"), [("SVG", b"<svg"), ("PNG", b"\x89PNG")])
-def test_a_figure_saves(page, url, form, start):
-    visit(page, url)
-    chart = page.locator('[data-chart="shares"]')
-    chart.hover()
-    with page.expect_download() as download:
-        chart.get_by_label(f"Save as {form}").click()
-    assert download.value.path().read_bytes().startswith(start)
+def test_a_saved_figure_says_what_it_shows(page, url):
+    def save(name, form):
+        chart = page.locator(f'[data-chart="{name}"]')
+        chart.hover()
+        with page.expect_download() as download:
+            chart.get_by_label(f"Save as {form}").click()
+        return download.value.path().read_bytes()
+
+    def words(name):
+        return " ".join(ElementTree.fromstring(save(name, "SVG")).itertext())
+
+    visit(page, f"{url}?d=2&b1=3&rho=0.3&view=copulas")
+    assert save("shares", "PNG").startswith(b"\x89PNG")
+    caption = words("shares")
+    assert all(fact in caption for fact in ("β = (3, 1)", "ρ = 0.3", "Gaussian", "Exact: closed form"))
+    assert {"Independent", "Gaussian", "Student", "Clayton", "Gumbel", "FGM"} <= set(words("copulas").split())
 
 
 def test_the_table_and_the_report_download_and_the_report_draws_off_line(page, url, tmp_path):

@@ -18,9 +18,9 @@ def grid_table():
     return "\r\n".join(["Weighings", *(";".join(map(str, row)) for row in rows)]).encode("cp1252")
 
 
-def upload(page, content, shows):
+def upload(page, content, shows, name="mine.csv"):
     page.locator("input[type=file]").set_input_files(
-        {"name": "mine.csv", "mimeType": "text/csv", "buffer": content}
+        {"name": name, "mimeType": "text/csv", "buffer": content}
     )
     page.get_by_text(shows).first.wait_for()
     settle(page)
@@ -58,6 +58,27 @@ def test_an_upload_from_file_to_download(page, new_page, url):
     visit(other, page.url)
     assert other.get_by_text("This link was made with an upload").is_visible()
     assert "species" in shares(other)
+
+
+def test_the_table_shown_is_the_one_named_and_can_be_removed(page, url):
+    def named():
+        settle(page)
+        return page.get_by_role("combobox", name="Table").input_value()
+
+    visit(page, url + "own-data")
+    upload(page, b"a,b,y\n0,0,0\n0,1,2\n1,0,1\n1,1,3", "first.csv: 4 rows", "first.csv")
+    page.get_by_role("link", name="Explorer", exact=True).click()
+    page.wait_for_url(url)
+    page.get_by_role("link", name="Own data", exact=True).click()
+    assert named() == "Upload 1: first.csv"
+    upload(page, b"c,d,y\n0,0,0\n0,1,1\n1,0,3\n1,1,4", "second.csv: 4 rows", "second.csv")
+    assert shares(page) == pytest.approx({"c": 0.9, "d": 0.1})
+    page.go_back()
+    assert named() == "Upload 1: first.csv" and shares(page) == pytest.approx({"a": 0.2, "b": 0.8})
+    page.get_by_role("button", name="Remove this upload").click()
+    assert named().startswith("Example") and "species" in shares(page)
+    page.go_back()
+    assert named().startswith("Example") and page.get_by_text("made with an upload").is_visible()
 
 
 def test_the_controls_follow_the_table_on_a_phone(new_page, url):

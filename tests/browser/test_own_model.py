@@ -21,6 +21,7 @@ LAWS = {
 }
 CORRELATIONS = [("Q", "Ks", 0.5), ("Zv", "Zm", 0.3), ("L", "B", 0.3)]
 PUBLISHED = {"Q": 0.4980, "Ks": 0.0927, "Zv": 0.3994, "Zm": 0.0097, "L": 0.0, "B": 0.0002}
+BOXES = "textarea, .st-key-laws input"
 # The published shares are good to ±0.001, and the page's own interval is about as wide.
 TOLERANCE = 0.003
 
@@ -73,6 +74,16 @@ def test_the_flood_model_from_scratch_gives_the_published_shares(page, url, tmp_
     download.value.save_as(tmp_path / "study.toml")
     assert cli.main(["run", str(tmp_path / "study.toml"), "--format", "json"]) == 0
     assert json.loads(capsys.readouterr().out)["shapley"] == pytest.approx(shares, abs=1e-6)
+
+    typed = page.eval_on_selector_all(BOXES, "(boxes) => boxes.map((box) => box.value)")
+    page.get_by_role("button", name="Start from").click()
+    page.get_by_role("button", name="A blank page").click()
+    expect(formula).to_be_empty(timeout=60_000)
+    page.get_by_test_id("stPopoverButton").filter(has_text="Open").click()
+    page.locator("input[type=file]").set_input_files(tmp_path / "study.toml")
+    expect(formula).to_have_value(FLOOD, timeout=60_000)
+    assert bars(page) == shares
+    assert page.eval_on_selector_all(BOXES, "(boxes) => boxes.map((box) => box.value)") == typed
 
 
 def test_a_file_opens_and_a_faulty_one_changes_nothing(page, url):

@@ -146,7 +146,7 @@ def test_tail_matches_a_direct_integral():
 
 def test_sampling_finds_a_small_beta_and_not_a_large_one():
     def error(beta):
-        shares, _ = exponential_pair.sampled_shares(beta, 0.5, 4096)
+        shares, *_ = exponential_pair.sampled_shares(beta, 0.5, 4096)
         return np.abs(shares - exponential_pair.exact_indices(beta, 0.5).shapley[0]).max()
 
     assert error((0.4, 0.1)) < 0.02

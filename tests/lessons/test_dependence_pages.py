@@ -2,30 +2,10 @@
 
 import json
 import re
-from urllib.parse import parse_qsl
 
 import pytest
 
-from pages.parts import live
-from tests.driving import charts, components, messages, open_app
-
-_FOLLOW = live.follow
-
-
-@pytest.fixture(autouse=True)
-def three_frames(monkeypatch):
-    """The ends of a drag and one value between show what all of it would, in a tenth of the time."""
-
-    def follow(key, values, charts_at):
-        _FOLLOW(key, [values[0], values[len(values) // 3], values[-1]], charts_at)
-
-    monkeypatch.setattr(live, "follow", follow)
-    monkeypatch.setattr(live, "_frames", {})
-
-
-def visit(address):
-    path, _, query = address.partition("?")
-    return open_app(path, **dict(parse_qsl(query)))
+from tests.driving import charts, components, messages, open_address, rerun
 
 
 def words(app):
@@ -38,7 +18,7 @@ def words(app):
         ("what-breaks?guess-hybrids=same", "16.7% of hybrids"),
         ("what-breaks?law=gaussian&rho=-1&guess-hybrids=same", "100.0% of hybrids land off the line"),
         ("what-breaks?part=orthogonality&rho=0&guess-additive=no", "are orthogonal"),
-        ("what-breaks?part=stone-hooker&law=fgm&beta=-5&gamma=0&guess-negative=yes", "variance, −0.022"),
+        ("what-breaks?part=stone-hooker&law=fgm&beta=-5&gamma=0&guess-negative=yes", "variance, −0.0217"),
         ("what-breaks?part=density&law=fgm&guess-density=frank", "never falls below 0.1."),
         ("dependent-inputs?guess-equal=same", "x₁ gets 87.5%"),
         ("dependent-inputs?part=bijection&guess-square=second", "Tied, it gets 50.0%"),
@@ -55,10 +35,10 @@ def words(app):
     ],
 )
 def test_a_part_shows_its_numbers_and_confirms_the_right_prediction(address, expected):
-    app = visit(address)
+    app = open_address(address)
     assert expected in words(app)
     assert sum("**Right.**" in block.value for block in app.markdown) == address.count("guess")
-    assert not messages(app, "warning") + messages(app, "error")
+    assert not messages(app, "error") and bool(messages(app, "warning")) == ("sampling" in address)
 
 
 @pytest.mark.parametrize(
@@ -107,11 +87,11 @@ def test_a_part_shows_its_numbers_and_confirms_the_right_prediction(address, exp
     ],
 )
 def test_extremes_have_an_answer(address):
-    app = visit(address)
+    app = open_address(address)
     assert charts(app)
     assert messages(app, "sentence")
     assert not re.search(r"\b(nan|inf)\b|[-−]0\.0+\b", words(app))
-    assert not messages(app, "warning") + messages(app, "error")
+    assert not messages(app, "error") and bool(messages(app, "warning")) == ("sampling" in address)
     assert not any("cannot be used" in remark for remark in messages(app, "remark"))
 
 
@@ -131,7 +111,7 @@ def test_extremes_have_an_answer(address):
     ],
 )
 def test_an_undefined_share_is_explained_and_the_lesson_goes_on(address, reason):
-    app = visit(address)
+    app = open_address(address)
     assert reason in messages(app, "warning")[0]
     assert any("Predict" in block.value for block in app.markdown)
 
@@ -148,9 +128,9 @@ def test_an_undefined_share_is_explained_and_the_lesson_goes_on(address, reason)
     ],
 )
 def test_a_broken_address_shows_the_defaults_and_says_so(plain, broken):
-    app = visit(f"{plain}&{broken}")
+    app = open_address(f"{plain}&{broken}")
     assert sum("cannot be used" in remark for remark in messages(app, "remark")) == broken.count("=")
-    assert charts(app) == charts(visit(plain))
+    assert charts(app) == charts(open_address(plain))
 
 
 @pytest.mark.parametrize(
@@ -172,7 +152,7 @@ def test_a_broken_address_shows_the_defaults_and_says_so(plain, broken):
     ],
 )
 def test_every_chart_follows_the_slider_on_fixed_axes(address):
-    app = visit(address)
+    app = open_address(address)
     (sent,), (slider,) = components(app, "frames").values(), components(app, "slider").values()
     frames = json.loads(sent["frames"])
     assert frames["values"][::2] == [slider["low"], slider["high"]]
@@ -183,27 +163,7 @@ def test_every_chart_follows_the_slider_on_fixed_axes(address):
 
 
 def test_changing_part_opens_it_on_its_own_case():
-    app = visit("what-breaks?law=gaussian&rho=0.1")
-    app.button_group(key="what-breaks.part").set_value("stone-hooker").run()
+    app = open_address("what-breaks?law=gaussian&rho=0.1")
+    rerun(app.button_group(key="what-breaks.part").set_value("stone-hooker"))
     assert "negative share" in words(app)
     assert not any("cannot be used" in remark for remark in messages(app, "remark"))
-
-
-@pytest.mark.parametrize(
-    ("address", "tolerance"),
-    [
-        ("dependent-inputs?part=bracket", 1e-4),
-        ("linear-gaussian?b1=3", 1e-6),
-        ("linear-gaussian?part=unused", 1e-6),
-        ("two-inputs?part=exponential&b2=-1", 1e-6),
-        # The Explorer sets θ through a ρ of two decimals.
-        ("two-inputs?part=fgm&marginal=exponential", 3e-3),
-    ],
-)
-def test_the_explorer_opens_on_the_same_case(address, tolerance):
-    def shapley(app):
-        return next(bars["y"] for bars in charts(app)["shares"]["data"] if bars["name"].startswith("Shapley"))
-
-    app = visit(address)
-    (query,) = (link.proto.query_string for link in app.get("page_link") if "Explorer" in link.proto.label)
-    assert shapley(visit(f"?{query}")) == pytest.approx(shapley(app), abs=tolerance)

@@ -2,11 +2,10 @@
 
 import json
 import re
-from urllib.parse import parse_qsl
 
 import pytest
 
-from tests.driving import charts, components, messages, open_app, rerun
+from tests.driving import charts, components, control, messages, open_address, open_app, rerun
 
 PARTS = {
     "anova": {"box": "box setting", "pieces": "f a", "orthogonal": "f a pair"},
@@ -98,11 +97,6 @@ UNDEFINED = {
 }
 
 
-def open_address(address):
-    path, _, query = address.partition("?")
-    return open_app(path, **dict(parse_qsl(query, keep_blank_values=True)))
-
-
 def assert_answers(app):
     assert charts(app)
     assert not messages(app, "error") + messages(app, "warning")
@@ -161,9 +155,9 @@ def test_every_chart_follows_rho(address):
 
 def test_a_bad_cell_loses_no_other_and_reset_restores_the_game():
     app = open_app("shapley-value", BC=14)
-    app = rerun(app.text_input(key="shapley-value.A").set_value(""))
+    app = rerun(control(app, "text_input", "shapley-value.A").set_value(""))
     assert messages(app, "warning")[0].startswith("A needs a number")
-    app = rerun(app.text_input(key="shapley-value.A").set_value("7"))
+    app = rerun(control(app, "text_input", "shapley-value.A").set_value("7"))
     assert "4.5 to A" in assert_answers(app)
     assert [cell.value for cell in app.text_input] == ["7", "4", "4", "9", "10", "14", "15"]
     app = rerun(next(button for button in app.button if button.label == "Reset the game").click())

@@ -1,0 +1,136 @@
+"""A second action before the first is answered."""
+
+import re
+import tomllib
+from urllib.parse import urlsplit
+
+import pytest
+from numpy.testing import assert_allclose
+from playwright.sync_api import expect
+
+from benchmarks.references import FLOOD_SHAPLEY
+from tests.driving import PHONE, grab_slider, settle, shapley_bars, tap, visit
+from tests.hurry import hurry
+
+
+def address(page):
+    settle(page)
+    assert not page.get_by_test_id("stException").count()
+    return "?".join(filter(None, urlsplit(page.url)[2:4]))
+
+
+def back(page):
+    page.go_back()
+    return address(page)
+
+
+def download(page, button, is_touch=False):
+    with page.expect_download() as started:
+        target = page.get_by_role("button", name=re.compile(f"{button}$"))
+        tap(page, target) if is_touch else target.click()
+    return started.value.path().read_text("utf-8")
+
+
+def test_a_hurried_clicker_moves_one_page_a_press_and_back_retraces_it(page, url):
+    visit(page, f"{url}?f=flood&copula=independent")
+    alone = shapley_bars(page)
+    page.get_by_role("button", name="Present").click()
+    page.wait_for_url("**present=1")
+    for pause in (0, 200, 0):
+        page.keyboard.press("PageDown")
+        page.wait_for_timeout(pause)
+    assert address(page) == "/pick-freeze?present=1"
+    assert "from runs of the model" in page.locator("h1").inner_text()
+    assert [back(page) for _ in range(3)] == [
+        "/sobol-indices?present=1",
+        "/anova?present=1",
+        "/?f=flood&copula=independent&present=1",
+    ]
+    assert shapley_bars(page) == alone
+    assert back(page) == "/?f=flood&copula=independent"
+    expect(page.get_by_role("link", name="Own model", exact=True)).to_be_visible()
+
+
+def test_the_menu_returns_to_a_page_as_it_was_left_and_back_retraces_it(page, url):
+    visit(page, f"{url}?f=flood&view=numbers")
+    page.get_by_role("link", name="Own model", exact=True).click()
+    page.get_by_role("textbox", name="Formula", exact=True).fill("a+2*b")
+    page.get_by_role("link", name="Explorer", exact=True).click()
+    assert address(page) == "/?f=flood&view=numbers"
+    assert_allclose(shapley_bars(page), FLOOD_SHAPLEY, atol=0.002)
+    assert back(page) == "/own-model?formula=a%2B2%2Ab"
+    assert_allclose(shapley_bars(page), [0.2, 0.8])
+
+
+def test_a_move_of_the_slider_ends_with_the_view_that_it_began_in(page, url):
+    def play():
+        page.get_by_role("button", name="Play").click()
+        page.wait_for_function("document.querySelector('.se-slider input').value > -0.99")
+
+    visit(page, f"{url}linear-gaussian?present=1")
+    play()
+    page.get_by_role("radio", name="An unused input").click()
+    assert address(page) == "/linear-gaussian?present=1&part=unused"
+    assert_allclose(shapley_bars(page), [0.68, 0.32])
+    grab_slider(page)(0.1)
+    assert back(page) == "/linear-gaussian?present=1"
+    page.mouse.up()
+    assert address(page) == "/linear-gaussian?present=1"
+    play()
+    page.keyboard.press("PageDown")
+    assert address(page) == "/turtles?present=1"
+    assert back(page) == "/linear-gaussian?present=1"
+
+
+@pytest.mark.parametrize("is_touch", [False, True])
+def test_a_file_holds_what_is_still_being_typed(new_page, url, is_touch):
+    page = new_page(viewport=PHONE, has_touch=True) if is_touch else new_page()
+    visit(page, f"{url}own-model?start=blank&formula=a%2Bb&by1=matrix")
+    page.get_by_role("tab", name="Dependence").click()
+    page.get_by_role("textbox", name="of each pair").fill("1\n0.5 1")
+    (block,) = tomllib.loads(download(page, "Save", is_touch))["dependence"]
+    assert (block["inputs"], block["value"]) == (["a", "b"], 0.5)
+    page.get_by_role("textbox", name="Formula", exact=True).fill("b + 3*a")
+    assert "<td>b + 3*a</td>" in download(page, "HTML report", is_touch)
+
+
+def test_an_unfinished_study_is_saved_and_reopened_as_typed(page, url):
+    visit(page, f"{url}own-model")
+    formula = page.get_by_role("textbox", name="Formula", exact=True)
+    formula.fill("price * (sales")
+    saved = download(page, "Save")
+    visit(page, f"{url}own-model?start=blank")
+    page.get_by_test_id("stPopoverButton").filter(has_text="Open").click()
+    file = {"name": "draft.toml", "mimeType": "text/plain", "buffer": saved.encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    expect(formula).to_have_value("price * (sales", timeout=60_000)
+    expect(page.locator(".st-key-law-2").get_by_label("sd", exact=True)).to_have_value("250")
+
+
+def test_a_box_that_loses_the_focus_unannounced_still_sends_its_text(page, url):
+    visit(page, f"{url}shapley-value")
+    page.get_by_role("textbox", name="BC", exact=True).fill("14")
+    page.evaluate(
+        "addEventListener('focusout', (event) => event.stopPropagation(), {capture: true, once: true})"
+    )
+    page.evaluate("document.activeElement.blur()")
+    page.wait_for_url("**?BC=14")
+
+
+def test_a_pin_and_a_link_take_the_coefficient_that_is_still_being_typed(page, url):
+    visit(page, f"{url}?d=2&copula=independent")
+    page.get_by_role("spinbutton", name="β₁").fill("3")
+    page.get_by_role("button", name="Pin this result").click()
+    settle(page)
+    assert_allclose(shapley_bars(page, "pinned"), [0.9, 0.1])
+    page.get_by_text("About, and accuracy").click()
+    settle(page)
+    page.get_by_role("spinbutton", name="β₂").fill("4")
+    page.get_by_role("link", name="Edit it as your own model").click()
+    assert address(page).startswith("/own-model?")
+    assert_allclose(shapley_bars(page), [0.36, 0.64])
+
+
+def test_actions_at_random_leave_the_view_that_the_address_gives(new_page, url):
+    done, _ = hurry(new_page(), new_page(), url, actions=40, seed=0)
+    assert done.total() == 40
