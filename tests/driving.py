@@ -208,6 +208,18 @@ def visit(page, url):
     settle(page)
 
 
+def turn_to(page, url):
+    """Like `visit`, but as Back does it if the app is open, which spares loading it all again."""
+    if not page.url.startswith("http"):
+        return visit(page, url)
+    page.bring_to_front()
+    page.evaluate(
+        "(url) => [url, url].forEach((one) => History.prototype.pushState.call(history, 0, '', one))", url
+    )
+    page.go_back()
+    return settle(page)
+
+
 def choose(page, label, option):
     page.get_by_role("combobox", name=re.compile(rf"(^|\. ){re.escape(label)}$")).click()
     page.keyboard.type(option)

@@ -1,9 +1,10 @@
 import os
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
 
-from tests.driving import chromium, chromium_path, open_page, serving
+from tests.driving import chromium, chromium_path, open_page, serving, settle
 
 
 @pytest.fixture(scope="session")
@@ -25,31 +26,54 @@ def url(browser, server_log):
         yield server.url
 
 
-@pytest.fixture
-def new_page(browser, server_log):
-    """Opens pages. Afterwards, none may have failed, made the server fail or asked another host."""
-    pages, faults = [], []
-    server_log.touch()
-    logged = server_log.stat().st_size
+@pytest.fixture(scope="session")
+def open_watched(browser):
+    """Opens pages that add to ``faults`` when they fail or ask another host."""
 
     def note_request(request):
-        if request.url.startswith("http") and urlsplit(request.url).hostname not in (
-            "127.0.0.1",
-            "room.test",
-        ):
-            faults.append(f"asked for {request.url}")
+        host = urlsplit(request.url).hostname
+        if request.url.startswith("http") and host not in ("127.0.0.1", "room.test"):
+            open_one.faults.append(f"asked for {request.url}")
 
     def open_one(**looks):
-        pages.append(page := open_page(browser, **looks))
+        page = open_page(browser, **looks)
         page.on("request", note_request)
-        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("pageerror", lambda error: open_one.faults.append(str(error)))
         return page
 
-    yield open_one
-    for page in pages:
-        page.close()
-    assert not faults
+    open_one.faults = []
+    return open_one
+
+
+@pytest.fixture(autouse=True)
+def no_faults(open_watched, server_log):
+    server_log.touch()
+    logged = server_log.stat().st_size
+    open_watched.faults.clear()
+    yield
+    assert not open_watched.faults
     assert "Traceback" not in (log := server_log.read_bytes()[logged:].decode()), log
+
+
+@pytest.fixture
+def new_page(open_watched):
+    with ExitStack() as pages:
+        yield lambda **looks: pages.enter_context(open_watched(**looks))
+
+
+@pytest.fixture(scope="session")
+def lasting_page(open_watched, url):
+    with open_watched() as page:
+        yield page
+
+
+@pytest.fixture
+def tab(lasting_page):
+    """A page that outlives the test. Use it with `turn_to` where a session's past does not matter."""
+    yield lasting_page
+    lasting_page.mouse.up()
+    lasting_page.keyboard.press("Escape")
+    settle(lasting_page)
 
 
 @pytest.fixture

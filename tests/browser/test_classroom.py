@@ -15,17 +15,10 @@ from tests.driving import (
     settle,
     shapley_bars,
     traces,
+    turn_to,
     visit,
 )
 from tests.hurry import PATHS
-
-
-def turn_to(page, address):
-    """As Forward does, which spares loading the whole app again."""
-    page.evaluate("(address) => History.prototype.pushState.call(history, null, '', address)", address)
-    page.evaluate("History.prototype.pushState.call(history, null, '')")
-    page.go_back()
-    settle(page)
 
 
 def test_every_page_fits_a_phone_and_labels_its_controls(new_page, url):
@@ -36,7 +29,7 @@ def test_every_page_fits_a_phone_and_labels_its_controls(new_page, url):
         .length"""
     page, titles = new_page(viewport=PHONE, has_touch=True), set()
     for path in PATHS:
-        (turn_to if titles else visit)(page, url + path)
+        turn_to(page, url + path)
         titles.add(page.locator("h1").inner_text())
         assert not page.locator('[data-testid="stException"], .se-error, .katex-error').count(), path
         assert page.evaluate(too_wide) == [], path
@@ -44,7 +37,7 @@ def test_every_page_fits_a_phone_and_labels_its_controls(new_page, url):
     assert len(titles) == len(PATHS)
 
 
-def test_lessons_follow_the_drag(page, url):
+def test_lessons_follow_the_drag(tab, url):
     paths = [
         "linear-gaussian",
         "two-inputs",
@@ -52,38 +45,39 @@ def test_lessons_follow_the_drag(page, url):
         "dependent-inputs?part=bracket",
     ]
     for path in paths:
-        (visit if path == paths[0] else turn_to)(page, url + path)
-        drag_to = grab_slider(page)
-        names = page.eval_on_selector_all(".se-chart", "(all) => all.map((chart) => chart.dataset.chart)")
+        turn_to(tab, url + path)
+        drag_to = grab_slider(tab)
+        names = tab.eval_on_selector_all(".se-chart", "(all) => all.map((chart) => chart.dataset.chart)")
         drag_to(0.3)
-        before = [traces(page, name) for name in names]
+        before = [traces(tab, name) for name in names]
         drag_to(0.9)
-        assert [traces(page, name) for name in names] != before, path
-        assert page.url == url + path
-        page.mouse.up()
-        settle(page)
+        assert [traces(tab, name) for name in names] != before, path
+        assert tab.url == url + path
+        tab.mouse.up()
+        settle(tab)
 
 
-def test_a_clicker_moves_between_lessons_in_the_presenter_view(page, url):
-    visit(page, url + "linear-gaussian")
-    page.get_by_role("button", name="Present").click()
-    page.wait_for_url("**present=1")
-    settle(page)
-    assert not page.get_by_role("link", name="Own model").is_visible()
-    page.locator(".se-slider input").focus()
-    page.keyboard.press("PageDown")
-    page.wait_for_url("**/turtles?present=1")
-    settle(page)
-    page.keyboard.press("PageUp")
-    page.wait_for_url("**/linear-gaussian?present=1")
+def test_a_clicker_moves_between_lessons_in_the_presenter_view(tab, url):
+    turn_to(tab, url + "turtles")  # The clicker returns to a page as it was left.
+    turn_to(tab, url + "linear-gaussian")
+    tab.get_by_role("button", name="Present").click()
+    tab.wait_for_url("**present=1")
+    settle(tab)
+    assert not tab.get_by_role("link", name="Own model").is_visible()
+    tab.locator(".se-slider input").focus()
+    tab.keyboard.press("PageDown")
+    tab.wait_for_url("**/turtles?present=1")
+    settle(tab)
+    tab.keyboard.press("PageUp")
+    tab.wait_for_url("**/linear-gaussian?present=1")
 
 
-def test_share_shows_the_link_its_code_and_a_warning(page, url):
-    visit(page, f"{url}?f=ishigami&present=1")
-    page.get_by_role("button", name="Share").click()
-    page.get_by_role("img", name="QR code").wait_for()
-    assert page.locator("code").inner_text() == f"{url.rstrip('/')}?f=ishigami"
-    assert "Only this machine" in page.locator(".se-warning").inner_text()
+def test_share_shows_the_link_its_code_and_a_warning(tab, url):
+    turn_to(tab, f"{url}?f=ishigami&present=1")
+    tab.get_by_role("button", name="Share").click()
+    tab.get_by_role("img", name="QR code").wait_for()
+    assert tab.locator("code").inner_text() == f"{url.rstrip('/')}?f=ishigami"
+    assert "Only this machine" in tab.locator(".se-warning").inner_text()
 
 
 def test_share_copies_its_link_over_plain_http(page, url):
@@ -102,10 +96,10 @@ def test_share_copies_its_link_over_plain_http(page, url):
 def test_the_view_comes_back_after_a_restart_of_the_workshop(page):
     port = free_port()
     with serving("--workshop", port=port) as server:
-        visit(page, server.url + "?d=2&b2=0")
+        visit(page, server.url + "?d=2&b2=0&effort=light")
         choose(page, "Marginals", "Uniform")
         bars = shapley_bars(page)
-    with serving("--workshop", port=port):
+    with serving(port=port):
         page.wait_for_selector('[data-test-connection-state="CONNECTED"]', timeout=90_000)
         settle(page)
         assert shapley_bars(page) == bars

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from benchmarks.references import FLOOD_SHAPLEY
-from tests.driving import choose, grab_slider, settle, shapley_bars, traces, visit
+from tests.driving import choose, grab_slider, settle, shapley_bars, traces, turn_to, visit
 
 UNUSED_INPUT = "?d=2&b2=0"
 
@@ -45,33 +45,33 @@ def test_the_flood_model_from_first_click_to_shared_link(page, new_page, url):
     assert [traces(other, chart) for chart in ("shares", "sweep", "cloud")] == after
 
 
-def test_charts_follow_the_drag_and_release_gives_the_computed_value(page, url):
-    visit(page, url + UNUSED_INPUT)
-    drag_to = grab_slider(page)
+def test_charts_follow_the_drag_and_release_gives_the_computed_value(tab, url):
+    turn_to(tab, url + UNUSED_INPUT)
+    drag_to = grab_slider(tab)
     for rho in (-0.9, -0.33, 0.62):
         drag_to((rho + 1) / 2)
-        assert marker(page) == pytest.approx(rho, abs=0.011)
-        assert shapley_bars(page)[1] == pytest.approx(marker(page) ** 2 / 2, abs=1e-3)
-        assert cloud_correlation(page) == pytest.approx(rho, abs=0.03)
-    assert "rho" not in query(page)
-    page.mouse.up()
-    settle(page)
-    assert shapley_bars(page)[1] == pytest.approx(float(query(page)["rho"]) ** 2 / 2, abs=1e-6)
-    assert not page.locator("body.se-moving").count()
+        assert marker(tab) == pytest.approx(rho, abs=0.011)
+        assert shapley_bars(tab)[1] == pytest.approx(marker(tab) ** 2 / 2, abs=1e-3)
+        assert cloud_correlation(tab) == pytest.approx(rho, abs=0.03)
+    assert "rho" not in query(tab)
+    tab.mouse.up()
+    settle(tab)
+    assert shapley_bars(tab)[1] == pytest.approx(float(query(tab)["rho"]) ** 2 / 2, abs=1e-6)
+    assert not tab.locator("body.se-moving").count()
 
 
-def test_marks_moved_during_a_drag_stand_where_plotly_then_draws_them(page, url):
+def test_marks_moved_during_a_drag_stand_where_plotly_then_draws_them(tab, url):
     places = """() => [...document.querySelectorAll('.se-chart :is(.point, .bartext, .shapelayer path)')]
         .map((mark) => mark.getBoundingClientRect()).map((box) => [box.left, box.top, box.bottom])"""
-    labels = page.locator('[data-chart="shares"] .bartext')
-    visit(page, url)
-    at_first = page.evaluate(places)
-    grab_slider(page)(0.25)
-    during, written = page.evaluate(places), labels.all_text_contents()
-    page.mouse.up()
-    page.wait_for_url("**rho=-0.5*")
-    settle(page)
-    assert_allclose(during, page.evaluate(places), atol=1.5)
+    labels = tab.locator('[data-chart="shares"] .bartext')
+    turn_to(tab, url)
+    at_first = tab.evaluate(places)
+    grab_slider(tab)(0.25)
+    during, written = tab.evaluate(places), labels.all_text_contents()
+    tab.mouse.up()
+    tab.wait_for_url("**rho=-0.5*")
+    settle(tab)
+    assert_allclose(during, tab.evaluate(places), atol=1.5)
     assert written == labels.all_text_contents() and np.abs(np.subtract(during, at_first)).max() > 50
 
 
@@ -89,45 +89,45 @@ def test_arrow_keys_and_the_back_button(page, url):
     assert marker(page) != 0.77 and query(page)["embed"] == "true"
 
 
-def test_play_sweeps_the_range_and_commits_its_end(page, url):
-    visit(page, url + UNUSED_INPUT)
-    page.get_by_role("button", name="Play").click()
-    page.wait_for_function("document.querySelector('[data-chart=sweep]').shown.layout.shapes[0].x0 < 0.5")
-    page.wait_for_url("**rho=1*")
-    settle(page)
-    assert_allclose(shapley_bars(page), 0.5)
+def test_play_sweeps_the_range_and_commits_its_end(tab, url):
+    turn_to(tab, url + UNUSED_INPUT)
+    tab.get_by_role("button", name="Play").click()
+    tab.wait_for_function("document.querySelector('[data-chart=sweep]').shown.layout.shapes[0].x0 < 0.5")
+    tab.wait_for_url("**rho=1*")
+    settle(tab)
+    assert_allclose(shapley_bars(tab), 0.5)
 
 
-def test_another_control_redraws_in_place_and_moves_nothing(page, url):
-    visit(page, url)
+def test_another_control_redraws_in_place_and_moves_nothing(tab, url):
+    turn_to(tab, url)
     boxes = "[...document.querySelectorAll('.se-chart')].map((chart) => chart.getBoundingClientRect().top)"
-    tops = page.evaluate(f"(window.kept = [...document.querySelectorAll('.se-chart')], {boxes})")
-    choose(page, "Copula", "Frank")
-    choose(page, "Test function", "Ishigami")
-    assert page.evaluate("kept.every((chart) => chart.isConnected)")
-    assert page.evaluate(boxes) == tops
+    tops = tab.evaluate(f"(window.kept = [...document.querySelectorAll('.se-chart')], {boxes})")
+    choose(tab, "Copula", "Frank")
+    choose(tab, "Test function", "Ishigami")
+    assert tab.evaluate("kept.every((chart) => chart.isConnected)")
+    assert tab.evaluate(boxes) == tops
 
 
-def test_a_preset_sets_everything(page, url):
-    visit(page, f"{url}?f=ishigami&copula=independent")
-    page.get_by_role("button", name="Show me").click()
-    page.get_by_role("button", name="An unused input gets credit").click()
-    settle(page)
-    assert_allclose(shapley_bars(page), [0.68, 0.32])
+def test_a_preset_sets_everything(tab, url):
+    turn_to(tab, f"{url}?f=ishigami&copula=independent")
+    tab.get_by_role("button", name="Show me").click()
+    tab.get_by_role("button", name="An unused input gets credit").click()
+    settle(tab)
+    assert_allclose(shapley_bars(tab), [0.68, 0.32])
 
 
-def test_a_saved_figure_says_what_it_shows(page, url):
+def test_a_saved_figure_says_what_it_shows(tab, url):
     def save(name, form):
-        chart = page.locator(f'[data-chart="{name}"]')
+        chart = tab.locator(f'[data-chart="{name}"]')
         chart.hover()
-        with page.expect_download() as download:
+        with tab.expect_download() as download:
             chart.get_by_label(f"Save as {form}").click()
         return download.value.path().read_bytes()
 
     def words(name):
         return " ".join(ElementTree.fromstring(save(name, "SVG")).itertext())
 
-    visit(page, f"{url}?d=2&b1=3&rho=0.3&view=copulas")
+    turn_to(tab, f"{url}?d=2&b1=3&rho=0.3&view=copulas")
     assert save("shares", "PNG").startswith(b"\x89PNG")
     caption = words("shares")
     assert all(fact in caption for fact in ("β = (3, 1)", "ρ = 0.3", "Gaussian", "Exact: closed form"))

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from shapley_core import cli
-from tests.driving import PHONE, PROJECTOR, settle, shapley_bars, visit
+from tests.driving import PHONE, PROJECTOR, settle, shapley_bars, turn_to, visit
 
 FLOOD_FILE = Path(__file__).parents[2] / "docs/examples/flood.toml"
 FLOOD = "Zv + (Q / (Ks * B * sqrt((Zm - Zv) / L)))^0.6"
@@ -115,10 +115,10 @@ def test_formula_and_answer_share_the_first_screen_and_fit_a_phone(page, url):
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= PHONE["width"]
 
 
-def test_every_kind_of_term_is_typeset(page, url):
-    visit(page, f"{url}own-model?start=blank")
+def test_every_kind_of_term_is_typeset(tab, url):
+    turn_to(tab, f"{url}own-model?start=blank")
     names = "x_max_2 + λ^2^x1 + größe² + 高さ + Omega*cbrt(x1) + 1e-3*pi*e^x1"
     functions = "if(0 < x1 <= 1 and not λ != 2, |x1|, floor(λ)) + ceil(λ)/log10(2) + gamma(3)*atan(x1)"
-    enter(page.get_by_role("textbox", name="Formula", exact=True), f"{names} + {functions}")
-    expect(page.locator(".st-key-typeset .katex-html")).to_contain_text("otherwise", timeout=60_000)
-    expect(page.locator(".katex-error")).to_have_count(0)
+    enter(tab.get_by_role("textbox", name="Formula", exact=True), f"{names} + {functions}")
+    expect(tab.locator(".st-key-typeset .katex-html")).to_contain_text("otherwise", timeout=60_000)
+    expect(tab.locator(".katex-error")).to_have_count(0)

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
 from benchmarks.references import FLOOD_SHAPLEY
-from tests.driving import PHONE, grab_slider, settle, shapley_bars, tap, visit
+from tests.driving import PHONE, grab_slider, settle, shapley_bars, tap, turn_to, visit
 from tests.hurry import hurry
 
 
@@ -62,24 +62,25 @@ def test_the_menu_returns_to_a_page_as_it_was_left_and_back_retraces_it(page, ur
     assert_allclose(shapley_bars(page), [0.2, 0.8])
 
 
-def test_a_move_of_the_slider_ends_with_the_view_that_it_began_in(page, url):
+def test_a_move_of_the_slider_ends_with_the_view_that_it_began_in(tab, url):
     def play():
-        page.get_by_role("button", name="Play").click()
-        page.wait_for_function("document.querySelector('.se-slider input').value > -0.99")
+        tab.get_by_role("button", name="Play").click()
+        tab.wait_for_function("document.querySelector('.se-slider input').value > -0.99")
 
-    visit(page, f"{url}linear-gaussian?present=1")
+    turn_to(tab, f"{url}turtles")
+    turn_to(tab, f"{url}linear-gaussian?present=1")
     play()
-    page.get_by_role("radio", name="An unused input").click()
-    assert address(page) == "/linear-gaussian?present=1&part=unused"
-    assert_allclose(shapley_bars(page), [0.68, 0.32])
-    grab_slider(page)(0.1)
-    assert back(page) == "/linear-gaussian?present=1"
-    page.mouse.up()
-    assert address(page) == "/linear-gaussian?present=1"
+    tab.get_by_role("radio", name="An unused input").click()
+    assert address(tab) == "/linear-gaussian?present=1&part=unused"
+    assert_allclose(shapley_bars(tab), [0.68, 0.32])
+    grab_slider(tab)(0.1)
+    assert back(tab) == "/linear-gaussian?present=1"
+    tab.mouse.up()
+    assert address(tab) == "/linear-gaussian?present=1"
     play()
-    page.keyboard.press("PageDown")
-    assert address(page) == "/turtles?present=1"
-    assert back(page) == "/linear-gaussian?present=1"
+    tab.keyboard.press("PageDown")
+    assert address(tab) == "/turtles?present=1"
+    assert back(tab) == "/linear-gaussian?present=1"
 
 
 @pytest.mark.parametrize("is_touch", [False, True])
@@ -107,14 +108,14 @@ def test_an_unfinished_study_is_saved_and_reopened_as_typed(page, url):
     expect(page.locator(".st-key-law-2").get_by_label("sd", exact=True)).to_have_value("250")
 
 
-def test_a_box_that_loses_the_focus_unannounced_still_sends_its_text(page, url):
-    visit(page, f"{url}shapley-value")
-    page.get_by_role("textbox", name="BC", exact=True).fill("14")
-    page.evaluate(
+def test_a_box_that_loses_the_focus_unannounced_still_sends_its_text(tab, url):
+    turn_to(tab, f"{url}shapley-value")
+    tab.get_by_role("textbox", name="BC", exact=True).fill("14")
+    tab.evaluate(
         "addEventListener('focusout', (event) => event.stopPropagation(), {capture: true, once: true})"
     )
-    page.evaluate("document.activeElement.blur()")
-    page.wait_for_url("**?BC=14")
+    tab.evaluate("document.activeElement.blur()")
+    tab.wait_for_url("**?BC=14")
 
 
 def test_a_pin_and_a_link_take_the_coefficient_that_is_still_being_typed(page, url):
