@@ -52,5 +52,5 @@ bench: .venv-bench/installed
 .venv/tests-installed: tests/requirements.txt requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv -r tests/requirements.txt
+	$(BIN)/uv pip install --quiet --python .venv -r tests/requirements.txt
 	touch $@ .venv/app-installed

@@ -47,5 +47,5 @@ def numbers(
         report = partial(
             html_report, result, title=title, facts=facts, seed=seed, independent=independent, ignored=ignored
         )
-        st.download_button("HTML report", report, "shapley-report.html", "text/html", **shared)
+        st.download_button("HTML report", report, "shapley-report.html", "text/html", key="report", **shared)
     text.remark("To save a figure, point at it and choose PNG or SVG.")

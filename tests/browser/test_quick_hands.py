@@ -95,6 +95,16 @@ def test_a_file_holds_what_is_still_being_typed(new_page, url, is_touch):
     assert "<td>b + 3*a</td>" in download(page, "HTML report", is_touch)
 
 
+def test_a_report_arrives_though_the_page_is_changed_at_once(page, url):
+    visit(page, f"{url}?d=2&copula=independent&view=numbers")
+    with page.expect_download() as report:
+        page.get_by_role("button", name="HTML report").click()
+        for value in "345":
+            page.get_by_role("spinbutton", name="β₁").fill(value)
+            page.keyboard.press("Enter")
+    assert "Shapley effects: Linear" in report.value.path().read_text("utf-8")
+
+
 def test_an_unfinished_study_is_saved_and_reopened_as_typed(page, url):
     visit(page, f"{url}own-model")
     formula = page.get_by_role("textbox", name="Formula", exact=True)

@@ -4,6 +4,7 @@ const PAGE_LINKS = "a[data-testid^=stTopNav], a[data-testid=stSidebarNavLink], a
 // What these do was settled when the page last ran, so they must wait for it to hear of any later edit.
 const AFTER_EDITS = `${PAGE_LINKS}, .stDownloadButton button, .st-key-pin button`;
 const POLL = 20;
+const QUIET = 5; // Polls with no run under way.
 const PATIENCE = 25; // Polls after the end of a run. The last elements are drawn a little later.
 
 // Streamlit writes a page's path and its parameters one after the other, and late. That leaves entries in
@@ -116,16 +117,18 @@ function proceed(queue, idlePolls = 0) {
   if (queue !== waiting) return;
   const hasAnswered = answer.roll === state.roll;
   const isIdle = hasAnswered && document.querySelector(".stApp").dataset.testScriptState === "notRunning";
-  while (hasAnswered && queue.length && (queue[0]() || idlePolls > PATIENCE)) queue.shift();
+  while (hasAnswered && queue.length && (queue[0](idlePolls) || idlePolls > PATIENCE)) queue.shift();
   if (queue.length) setTimeout(proceed, POLL, queue, isIdle ? idlePolls + 1 : 0);
   else stopWaiting();
 }
 
-function clickAgain(clicked) {
+function clickAgain(clicked, idlePolls) {
   const twins = [...document.querySelectorAll(AFTER_EDITS)].filter((one) => one.textContent === clicked.textContent);
   const target = clicked.isConnected ? clicked : twins[0];
   const needsDrawing = !clicked.matches("a") || clicked.search;
   if (needsDrawing && (!target || target.closest("[data-stale=true]"))) return false;
+  // The report is made on request, and the server forgets how as soon as another run ends.
+  if (target?.closest(".st-key-report") && idlePolls < QUIET) return false;
   const { pathname, search } = target ?? clicked;
   (replayed = target)?.click();
   replayed = null;
@@ -148,7 +151,7 @@ addEventListener(
     if (!clicked || clicked === replayed || !answer) return;
     event.preventDefault();
     event.stopPropagation();
-    if (event.detail < 2) afterEdits(() => clickAgain(clicked)); // A double click is one click.
+    if (event.detail < 2) afterEdits((idlePolls) => clickAgain(clicked, idlePolls)); // A double click is one click.
   },
   true,
 );
