@@ -36,9 +36,8 @@ def _results(setting: Setting) -> None:
     with st.container():
         try:
             result = model_views.solve(case)
-            if not address.get(
-                pin.KEY
-            ):  # Beside a pinned result, outlines would be a third thing to compare.
+            # Beside a pinned result, outlines would be a third thing to compare.
+            if not address.get(pin.KEY):
                 independent = model_views.solve_independent(setting.independent().case())
             _headline(setting, case, result, independent)
         except InputError as error:
