@@ -2,8 +2,8 @@ PYTHON ?= python3
 # jaxgsa needs Python 3.12 or newer.
 BENCH_PYTHON ?= python3.12
 BIN := .venv/bin
-SHORT_TESTS := tests/app tests/studies tests/test_docs.py tests/core/test_hard_inputs.py \
-	tests/tables/test_reading.py tests/lessons/test_first_pages.py tests/browser/test_explorer.py
+SHORT_TESTS := $(wildcard tests/pages/test_*.py) tests/pages/lessons/test_first_pages.py tests/studies \
+	tests/test_docs.py tests/test_analysis.py tests/tables/reading tests/browser/test_explorer.py
 
 .PHONY: run test test-oldest lint speed engine tables classroom bench
 

@@ -8,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import shapley_core as sc
-from shapley_core.explorer.setting import Setting
+from shapley_core.teaching.explorer.setting import Setting
 
 from .cases import CASES
 from .references import FLOOD_SHAPLEY, REFERENCES

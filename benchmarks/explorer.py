@@ -11,10 +11,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import shapley_core as sc
-from shapley_core.catalogue import CATALOGUE
-from shapley_core.explorer.setting import COPULAS, Setting
-from shapley_core.explorer.variations import rho_sweep
+from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.results import value_table
+from shapley_core.teaching.explorer.setting import COPULAS, Setting
+from shapley_core.teaching.explorer.variations import rho_sweep
 
 from .cases import chain
 from .lessons import MOVES

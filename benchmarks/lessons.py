@@ -5,41 +5,36 @@ from collections.abc import Callable
 import numpy as np
 
 from shapley_core import games, linear_gaussian
-from shapley_core.clouds import cloud_of
-from shapley_core.lessons import (
-    anova,
-    awkward_laws,
-    bijections,
-    bivariate,
-    broken_bracket,
-    coalitions,
-    correlated_sum,
-    density_condition,
-    exponential_pair,
-    gaussian_gains,
-    lmg,
-    pick_freeze,
-    reexpression,
-    stone_hooker,
-    stray_hybrids,
-    three_points,
-)
-from shapley_core.lessons.inner_products import inner_products
-from shapley_core.lessons.joint_laws import RHOS, normal_pair, pair_correlation
-from shapley_core.lessons.product_model import ProductModel
-from shapley_core.lessons.surfaces import SURFACES
-from shapley_core.sweeps import sweep
+from shapley_core.results import value_table
+from shapley_core.studies.clouds import cloud_of
+from shapley_core.studies.sweeps import sweep
+from shapley_core.teaching.anova import decomposition
+from shapley_core.teaching.anova.surfaces import SURFACES
+from shapley_core.teaching.dependent_inputs import awkward_laws, bijections, broken_bracket, reexpression
+from shapley_core.teaching.independent_inputs import lmg
+from shapley_core.teaching.linear_gaussian import gains
+from shapley_core.teaching.pick_freeze import estimators
+from shapley_core.teaching.shapley_value import coalitions
+from shapley_core.teaching.shared import correlated_sum
+from shapley_core.teaching.shared.arrivals import arrivals
+from shapley_core.teaching.shared.finite_laws import kind_probabilities
+from shapley_core.teaching.shared.joint_laws import RHOS, normal_pair, pair_correlation
+from shapley_core.teaching.shared.product_model import ProductModel
+from shapley_core.teaching.turtles import three_points
+from shapley_core.teaching.two_inputs import bivariate, exponential_pair
+from shapley_core.teaching.what_breaks import density_condition, stone_hooker, stray_hybrids
+from shapley_core.teaching.what_breaks.inner_products import inner_products
 
-_BETA, _CHAIN = np.array([1.0, -1, 1]), gaussian_gains.chain_correlation(0.5)
-_TURTLES = three_points.Turtles(three_points.kind_probabilities(0.3, 0.2), np.array([10.0, 14, 11]))
+_BETA, _CHAIN = np.array([1.0, -1, 1]), gains.chain_correlation(0.5)
+_TURTLES = three_points.Turtles(kind_probabilities(0.3, 0.2), np.array([10.0, 14, 11]))
 _CHANGES = ("exp", "rank")
 
 
 def _surface(name: str) -> object:
     surface = SURFACES[name]
-    terms = anova.decompose(surface, surface.default)
-    error = anova.quadrature_error(terms, surface, surface.default)
-    return terms.inner_products(), error, anova.tangents(surface, surface.default)
+    terms = decomposition.decompose(surface, surface.default)
+    error = decomposition.quadrature_error(terms, surface, surface.default)
+    return terms.inner_products(), error, decomposition.tangents(surface, surface.default)
 
 
 def _subset() -> object:
@@ -48,13 +43,13 @@ def _subset() -> object:
 
 
 def _estimators() -> object:
-    outputs = pick_freeze.sample(pick_freeze.MODELS["ishigami"], 0b100, 2000, 0)
+    outputs = estimators.sample(estimators.MODELS["ishigami"], 0b100, 2000, 0)
     return outputs.estimates(), outputs.margins()
 
 
 def _game() -> object:
     values = coalitions.read_game({name: str(worth) for name, worth in coalitions.WORTHS.items()})
-    return coalitions.arrivals(values), games.shapley(values)
+    return arrivals(values), games.shapley(values)
 
 
 def _flow() -> object:
@@ -67,7 +62,7 @@ MOVES: dict[str, Callable[[], object]] = {
     "1. ANOVA of the fitted model": lambda: _surface("fitted"),
     "2. Indices of a subset, and freezing it": _subset,
     "3. Both estimators, 2,000 pairs": _estimators,
-    "3. Error against n": lambda: pick_freeze.errors_by_size(pick_freeze.MODELS["ishigami"], 0b100, 0),
+    "3. Error against n": lambda: estimators.errors_by_size(estimators.MODELS["ishigami"], 0b100, 0),
     "3. Hybrid and conditional draws": lambda: correlated_sum.indices_of_second(np.array([0.8])),
     "4. A game of four players": _game,
     "5. Equal parts": _flow,
@@ -81,7 +76,7 @@ MOVES: dict[str, Callable[[], object]] = {
     ),
     "6. Density condition": lambda: density_condition.copula_ratio("frank", 8),
     "7. Any law, on the simplex": lambda: (
-        awkward_laws.gains_by_order(awkward_laws.indices_on.__wrapped__("simplex", 0.5)),
+        arrivals(value_table(awkward_laws.indices_on.__wrapped__("simplex", 0.5)).values),
         cloud_of(awkward_laws.law_named("simplex"), (0, 1)),
     ),
     "7. Tied inputs": lambda: (bijections.tied_indices("cube", 6), bijections.untied_indices("cube", 6)),
@@ -94,7 +89,7 @@ MOVES: dict[str, Callable[[], object]] = {
         sweep(broken_bracket.interaction_indices, RHOS),
         broken_bracket.stretches_outside.__wrapped__(2),
     ),
-    "8. Term by term": lambda: (linear_gaussian(_BETA, _CHAIN), gaussian_gains.terms_of(_BETA, _CHAIN, 1)),
+    "8. Term by term": lambda: (linear_gaussian(_BETA, _CHAIN), gains.terms_of(_BETA, _CHAIN, 1)),
     "8. An unused input": lambda: (
         sweep(lambda rho: linear_gaussian([1, 0], pair_correlation(rho)), RHOS),
         cloud_of(normal_pair(0.8), (0, 1)),

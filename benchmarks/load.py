@@ -17,8 +17,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
-from shapley_core.catalogue import CATALOGUE
 from shapley_core.inputs.kendall import FAMILIES
+from shapley_core.models.catalogue import CATALOGUE
 
 _PAUSE = 3.0
 _PATIENCE = 30.0

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from shapley_core import analyze_table
 from shapley_core.arrays import Array
-from shapley_core.tables import analyze_table
 
 Draw = Callable[[np.random.Generator, int], Array]
 

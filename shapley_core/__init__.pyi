@@ -7,8 +7,10 @@ from .inputs.fgm import FGMCopula
 from .inputs.joint import Inputs
 from .results import Indices
 from .routes.closed_forms import exponential_gaussian, linear_gaussian
-from .tables import analyze_table, read_table
-from .version import __version__
+from .tables.analysis import analyze_table
+from .tables.reading.files import read_table
+
+__version__: str
 
 __all__ = [
     "ClaytonCopula",

@@ -6,15 +6,15 @@ from numbers import Real
 
 from .arrays import Model, Progress, Seed
 from .errors import InputError
-from .formulas import parse_formula
-from .groups import players_of
+from .inputs.groups import players_of
 from .inputs.joint import Inputs
+from .inputs.seeds import generator
+from .models.formulas import parse_formula
+from .models.runs import ConstantOutputError, Runs
 from .results import Indices, build_indices
 from .routes.cancellation import refuse_if_cancelled
 from .routes.choice import METHODS, default_budget, estimate
 from .routes.closed_forms import closed_form
-from .routes.runs import ConstantOutputError, Runs
-from .seeds import generator
 
 
 def analyze(

@@ -9,18 +9,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NoReturn
 
+from . import __version__
 from .arrays import Progress
 from .errors import InputError
-from .exports import FORMATS, one_line, remarks, table_text
-from .launch import launch
-from .report import html_report
+from .hosting.launch import launch
+from .reporting.exports import FORMATS, one_line, remarks, table_text
+from .reporting.report import html_report
 from .results import Indices
 from .studies import checks
 from .studies.files import MAX_BYTES, read_study
 from .studies.study import MAX_BUDGET, MAX_SEED
-from .tables import analyze_table, read_table
-from .tables.choice import METHODS
-from .version import __version__
+from .tables.analysis import analyze_table
+from .tables.methods.choice import METHODS
+from .tables.reading.files import read_table
 
 PROGRAM = "shapley-explorer"
 REFUSED, INTERRUPTED = 2, 130

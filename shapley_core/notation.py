@@ -42,3 +42,8 @@ def nearest_word(word: str, known: Iterable[str]) -> str | None:
     by_lower_case = {name.lower(): name for name in known}
     close = get_close_matches(word[:100].lower(), by_lower_case, n=1)
     return by_lower_case[close[0]] if close else None
+
+
+def numbered(mask: int) -> str:
+    """A subset by its inputs' numbers: {1,2}."""
+    return "{" + ",".join(str(member + 1) for member in members(mask)) + "}" if mask else "∅"

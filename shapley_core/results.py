@@ -12,7 +12,7 @@ from . import games
 from .arrays import Array
 from .errors import InputError
 from .estimates import Estimate, Precision, ValueTable
-from .groups import listed_names
+from .inputs.groups import listed_names
 
 KINDS = {"shapley": "Shapley", "first_order": "First-order", "total_order": "Total"}
 _ROUNDING = 1e-12

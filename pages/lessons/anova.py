@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from shapley_core.lessons.anova import SUBSCRIPTS, Anova, decompose, quadrature_error, tangents
-from shapley_core.lessons.surfaces import SURFACES, Surface
 from shapley_core.notation import leaders, listing, pretty
-from shapley_core.plots.lessons import anova as plots
+from shapley_core.teaching.anova import figures
+from shapley_core.teaching.anova.decomposition import SUBSCRIPTS, Anova, decompose, quadrature_error, tangents
+from shapley_core.teaching.anova.surfaces import SURFACES, Surface
 
 from ..parts import chart, frame, layout, lesson, link, text
 from ..parts.layout import HEIGHT, in_words, number
@@ -77,7 +77,7 @@ def _black_box() -> None:
         anova, centre = decompose(surface, setting), tangents(surface, setting)
         for position, column in enumerate(st.columns(2)):
             with column:
-                figure = plots.slices(anova, surface, centre, position, height=HEIGHT)
+                figure = figures.slices(anova, surface, centre, position, height=HEIGHT)
                 chart.show(figure, f"slices-{position + 1}", f"The output against {surface.inputs[position]}")
         text.sentence(
             f"Judged by the slopes at the centre, {surface.inputs[1]} causes {centre.shares[1]:.0%} of the "
@@ -103,13 +103,13 @@ def _pieces() -> None:
         surface, setting = _pick("Surface, with uniform inputs", "f", list(SURFACES), "a")
     with right:
         anova = decompose(surface, setting)
-        whole, terms = plots.pieces(anova, surface, height=240)
+        whole, terms = figures.pieces(anova, surface, height=240)
         first, second = st.columns([2.08, 3], gap="xsmall")
         with first:
             chart.show(whole, "surface", "The surface and its mean")
         with second:
             chart.show(terms, "terms", "The two main effects and the interaction")
-        chart.show(plots.variance_bar(anova, surface), "variances", "Each term's share of the variance")
+        chart.show(figures.variance_bar(anova, surface), "variances", "Each term's share of the variance")
         text.sentence(_largest_piece(anova, surface), _badge(anova, surface, setting))
         layout.formula(
             rf"f_\varnothing = \mathrm E\,Y = {anova.mean:z.3f},\quad",
@@ -158,10 +158,10 @@ def _orthogonal() -> None:
         picture, table = st.columns(2)
         with picture:
             chart.show(
-                plots.product_map(anova, surface, u, v, height=HEIGHT), "product", "Two terms multiplied"
+                figures.product_map(anova, surface, u, v, height=HEIGHT), "product", "Two terms multiplied"
             )
         with table:
-            figure = plots.inner_product_table(anova, u, v, height=HEIGHT)
+            figure = figures.inner_product_table(anova, u, v, height=HEIGHT)
             chart.show(figure, "inner-products", "The mean product of every pair of terms")
         grid, above, below = anova.product(u, v)
         if not grid.any():

@@ -6,20 +6,24 @@ from math import sqrt
 import numpy as np
 
 from shapley_core import Indices
-from shapley_core.clouds import cloud_of
-from shapley_core.explorer.setting import Setting
-from shapley_core.lessons import awkward_laws, bijections, reexpression
-from shapley_core.lessons.broken_bracket import interaction_indices, standing, stretches_outside
-from shapley_core.lessons.comparison import larger_of
-from shapley_core.lessons.joint_laws import RHOS, normal_pair
 from shapley_core.notation import pretty
 from shapley_core.plots.clouds import point_cloud
-from shapley_core.plots.lessons.parameter_curves import curves_against, line
-from shapley_core.plots.lessons.variance_cuts import order_bars
 from shapley_core.plots.shares import compared_bars, share_bars
 from shapley_core.plots.style import KIND_COLOURS
 from shapley_core.results import KINDS
-from shapley_core.sweeps import sweep
+from shapley_core.studies.clouds import cloud_of
+from shapley_core.studies.sweeps import sweep
+from shapley_core.teaching.dependent_inputs import awkward_laws, bijections, reexpression
+from shapley_core.teaching.dependent_inputs.broken_bracket import (
+    interaction_indices,
+    standing,
+    stretches_outside,
+)
+from shapley_core.teaching.dependent_inputs.figures import order_bars
+from shapley_core.teaching.explorer.setting import Setting
+from shapley_core.teaching.shared.comparison import larger_of
+from shapley_core.teaching.shared.joint_laws import RHOS, normal_pair
+from shapley_core.teaching.shared.parameter_curves import curves_against, line
 
 from ..parts import caption, frame, layout, lesson, link, live, text, views
 from ..parts.layout import chart_row

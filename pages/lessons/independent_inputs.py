@@ -5,14 +5,13 @@ import streamlit as st
 
 from shapley_core import games
 from shapley_core.arrays import Array
-from shapley_core.lessons import cost, lmg, units
-from shapley_core.lessons.product_model import ProductModel
-from shapley_core.narration import provenance
 from shapley_core.notation import leaders, listing, pretty
-from shapley_core.plots.lessons import independent_effects as plots
-from shapley_core.plots.lessons.coalitions import gains_by_order
 from shapley_core.plots.shares import compared_bars
+from shapley_core.reporting.narration import provenance
 from shapley_core.results import value_table
+from shapley_core.teaching.independent_inputs import cost, figures, lmg, units
+from shapley_core.teaching.shared.arrivals import gains_by_order
+from shapley_core.teaching.shared.product_model import ProductModel
 
 from ..parts import chart, frame, layout, lesson, link, live, text, views
 from ..parts.layout import HEIGHT, number, operand
@@ -71,7 +70,9 @@ def _flow() -> None:
     with layout.answer(right):
         model = ProductModel(beta)
         result, portions = model.indices(), model.portions() / model.variance
-        chart.show(plots.flow(portions, player, height=HEIGHT + 30), "flow", "ANOVA shares flowing to inputs")
+        chart.show(
+            figures.flow(portions, player, height=HEIGHT + 30), "flow", "ANOVA shares flowing to inputs"
+        )
         alone, share = result.first_order[player], result.shapley[player]
         text.sentence(
             f"{pretty(_NAMES[player])} gets {share:.1%} of the variance: {alone:.1%} from its main effect "
@@ -212,7 +213,7 @@ def _cost() -> None:
         seconds = _SECONDS[link.choice("One val(u) takes", "each", labels, "s", style="buttons")]
     with right:
         chart.show(
-            plots.cost_curves(inputs, height=HEIGHT), "cost", "Values needed against the number of inputs"
+            figures.cost_curves(inputs, height=HEIGHT), "cost", "Values needed against the number of inputs"
         )
         count = cost.subset_count(inputs)
         text.sentence(

@@ -7,24 +7,24 @@ import streamlit as st
 
 from shapley_core import Indices, games, linear_gaussian
 from shapley_core.arrays import Array
-from shapley_core.clouds import cloud_of
-from shapley_core.explorer.setting import Setting
-from shapley_core.lessons.gaussian_gains import (
+from shapley_core.notation import leaders, listing, pretty, subset_name
+from shapley_core.plots.clouds import point_cloud
+from shapley_core.plots.shares import compared_bars, share_bars
+from shapley_core.plots.style import input_line
+from shapley_core.results import value_table
+from shapley_core.studies.clouds import cloud_of
+from shapley_core.studies.sweeps import sweep
+from shapley_core.teaching.explorer.setting import Setting
+from shapley_core.teaching.linear_gaussian.figures import subset_bars, term_bars
+from shapley_core.teaching.linear_gaussian.gains import (
     Term,
     chain_correlation,
     freezing_costs,
     output_covariances,
     terms_of,
 )
-from shapley_core.lessons.joint_laws import RHOS, normal_pair
-from shapley_core.notation import leaders, listing, pretty, subset_name
-from shapley_core.plots.clouds import point_cloud
-from shapley_core.plots.lessons.gaussian_gains import subset_bars, term_bars
-from shapley_core.plots.lessons.parameter_curves import curves_against
-from shapley_core.plots.shares import compared_bars, share_bars
-from shapley_core.plots.style import input_line
-from shapley_core.results import value_table
-from shapley_core.sweeps import sweep
+from shapley_core.teaching.shared.joint_laws import RHOS, normal_pair
+from shapley_core.teaching.shared.parameter_curves import curves_against
 
 from ..parts import frame, layout, lesson, link, live, text, views
 from ..parts.layout import chart_row

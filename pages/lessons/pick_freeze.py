@@ -6,10 +6,11 @@ import numpy as np
 import streamlit as st
 
 from shapley_core.arrays import Array
-from shapley_core.lessons import correlated_sum, pick_freeze
-from shapley_core.lessons.pick_freeze import INPUTS, METHODS, MODELS, REPLICATES, SIZES
 from shapley_core.notation import listing, signed
-from shapley_core.plots.lessons import pick_freeze as plots
+from shapley_core.teaching.pick_freeze import estimators, figures
+from shapley_core.teaching.pick_freeze.estimators import INPUTS, METHODS, MODELS, REPLICATES, SIZES
+from shapley_core.teaching.shared import correlated_sum
+from shapley_core.teaching.shared.paired_outputs import paired_outputs
 
 from ..parts import chart, frame, layout, lesson, link, live, text
 from ..parts.layout import HEIGHT
@@ -60,9 +61,9 @@ def _hybrid() -> None:
         subset = layout.pick_subset("Frozen coordinates u", "keep", 6, 0b011011)
         draw = link.integer("Draw (0 is the talk's)", "draw", 0, _LAST_SEED, 0, style="box")
     with right:
-        x, z = pick_freeze.example_points(draw)
-        mixed = pick_freeze.hybrid(x, z, subset)
-        chart.show(plots.hybrid_rows(x, z, subset, height=HEIGHT), "hybrid", "Two points and their hybrid")
+        x, z = estimators.example_points(draw)
+        mixed = estimators.hybrid(x, z, subset)
+        chart.show(figures.hybrid_rows(x, z, subset, height=HEIGHT), "hybrid", "Two points and their hybrid")
         kept = subset.bit_count()
         finding = f"The hybrid takes {kept} of its coordinates from x and {len(x) - kept} from z."
         if ties := [str(j + 1) for j in np.flatnonzero(x == z)]:
@@ -91,15 +92,15 @@ def _estimators() -> None:
         pairs = link.integer("Pairs of points, n", "n", 20, 2000, 500, step=20)
     with right:
         model = MODELS[name]
-        outputs = pick_freeze.sample(model, subset, pairs, seed)
+        outputs = estimators.sample(model, subset, pairs, seed)
         named = layout.subset_in_words(subset)
         panels = (
             (outputs.kept, f"Keep {named}", "f(x<sub>u</sub>:z<sub>−u</sub>)"),
             (outputs.redrawn, f"Redraw {named}", "f(x<sub>−u</sub>:z<sub>u</sub>)"),
         )
-        for kind, (after, title, axis), column in zip(plots.KINDS, panels, st.columns(2), strict=True):
+        for kind, (after, title, axis), column in zip(figures.KINDS, panels, st.columns(2), strict=True):
             with column:
-                figure = plots.paired_outputs(
+                figure = paired_outputs(
                     outputs.at_x, after, kind, title, axis, height=310, jitter=name == "jump"
                 )
                 chart.show(figure, kind, f"{title}: each output against its partner")
@@ -126,7 +127,7 @@ def _estimators() -> None:
 
 @lru_cache(maxsize=128)
 def _errors(name: str, subset: int, seed: int) -> Array:
-    return pick_freeze.errors_by_size(MODELS[name], subset, seed)
+    return estimators.errors_by_size(MODELS[name], subset, seed)
 
 
 def _error() -> None:
@@ -139,9 +140,9 @@ def _error() -> None:
         name, subset, seed = _controls()
     with layout.answer(right):
         errors = _errors(name, subset, seed)
-        for kind, title, rows, column in zip(plots.KINDS, _TITLES, errors, st.columns(2), strict=True):
+        for kind, title, rows, column in zip(figures.KINDS, _TITLES, errors, st.columns(2), strict=True):
             with column:
-                figure = plots.error_lines(rows, kind, title, height=HEIGHT + 30)
+                figure = figures.error_lines(rows, kind, title, height=HEIGHT + 30)
                 chart.show(figure, f"error-{kind}", f"{title}: error against the number of pairs")
         plain, even = errors[1, :, -1]
         text.sentence(
@@ -153,7 +154,7 @@ def _error() -> None:
             r"\text{Error of } \overline\tau^2_u:\quad",
             *(
                 rf"\text{{{method}}} \propto n^{{{rate:.2f}}}\quad"
-                for method, rate in zip(METHODS, pick_freeze.rates(errors[1]), strict=True)
+                for method, rate in zip(METHODS, estimators.rates(errors[1]), strict=True)
             ),
         )
 
@@ -165,10 +166,10 @@ def _against_rho() -> Array:
 
 def _curves_at(rho: float) -> live.Charts:
     return {
-        f"rho-{kind}": plots.estimates_against_rho(
+        f"rho-{kind}": figures.estimates_against_rho(
             _RHOS, _against_rho()[..., index], rho, kind, f"{title} of x₂", height=HEIGHT + 30
         )
-        for index, (kind, title) in enumerate(zip(plots.KINDS, _TITLES, strict=True))
+        for index, (kind, title) in enumerate(zip(figures.KINDS, _TITLES, strict=True))
     }
 
 
@@ -212,7 +213,7 @@ def _redrawing_the_third() -> tuple[str, str]:
 
 
 def _sixteen_times_the_pairs() -> tuple[str, str]:
-    rate = float(pick_freeze.rates(_errors("ishigami", 0b100, 0))[1, 0])
+    rate = float(estimators.rates(_errors("ishigami", 0b100, 0))[1, 0])
     factor = 16**-rate
     return min(("2", "4", "16"), key=lambda option: abs(int(option) - factor)), (
         f"The error measured here falls like $n^{{{rate:.2f}}}$, which makes a factor of {factor:.1f}. "

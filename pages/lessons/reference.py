@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from shapley_core import linear_gaussian
-from shapley_core.lessons.gaussian_gains import freezing_costs
+from shapley_core.teaching.linear_gaussian.gains import freezing_costs
 
 from ..parts import frame, layout
 

@@ -9,10 +9,10 @@ import streamlit as st
 
 from shapley_core import games
 from shapley_core.arrays import Array
-from shapley_core.lessons import axioms, coalitions
-from shapley_core.lessons.coalitions import PLAYERS, WORTHS
 from shapley_core.notation import listing
-from shapley_core.plots.lessons import coalitions as plots
+from shapley_core.teaching.shapley_value import axioms, coalitions, figures
+from shapley_core.teaching.shapley_value.coalitions import PLAYERS, WORTHS
+from shapley_core.teaching.shared.arrivals import arrivals, gains_by_order
 
 from ..parts import address, chart, frame, layout, lesson, link, text
 from ..parts.layout import HEIGHT, bracketed, in_words, number
@@ -90,9 +90,9 @@ def _paid(names: list[str], amounts: Array) -> str:
 
 def _orders(player: int, values: Array) -> None:
     names, split = _names(values), games.shapley(values)
-    figure = plots.gains_by_order(values, names, height=400 if len(names) == 4 else 310)
+    figure = gains_by_order(values, names, height=400 if len(names) == 4 else 310)
     chart.show(figure, "orders", "What each player adds in each order of arrival, and the mean")
-    finding = f"The means over all {len(coalitions.arrivals(values)[0])} orders pay {_paid(names, split)}."
+    finding = f"The means over all {len(arrivals(values)[0])} orders pay {_paid(names, split)}."
     if not np.ptp(games.first_order(values)) and not axioms.agree(split, split[0]):
         finding += " Alone, all are worth the same: the difference is in what they add to others."
     text.sentence(finding, "Exact")
@@ -111,8 +111,8 @@ def _orders(player: int, values: Array) -> None:
 
 
 def _compare(names: list[str], rules: Mapping[str, Mapping[str, Array]], target: float | None = None) -> None:
-    figures = plots.payouts(names, rules, height=HEIGHT, target=target)
-    for key, title, figure, column in zip(("shapley", "rival"), rules, figures, st.columns(2), strict=True):
+    drawn = figures.payouts(names, rules, height=HEIGHT, target=target)
+    for key, title, figure, column in zip(("shapley", "rival"), rules, drawn, st.columns(2), strict=True):
         with column:
             chart.show(figure, key, f"What each player is paid: {title}")
 

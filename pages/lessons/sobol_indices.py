@@ -4,12 +4,12 @@ import numpy as np
 import streamlit as st
 
 from shapley_core.arrays import Array
-from shapley_core.lessons import correlated_sum
-from shapley_core.lessons.product_model import FROZEN_RANGE, ProductModel
-from shapley_core.narration import provenance
-from shapley_core.notation import signed
-from shapley_core.plots.lessons import sobol_indices as plots
-from shapley_core.plots.lessons.pick_freeze import paired_outputs
+from shapley_core.notation import numbered, signed
+from shapley_core.reporting.narration import provenance
+from shapley_core.teaching.shared import correlated_sum
+from shapley_core.teaching.shared.paired_outputs import paired_outputs
+from shapley_core.teaching.shared.product_model import FROZEN_RANGE, ProductModel
+from shapley_core.teaching.sobol_indices import figures
 
 from ..parts import chart, frame, layout, lesson, link, live, text
 from ..parts.layout import HEIGHT, number, subset_in_words
@@ -71,8 +71,8 @@ def _closed_and_total() -> None:
         inside, touching = model.inside(subset), model.touching(subset)
         closed, total = model.closed(subset), model.total(subset)
         marked = {"closed": ("Closed and total", inside), "total": ("Total only", touching & ~inside)}
-        chart.show(plots.lattice(model.shares, marked, height=305), "lattice", "Each subset's ANOVA share")
-        bar = plots.closed_and_total(closed / model.variance, total / model.variance)
+        chart.show(figures.lattice(model.shares, marked, height=305), "lattice", "Each subset's ANOVA share")
+        bar = figures.closed_and_total(closed / model.variance, total / model.variance)
         chart.show(bar, "split", "The variance inside, partly in and outside the subset")
         text.sentence(
             f"Knowing {subset_in_words(subset)} explains {closed / model.variance:.1%} of the variance "
@@ -108,13 +108,13 @@ def _complement() -> None:
         rest = model.complement(subset)
         closed, total = model.closed(subset), model.total(rest)
         sides = {
-            "closed": (f"Inside u = {plots.numbered(subset)}", model.inside(subset)),
-            "total": (f"Touching −u = {plots.numbered(rest)}", model.touching(rest)),
+            "closed": (f"Inside u = {numbered(subset)}", model.inside(subset)),
+            "total": (f"Touching −u = {numbered(rest)}", model.touching(rest)),
         }
         for (kind, side), column in zip(sides.items(), st.columns(2), strict=True):
             with column:
-                chart.show(plots.lattice(model.shares, {kind: side}, height=330), kind, side[0])
-        bar = plots.complement_bar(closed / model.variance, total / model.variance)
+                chart.show(figures.lattice(model.shares, {kind: side}, height=330), kind, side[0])
+        bar = figures.complement_bar(closed / model.variance, total / model.variance)
         chart.show(bar, "split", "The two indices fill the variance")
         text.sentence(
             f"Knowing {subset_in_words(subset)} explains {closed / model.variance:.1%} of the variance. "
@@ -150,7 +150,7 @@ def _freeze() -> None:
         with draws:
             chart.show(figure, "frozen", "The output with and without freezing, at the same draws")
         with curve:
-            errors = plots.freezing_errors(model, subset, at, height=HEIGHT)
+            errors = figures.freezing_errors(model, subset, at, height=HEIGHT)
             chart.show(errors, "freezing-error", "The mean squared error against the frozen value")
         text.sentence(
             f"{title} at {signed(at, 1)} makes a mean squared error of {error:,.1%} of the variance. The "
@@ -166,7 +166,7 @@ def _freeze() -> None:
 
 
 def _splits_at(rho: float) -> live.Charts:
-    return {"splits": plots.two_splits(correlated_sum.exact(rho), height=240)}
+    return {"splits": figures.two_splits(correlated_sum.exact(rho), height=240)}
 
 
 def _dependent() -> None:

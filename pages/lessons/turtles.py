@@ -7,10 +7,11 @@ import streamlit as st
 
 from shapley_core import Indices, InputError
 from shapley_core.arrays import Array
-from shapley_core.lessons.comparison import larger_of
-from shapley_core.lessons.three_points import Turtles, kind_probabilities
-from shapley_core.plots.lessons.three_points import kind_discs, share_triangle
 from shapley_core.plots.shares import compared_bars
+from shapley_core.teaching.shared.comparison import larger_of
+from shapley_core.teaching.shared.finite_laws import kind_probabilities
+from shapley_core.teaching.turtles.figures import kind_discs, share_triangle
+from shapley_core.teaching.turtles.three_points import Turtles
 
 from ..parts import chart, frame, layout, lesson, link, text
 

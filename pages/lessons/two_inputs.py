@@ -4,21 +4,20 @@ from dataclasses import replace
 
 import streamlit as st
 
-from shapley_core.clouds import cloud_of
-from shapley_core.explorer.setting import Setting
 from shapley_core.inputs.kendall import FAMILIES
-from shapley_core.lessons import bivariate, exponential_pair
-from shapley_core.lessons.bivariate import FGM_MARGINALS, THETAS
-from shapley_core.lessons.comparison import larger_of
-from shapley_core.lessons.exponential_pair import FINE_RHOS, TALK_BETAS, Beta, exact_indices
-from shapley_core.lessons.joint_laws import PAIR, RHOS
 from shapley_core.notation import pretty, signed
 from shapley_core.plots.clouds import point_cloud
-from shapley_core.plots.lessons.heavy_tails import repeated_estimates, tail_densities
-from shapley_core.plots.lessons.parameter_curves import curves_against, line
-from shapley_core.plots.lessons.variance_cuts import two_cuts
 from shapley_core.plots.shares import compared_bars
 from shapley_core.plots.style import INK, KIND_COLOURS, Figure
+from shapley_core.studies.clouds import cloud_of
+from shapley_core.teaching.explorer.setting import Setting
+from shapley_core.teaching.shared.comparison import larger_of
+from shapley_core.teaching.shared.joint_laws import PAIR, RHOS
+from shapley_core.teaching.shared.parameter_curves import curves_against, line
+from shapley_core.teaching.two_inputs import bivariate, exponential_pair
+from shapley_core.teaching.two_inputs.bivariate import FGM_MARGINALS, THETAS
+from shapley_core.teaching.two_inputs.exponential_pair import FINE_RHOS, TALK_BETAS, Beta, exact_indices
+from shapley_core.teaching.two_inputs.figures import repeated_estimates, tail_densities, two_cuts
 
 from ..parts import chart, frame, layout, lesson, link, live, text
 from ..parts.layout import chart_row

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from shapley_core.lessons import density_condition, stone_hooker, stray_hybrids
-from shapley_core.lessons.comparison import larger_of
-from shapley_core.lessons.density_condition import COPULA_DENSITIES, Ratio
-from shapley_core.lessons.inner_products import inner_products
-from shapley_core.lessons.joint_laws import RHOS
-from shapley_core.lessons.stray_hybrids import ELLIPSE_MASS, Hybrids
-from shapley_core.lessons.three_points import kind_probabilities
 from shapley_core.notation import listing, signed
-from shapley_core.plots.lessons.density_condition import ratio_map, ratio_profile
-from shapley_core.plots.lessons.inner_products import product_table
-from shapley_core.plots.lessons.parameter_curves import curves_against, line
-from shapley_core.plots.lessons.stone_hooker import INDEX_SPAN, index_bars, term_panels
-from shapley_core.plots.lessons.stray_hybrids import draw_cloud, hybrid_cloud
 from shapley_core.plots.style import KIND_COLOURS
+from shapley_core.teaching.shared.comparison import larger_of
+from shapley_core.teaching.shared.finite_laws import kind_probabilities
+from shapley_core.teaching.shared.joint_laws import RHOS
+from shapley_core.teaching.shared.parameter_curves import curves_against, line
+from shapley_core.teaching.what_breaks import density_condition, stone_hooker, stray_hybrids
+from shapley_core.teaching.what_breaks.density_condition import COPULA_DENSITIES, Ratio
+from shapley_core.teaching.what_breaks.density_figures import ratio_map, ratio_profile
+from shapley_core.teaching.what_breaks.hybrid_figures import draw_cloud, hybrid_cloud
+from shapley_core.teaching.what_breaks.inner_product_figures import product_table
+from shapley_core.teaching.what_breaks.inner_products import inner_products
+from shapley_core.teaching.what_breaks.stone_hooker_figures import INDEX_SPAN, index_bars, term_panels
+from shapley_core.teaching.what_breaks.stray_hybrids import ELLIPSE_MASS, Hybrids
 
 from ..parts import chart, frame, layout, lesson, link, live, text
 from ..parts.layout import chart_row

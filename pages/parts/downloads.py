@@ -9,8 +9,8 @@ import pandas as pd
 import streamlit as st
 
 from shapley_core import Indices
-from shapley_core.exports import HEADER, cells, notes, table_text
-from shapley_core.report import html_report
+from shapley_core.reporting.exports import HEADER, cells, notes, table_text
+from shapley_core.reporting.report import html_report
 
 from . import text
 

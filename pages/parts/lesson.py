@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import streamlit as st
 
 from shapley_core import InputError
-from shapley_core.explorer.setting import Setting
+from shapley_core.teaching.explorer.setting import Setting
 
 from . import frame, link, text
 

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from shapley_core.launch import WORKSHOP_UPLOAD_MB, WORKSHOP_VARIABLE
+from shapley_core.hosting.launch import WORKSHOP_UPLOAD_MB, WORKSHOP_VARIABLE
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,16 @@ from threading import Lock
 import streamlit as st
 from cachetools import LRUCache, cached
 
-from shapley_core import Indices, InputError, narration
+from shapley_core import Indices, InputError
 from shapley_core.arrays import Progress
-from shapley_core.cases import Case
-from shapley_core.clouds import cloud_of
-from shapley_core.convergence import Convergence, convergence
 from shapley_core.notation import pretty
 from shapley_core.plots import clouds, curves, shares
 from shapley_core.plots.subsets import MAX_DRAWN_PLAYERS
+from shapley_core.reporting import narration
 from shapley_core.results import half_widths, has_value_table
+from shapley_core.studies.cases import Case
+from shapley_core.studies.clouds import cloud_of
+from shapley_core.studies.convergence import Convergence, convergence
 
 from . import caption, chart, frame, jobs, limits, link, text, views
 

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from shapley_core import Indices, narration
+from shapley_core import Indices
+from shapley_core.reporting import narration
 
 from . import address, caption, text, views
 

@@ -17,9 +17,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from threadpoolctl import threadpool_limits
 
-from shapley_core import workers
-from shapley_core.explorer.presets import warm_caches
+from shapley_core.hosting import workers
 from shapley_core.tables.limits import MAX_BYTES
+from shapley_core.teaching.explorer.presets import warm_caches
 
 from . import limits
 

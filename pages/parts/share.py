@@ -5,7 +5,7 @@ from urllib.parse import urlencode, urljoin, urlsplit
 import segno
 import streamlit as st
 
-from shapley_core.launch import is_local_only
+from shapley_core.hosting.launch import is_local_only
 
 from . import address, limits, text
 

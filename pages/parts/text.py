@@ -5,7 +5,7 @@ from html import escape
 import streamlit as st
 
 from shapley_core import Indices
-from shapley_core.narration import provenance
+from shapley_core.reporting.narration import provenance
 
 from . import caption
 

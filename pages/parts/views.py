@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 import streamlit as st
 
-from shapley_core import Indices, InputError, narration
+from shapley_core import Indices, InputError
 from shapley_core.notation import pretty
 from shapley_core.plots import shares, subsets
+from shapley_core.reporting import narration
 from shapley_core.results import shared_variance, value_table
 
 from . import caption, chart, frame, link, text

@@ -8,11 +8,11 @@ import pandas as pd
 
 from ..arrays import Array, Seed
 from ..errors import InputError
-from ..seeds import generator
 from .blocks import Block
 from .copula import Copula, checked_parameter
 from .dirichlet import DirichletCopula
 from .marginals import as_marginal, is_constant
+from .seeds import generator
 
 MAX_INPUTS = 100
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ..clouds import Cloud
+from ..studies.clouds import Cloud
 from .style import (
     KIND_COLOURS,
     NEUTRAL,

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..results import KINDS
-from ..sweeps import Sweep
+from ..studies.sweeps import Sweep
 from .style import (
     Figure,
     Spec,

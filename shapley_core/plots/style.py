@@ -121,3 +121,15 @@ def figure(traces: Sequence[Mapping[str, Any]], *, height: int = 320, **layout: 
         "dragmode": False,
     }
     return Figure(data=list(traces), layout=base | layout)
+
+
+def heading(title: str) -> Spec:
+    """The title of a figure that stands beside another."""
+    return {
+        "text": f"<b>{title}</b>",
+        "font": {"size": 14},
+        "x": 0.55,
+        "y": 1,
+        "yanchor": "top",
+        "pad": {"t": 8},
+    }

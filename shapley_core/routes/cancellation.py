@@ -4,11 +4,11 @@ import numpy as np
 
 from ..arrays import Model
 from ..errors import InputError
-from ..formulas import Formula
 from ..inputs.correlation import SINGULAR
 from ..inputs.elliptical import GaussianCopula, StudentCopula
 from ..inputs.joint import Inputs, blocks_of
-from .runs import CONSTANT_OUTPUT
+from ..models.formulas import Formula
+from ..models.runs import CONSTANT_OUTPUT
 
 # Tabulated quantiles are good to about 1e-9 of an input's spread. This is ten times that.
 _INPUT_ERROR = 1e-8

@@ -11,8 +11,8 @@ from ..estimates import Estimate
 from ..games import shapley
 from ..inputs.elliptical import GaussianCopula
 from ..inputs.joint import Inputs, blocks_of
+from ..models.runs import Runs
 from . import hermite, orderings, quadrature, sampling
-from .runs import Runs
 
 ESTIMATING_METHODS = ("quadrature", "hermite", "sampling", "orderings")
 METHODS = ("auto", "closed form", *ESTIMATING_METHODS)

@@ -9,16 +9,16 @@ from numpy.typing import ArrayLike
 from ..arrays import Array, Model
 from ..errors import InputError
 from ..estimates import Estimate, ValueTable
-from ..forms import linear_form
-from ..formulas import Formula
 from ..games import MAX_TABLE_PLAYERS
 from ..inputs.correlation import SINGULAR, checked_correlation
 from ..inputs.elliptical import GaussianCopula
 from ..inputs.fgm import FGMCopula
 from ..inputs.joint import Inputs, blocks_of, marginals_of
 from ..inputs.marginals import is_constant
+from ..models.formulas import Formula
+from ..models.formulas.linear_form import linear_form
+from ..models.runs import CONSTANT_OUTPUT
 from ..results import Indices, build_indices
-from .runs import CONSTANT_OUTPUT
 
 METHOD = "closed form"
 # Cov(x, 2F(x) − 1) / sd(x), which is all that the FGM copula sees of a marginal.

@@ -14,10 +14,10 @@ from ..errors import InputError
 from ..estimates import Estimate, ValueTable, jackknife_deviations
 from ..inputs.blocks import Block
 from ..inputs.joint import Inputs, blocks_of
+from ..models.runs import Runs
 from . import sampling
 from .designs import Design, power_of_two_within
 from .doubts import output_warnings
-from .runs import Runs
 
 _REPLICATES = 16
 _MIN_PAIRS = 2

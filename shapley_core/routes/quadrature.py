@@ -18,9 +18,9 @@ from ..inputs.blocks import Block
 from ..inputs.copula import Copula, Order
 from ..inputs.joint import Inputs, blocks_of, marginals_of, points_from_noise
 from ..inputs.marginals import Discrete, is_constant
+from ..models.runs import NotFiniteError, Runs
 from .designs import Design, power_of_two_within
 from .doubts import HEAVY_TAILS
-from .runs import NotFiniteError, Runs
 
 MAX_INPUTS = 3
 # Nodes fill a ball in the noise. It grows until its rim holds next to none of the variance.

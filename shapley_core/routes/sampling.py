@@ -12,9 +12,9 @@ from ..arrays import Array
 from ..estimates import Estimate, ValueTable, jackknife_deviations
 from ..games import members
 from ..inputs.joint import Inputs, blocks_of
+from ..models.runs import Runs
 from .designs import Design, power_of_two_within, replicate_plan
 from .doubts import output_warnings
-from .runs import Runs
 
 MAX_PLAYERS = 14
 MIN_POINTS = 32

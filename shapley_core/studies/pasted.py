@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..errors import InputError
-from ..formulas import parse_number
+from ..models.formulas import parse_number
 from ..notation import nearest_word
 from . import checks
 

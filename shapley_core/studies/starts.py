@@ -2,7 +2,7 @@
 
 import re
 
-from ..catalogue.entry import Entry
+from ..models.catalogue.entry import Entry
 from .study import FORMAT, Study, study_from
 
 

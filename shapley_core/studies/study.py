@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..arrays import Progress
-from ..cases import Case
 from ..errors import InputError
-from ..formulas import parse_formula
-from ..formulas.tokens import is_name, plain
-from ..groups import players_of
 from ..inputs.copula import Copula
+from ..inputs.groups import players_of
 from ..inputs.joint import MAX_INPUTS, Inputs
+from ..models.formulas import parse_formula
+from ..models.formulas.tokens import is_name, plain
 from ..results import Indices
 from . import checks
+from .cases import Case
 from .dependence import Dependence, dependence_from, spec_of
 from .laws import build_law, checked_spec, describe_law
 

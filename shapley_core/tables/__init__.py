@@ -1,6 +1,1 @@
-"""Shapley effects from a table of observations."""
-
-from .analysis import analyze_table
-from .reading import read_table
-
-__all__ = ["analyze_table", "read_table"]
+"""Tables of observations: reading them, and Shapley effects from their rows."""

@@ -8,12 +8,12 @@ import pandas as pd
 from ..arrays import Progress, Seed
 from ..errors import InputError
 from ..estimates import Precision
-from ..groups import players_of
+from ..inputs.groups import players_of
+from ..inputs.seeds import generator
 from ..results import Indices, build_indices
-from ..seeds import generator
-from . import exact, flexible, linear
-from .chains import plan_for
-from .choice import METHODS, choose
+from .methods import exact, flexible, linear
+from .methods.chains import plan_for
+from .methods.choice import METHODS, choose
 from .sample import Sample, sample_of
 from .selection import chosen_inputs, column_name, with_text_names
 

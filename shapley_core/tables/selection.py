@@ -124,3 +124,12 @@ def _why_unfit(name: str, column: pd.Series) -> str | None:
 def number_share(cells: pd.Series) -> float:
     """The fraction of the cells of a text column that spell a number."""
     return float(cells.astype(str).str.fullmatch(r"\s*[-+]?[\d.,]*\d\.?([eE][-+]?\d+)?\s*").mean())
+
+
+def column_summary(frame: pd.DataFrame) -> pd.DataFrame:
+    """One row a column: how it was read, so that a misreading shows at once."""
+    rows = []
+    for name, column in frame.items():
+        kind = "Numbers" if is_number(column) else "Dates" if is_time(column) else "Text"
+        rows.append((name, kind, column.nunique(), int(column.isna().sum())))
+    return pd.DataFrame(rows, columns=["Column", "Read as", "Distinct", "Missing"])

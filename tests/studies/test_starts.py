@@ -1,7 +1,7 @@
 import pytest
 
-from shapley_core.catalogue import CATALOGUE
-from shapley_core.formulas import parse_formula
+from shapley_core.models.catalogue import CATALOGUE
+from shapley_core.models.formulas import parse_formula
 from shapley_core.studies.starts import catalogue_study
 
 

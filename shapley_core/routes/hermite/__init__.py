@@ -16,10 +16,10 @@ from ...inputs.correlation import triangular_factor
 from ...inputs.elliptical import GaussianCopula
 from ...inputs.joint import Inputs, blocks_of, marginals_of
 from ...inputs.marginals import Discrete, is_constant
+from ...models.runs import Runs
 from .. import sampling
 from ..designs import Design, power_of_two_within, replicate_plan
 from ..doubts import output_warnings
-from ..runs import Runs
 from .basis import evaluate
 from .fit import fit_polynomial
 from .projection import Whitened, conditional_means

@@ -1,1 +1,0 @@
-"""The Explorer page's controls, and the views that only it has."""

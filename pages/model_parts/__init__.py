@@ -1,1 +1,0 @@
-"""The Own model page's controls, which between them make a `Study`."""

@@ -1,0 +1,1 @@
+"""Own data: the page, its source of tables, and its controls."""

@@ -1,0 +1,85 @@
+"""The controls that say what to ask of a table, and the answer to it."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from shapley_core import Indices, analyze_table
+from shapley_core.tables.selection import describe_left_out, is_number
+from shapley_core.teaching.explorer.setting import MAX_SEED
+
+from ..parts import jobs, link, text
+from .source import Table
+
+_METHODS = {
+    "auto": "Choose for me",
+    "flexible": "Flexible: curves and interactions",
+    "linear": "Linear: LMG",
+    "exact": "Exact: the rows are the population",
+}
+_GROUPS = ("First group", "Second group", "Third group")
+_RESULTS_KEPT = 8
+_NO_WEIGHTS = "none"
+
+
+@dataclass(frozen=True)
+class Question:
+    output: str
+    inputs: tuple[str, ...]
+    weights: str | None
+    groups: tuple[tuple[str, ...], ...]
+    method: str
+    seed: int
+
+    def answer(self, table: Table) -> Indices:
+        if self not in table.results:
+            with jobs.turn("Analysing the table") as progress:
+                table.results[self] = analyze_table(
+                    table.frame,
+                    self.output,
+                    inputs=self.inputs,
+                    weights=self.weights,
+                    groups={" + ".join(group): group for group in self.groups},
+                    method=self.method,
+                    rng=self.seed,
+                    progress=progress,
+                )
+            if len(table.results) > _RESULTS_KEPT:
+                del table.results[next(iter(table.results))]
+        return table.results[self]
+
+    def facts(self, table: Table) -> dict[str, str]:
+        facts = {"Table": table.title, "Output": self.output, "Inputs": ", ".join(self.inputs)}
+        return facts | ({"Weights": self.weights} if self.weights else {})
+
+
+def ask(table: Table) -> Question:
+    """Columns go into the address by position, so that it holds nothing of an upload."""
+    names = {str(position): name for position, name in enumerate(table.frame.columns, 1)}
+    usual = next(id_ for id_, name in names.items() if name == table.usual_output)
+    output = link.choice("Output", "output", names, usual, resets=("inputs", "weights", "group", "input"))
+    others = {id_: name for id_, name in names.items() if id_ != output}
+    # The weights decide which columns can be inputs, but are folded away below them.
+    above = st.container()
+    method = link.choice("Method", "method", _METHODS)
+    folded = st.expander("Weights, groups and seed")
+    with folded:
+        numeric = {id_: name for id_, name in others.items() if is_number(table.frame[name])}
+        weights = link.choice("Weights", "weights", {_NO_WEIGHTS: "(no weights)"} | numeric)
+    with above:
+        fit = [id_ for id_, name in others.items() if name not in table.unfit and id_ != weights]
+        chosen = link.choices("Inputs", "inputs", others, fit, placeholder="Choose columns")
+        inputs = {id_: name for id_, name in others.items() if id_ in chosen and id_ != weights}
+        spare = [name for id_, name in others.items() if id_ not in (*inputs, weights)]
+        if left_out := {name: table.unfit[name] for name in spare if name in table.unfit}:
+            text.remark(describe_left_out(left_out))
+    with folded:
+        groups = [
+            link.choices(label, f"group{number}", others, placeholder="Inputs to count as one")
+            for number, label in enumerate(_GROUPS, 1)
+        ]
+        seed = link.integer("Seed", "seed", 0, MAX_SEED, 0, style="box")
+    members = (tuple(name for id_, name in inputs.items() if id_ in group) for group in groups)
+    return Question(
+        names[output], tuple(inputs.values()), names.get(weights), tuple(filter(None, members)), method, seed
+    )

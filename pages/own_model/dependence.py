@@ -1,0 +1,139 @@
+"""Blocks of dependent inputs: by pairs, by a pasted matrix, or by one value for all pairs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from shapley_core.inputs.kendall import FAMILIES
+from shapley_core.models.formulas import parse_number
+from shapley_core.studies.dependence import ELLIPTICAL, Dependence, ImpossibleCorrelations, dependence_from
+from shapley_core.studies.pasted import pasted_matrix, with_names
+from shapley_core.studies.study import require_separate
+
+from ..parts import address, text
+from ..parts.study_fields import MAX_BLOCKS, MAX_PAIRS, block_fields, pair_keys
+from .draft import Draft, remove_button
+
+PART = "Dependence"
+_COPULAS = {"": "None"} | FAMILIES
+_MEASURES = {"parameter": "Copula parameter", "spearman": "Spearman's ρ", "kendall": "Kendall's τ"}
+_WAYS = {"pairs": "Pairs", "matrix": "Matrix", "value": "One value"}
+_MEASURE_HELP = (
+    "Spearman's and Kendall's are rank correlations, and mean the same for every copula. The Gaussian "
+    "copula's parameter is the Pearson correlation of the normal scores, which is that of the inputs only if "
+    "they are normal. The parameter of Clayton, Gumbel, Frank and FGM is their θ."
+)
+
+
+def show(draft: Draft, names: Sequence[str]) -> tuple[Dependence, ...]:
+    blocks: dict[int, Dependence] = {}
+    chosen = [number for number in range(2, MAX_BLOCKS + 1) if draft.get(f"copula{number}")]
+    for number in range(1, min(max(chosen, default=1) + 1, MAX_BLOCKS) + 1):
+        with st.container(key=f"block-{number}"), draft.checking(PART):
+            if spec := _spec(draft, number, names):
+                block = dependence_from(spec, names, f"Block {number}")
+                require_separate(blocks | {number: block})
+                blocks[number] = block
+                _check_possible(draft, number, block, is_matrix="matrix" in spec)
+    return tuple(blocks.values())
+
+
+def _spec(draft: Draft, number: int, names: Sequence[str]) -> dict[str, Any] | None:
+    """None for a block that joins nothing yet."""
+    with st.container(horizontal=True, gap="xsmall", key=f"fields-copula-{number}"):
+        label, default = ("Copula", "gaussian") if number == 1 else (f"Copula of block {number}", "")
+        family = draft.menu(label, f"copula{number}", _COPULAS, default)
+        if not family:
+            return None
+        measure = draft.menu("Stated as", f"measure{number}", _MEASURES, "parameter", help=_MEASURE_HELP)
+        way = draft.menu("Entered by", f"by{number}", _WAYS, "pairs")
+        df = draft.box("Degrees of freedom", f"df{number}", "4") if family == "student" else None
+    is_theta = measure == "parameter" and family not in ELLIPTICAL
+    label = "Copula parameter θ" if is_theta else _MEASURES[measure]
+    stated = {"pairs": _pairs, "matrix": _matrix, "value": _one_value}[way](draft, number, names, label)
+    if stated is None:
+        return None
+    freedom = {} if df is None else {"df": parse_number(df, "The number of degrees of freedom")}
+    return {"copula": family, "measure": measure, **freedom, **stated}
+
+
+def _pairs(draft: Draft, number: int, names: Sequence[str], label: str) -> dict[str, Any] | None:
+    rows = [pair_keys(number, row) for row in range(1, MAX_PAIRS + 1)]
+    pairs = []
+    for place, row in enumerate(draft.rows_in_use(rows)):
+        keys, shown = rows[row - 1], "collapsed" if place else "visible"
+        with st.container(
+            horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"fields-{keys[2]}"
+        ):
+            first = draft.input_menu("Input", keys[0], names, label_visibility=shown)
+            second = draft.input_menu("With input", keys[1], names, label_visibility=shown)
+            value = draft.box(label, keys[2], label_visibility=shown)
+            remove_button(keys, disabled=not (first or second or value))
+        if gone := [name for name in (first, second) if name and name not in names]:
+            text.remark(f"This pair is left out, as {gone[0]} is no longer an input.")
+            if len(gone) == 1:  # With both gone it is another model; with one, it may be a slip.
+                draft.omit(f"The dependence of {first} and {second} is left out: there is no {gone[0]}.")
+        elif first and second and value.strip():
+            with draft.checking(PART):
+                pairs.append([first, second, parse_number(value, f"The value for {first} and {second}")])
+        elif first or second or value:
+            draft.await_more("This pair counts once it has two inputs and a value.", has_begun=True)
+    return {"pairs": pairs} if pairs else None
+
+
+def _matrix(draft: Draft, number: int, names: Sequence[str], label: str) -> dict[str, Any] | None:
+    pasted = draft.box(
+        f"{label} of each pair",
+        f"matrix{number}",
+        area=True,
+        height=170,
+        placeholder="Paste it from a spreadsheet, or type a triangle. Missing names are filled in.\n"
+        f"{' '.join([*names, 'a', 'b'][:2])}\n1\n0.5 1",
+    )
+    if not pasted.strip():
+        text.remark("This block counts once it has a matrix.")
+        return None
+    inputs, matrix = pasted_matrix(pasted, names)
+    # The inputs' order follows the formula, so only names can keep each correlation with its pair.
+    if (named := with_names(pasted, inputs)) != pasted and len(inputs) > 1:
+        address.amend({f"matrix{number}": named})
+    return {"inputs": inputs, "matrix": matrix}
+
+
+def _one_value(draft: Draft, number: int, names: Sequence[str], label: str) -> dict[str, Any] | None:
+    with st.container(horizontal=True, gap="xsmall", key=f"fields-value-{number}"):
+        inputs = draft.inputs_menu("Among", f"among{number}", names, f"Dependence block {number}")
+        value = draft.box(label, f"value{number}")
+    if len(inputs) < 2 or not value.strip():
+        remark = "This block counts once it has two or more of the inputs, and a value."
+        draft.await_more(remark, has_begun=bool(inputs or value))
+        return None
+    return {"inputs": inputs, "value": parse_number(value, "The value")}
+
+
+def _check_possible(draft: Draft, number: int, block: Dependence, *, is_matrix: bool) -> None:
+    try:
+        block.copula()
+    except ImpossibleCorrelations:
+        with draft.checking(PART):
+            raise ImpossibleCorrelations(block.why_impossible()) from None
+        _offer_nearest(draft, number, block, is_matrix=is_matrix)
+    else:
+        if translation := block.translation():
+            text.remark(translation)
+
+
+def _offer_nearest(draft: Draft, number: int, block: Dependence, *, is_matrix: bool) -> None:
+    nearest = block.nearest()
+    changes = [(f"{first} and {second}", old, new) for first, second, old, new in block.changes_to(nearest)]
+    st.dataframe(pd.DataFrame(changes, columns=["Pair", "As stated", "Nearest valid"]), hide_index=True)
+    emptied = {key: "" for row in range(1, MAX_PAIRS + 1) for key in pair_keys(number, row) if draft.get(key)}
+    st.button(
+        "Use the nearest valid values",
+        key=f"nearest-{number}",
+        type="primary",
+        on_click=address.update,
+        args=(emptied | block_fields(number, nearest, as_matrix=is_matrix),),
+    )

@@ -1,0 +1,104 @@
+"""One row for each input: its law, its parameters and a preview."""
+
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from shapley_core import InputError
+from shapley_core.models.formulas import parse_number
+from shapley_core.notation import nearest_word
+from shapley_core.plots.style import input_colour
+from shapley_core.studies.laws import BOUNDS, FORMS, LISTS, Form, build_law, checked_spec
+from shapley_core.studies.pasted import pasted_numbers
+from shapley_core.studies.preview import Preview, preview
+from shapley_core.studies.study import require_input_names
+
+from ..parts.study_fields import law_key
+from .draft import Draft
+
+PART = "Inputs"
+_TITLES = {key: form.title for key, form in FORMS.items()}
+_DEFAULTS = dict.fromkeys(("mean", "log_mean", "low", "location"), "0")
+_DEFAULTS |= {"mode": "0.5", "shape": "2", "alpha": "2", "beta": "2", "values": "0, 1"}
+_POSITIVE_DEFAULTS = {"lognormal": {"mean": "1", "sd": "0.5"}, "loguniform": {"low": "1", "high": "10"}}
+_WHEN_EMPTY = {"min": "none", "max": "none", "low": "0", "high": "1", "probabilities": "equal"}
+# Their own parameters already say where they end.
+_NEVER_CUT = ("uniform", "loguniform", "discrete", "constant")
+
+
+def show(draft: Draft, used: Sequence[str]) -> tuple[list[str], dict[str, dict[str, Any]]]:
+    """All the inputs in order, and the spec of each that has a valid one."""
+    rows, names = st.container(key="laws"), list(used)
+    draft.box("Inputs that the formula does not use", "unused", placeholder="Names, such as z1, z2")
+    with draft.checking(PART):
+        if extended := list(dict.fromkeys([*used, *draft.names("unused")])):
+            require_input_names(extended)
+            names = extended
+    places = {name: place for place, name in enumerate(draft.names("order"))}
+    names.sort(key=lambda name: places.get(name, len(places)))
+    laws = {}
+    for position, name in enumerate(names):
+        with rows, st.container(key=f"law-{position}"), draft.checking(PART):
+            laws[name] = _row(draft, name, position)
+    _notice_misspellings(draft, names)
+    return names, laws
+
+
+def _notice_misspellings(draft: Draft, names: Sequence[str]) -> None:
+    """A slip in a name makes a new input, and leaves the law that was meant for it behind."""
+    with_laws = dict.fromkeys(key.partition(".")[0] for key in draft.fields() if "." in key)
+    orphans = [name for name in with_laws if name not in names]
+    for name in names:
+        if name not in with_laws and (meant := nearest_word(name, orphans)):
+            draft.omissions.append(
+                f"{name} is standard normal, as any new input is. The law given for {meant} is not used: "
+                "if the two are one input, mend the formula."
+            )
+
+
+def _row(draft: Draft, name: str, position: int) -> dict[str, Any]:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"marginal-{position}"):
+        # A checked name is letters, digits and inner underscores, none of which Markdown reads.
+        form = FORMS[draft.menu(name, law_key(name, "law"), _TITLES, "normal")]
+        cuts = [end for end in BOUNDS if form.law not in _NEVER_CUT or draft.get(law_key(name, end))]
+        defaults = _DEFAULTS | _POSITIVE_DEFAULTS.get(form.law, {})
+        typed = {key: draft.box(key, law_key(name, key), defaults.get(key, "1")) for key in form.required}
+        for key in (*form.optional, *cuts):
+            typed[key] = draft.box(key, law_key(name, key), placeholder=_WHEN_EMPTY[key])
+        try:
+            spec = _spec(name, form, typed)
+            st.html(_sketch(preview(build_law(name, spec)), input_colour(position)))
+        except InputError:
+            st.html('<div class="se-law">no preview</div>')  # It holds the place, so the boxes do not jump.
+            raise
+    return spec
+
+
+def _spec(name: str, form: Form, typed: Mapping[str, str]) -> dict[str, Any]:
+    spec: dict[str, Any] = {"law": form.law}
+    for key, written in typed.items():
+        if written.strip() or key in form.required:
+            spec[key] = (pasted_numbers if key in LISTS else parse_number)(written, f"Input {name!r}: {key}")
+    return checked_spec(name, spec)
+
+
+def _sketch(shape: Preview, colour: str) -> str:
+    """A drawing this small needs no Plotly, and a hundred of them stay quick."""
+    points = " ".join(f"{2 + 96 * x:.1f},{23 - 21 * y:.1f}" for x, y in zip(shape.x, shape.y, strict=True))
+    drawing = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 24">'
+        f'<polyline points="2,23 {points} 98,23" fill="{colour}" fill-opacity="0.3" '
+        f'stroke="{colour}" stroke-width="1.5" stroke-linejoin="round"/></svg>'
+    )
+    source = f"data:image/svg+xml;base64,{b64encode(drawing.encode()).decode()}"
+    return (
+        f'<div class="se-law"><img alt="Shape of the law" src="{source}">'
+        f"mean {_rounded(shape.mean, shape.sd)}<br>sd {_rounded(shape.sd)}</div>"
+    )
+
+
+def _rounded(value: float, spread: float = 0) -> str:
+    value = 0 if abs(value) < 1e-9 * spread else value
+    return (f"{value:,.0f}" if 1e4 <= abs(value) < 1e6 else f"{value:z.4g}").replace("-", "−")

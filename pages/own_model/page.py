@@ -1,0 +1,129 @@
+"""Type a formula, say what its inputs are, and get their shares."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import streamlit as st
+
+from shapley_core import Indices, InputError
+from shapley_core.models.formulas import parse_number
+from shapley_core.studies.study import Study
+
+from ..parts import address, caption, downloads, frame, model_views, text, views
+from . import dependence, files, formula, marginals, settings
+from .draft import Draft
+
+_STYLE = (Path(__file__).parent / "style.css").read_text("utf-8")
+_WIDTHS = (1, 1.08)
+
+
+def show() -> None:
+    st.html(f"<style>{_STYLE}</style>")
+    frame.title("Which inputs matter in your own model?")
+    # Two rows, so that on a phone the answer comes straight after the formula.
+    question, answer = st.columns(_WIDTHS, gap="medium")
+    controls, more = st.columns(_WIDTHS, gap="medium")
+    with question:
+        buttons = st.container()
+        with buttons:
+            draft = Draft(files.start())
+        typed, used = formula.show(draft)
+    with controls:
+        study = _study(draft, typed, used)
+    with buttons:
+        files.buttons(draft, study)
+    caption.start(study.in_words())
+    with answer, st.container(key="answer"):
+        if draft.faults:
+            _wait(draft)
+            return
+        found = _answer(study, draft.omissions)
+    if found:
+        with more:
+            _views(study, *found)
+
+
+def _study(draft: Draft, typed: str, used: list[str]) -> Study:
+    """It is fit to run only if the draft has no faults."""
+    tabs = st.tabs([marginals.PART, dependence.PART, settings.GROUPS, settings.SETTINGS])
+    with tabs[0]:
+        names, laws = marginals.show(draft, used)
+    with tabs[1]:
+        blocks = dependence.show(draft, names)
+    with tabs[2]:
+        groups = settings.groups(draft, names)
+    with tabs[3]:
+        return settings.with_settings(draft, Study(typed, laws, blocks, groups))
+
+
+def _wait(draft: Draft) -> None:
+    """A fault may be under a tab that is closed, so say where it is."""
+    part, fault = next(iter(draft.faults.items()))
+    if not draft.get("formula").strip():
+        text.sentence(str(fault))
+    elif part == formula.PART:
+        text.sentence("The shares come back when the formula is mended.")
+    else:
+        text.warning(f"The shares come back when this is mended, under {part}.\n{fault}")
+
+
+def _answer(study: Study, omissions: Sequence[str]) -> tuple[Indices, Indices | None] | None:
+    try:
+        case = study.case()
+        result = model_views.solve(case)
+    except InputError as error:
+        text.error(error)
+        for omission in omissions:
+            text.warning(omission)
+        return None
+    # As warnings of the result, they go with it into every download.
+    result = replace(result, warnings=(*omissions, *result.warnings))
+    independent = model_views.solve_independent(case) if study.dependence else None
+    caption.add(*result.notes)
+    views.bars(result, independent)
+    views.headline(result, independent, case.ignored())
+    return result, independent
+
+
+def _views(study: Study, result: Indices, independent: Indices | None) -> None:
+    def numbers() -> None:
+        title = study.title or "Shapley effects"
+        ignored = study.case().ignored()
+        downloads.numbers(
+            result,
+            title=title,
+            facts=study.facts(),
+            seed=study.seed,
+            independent=independent,
+            ignored=ignored,
+        )
+        text.remark(f"Dependence: {study.facts()['Dependence']}.")
+
+    def cloud() -> None:
+        pair = next((block.pairs[0][:2] for block in study.dependence if block.pairs), None)
+        first, second = map(list(study.laws).index, pair) if pair else (0, 1)
+        model_views.cloud(study.output_case(), (first, second))
+
+    def with_subsets() -> Indices:
+        return model_views.with_subsets(study.case(), result)
+
+    def event() -> None:
+        case = study.output_case()
+        if (level := study.threshold) is None:
+            # An address may give "above", as in the Explorer.
+            level = parse_number(address.get("above") or str(case.output_quantile(0.9)), "The threshold")
+        model_views.event(case, model_views.solve(case), level)
+        text.remark(f"The threshold is set under {settings.SETTINGS}.")
+
+    views.open_one(
+        {
+            "numbers": ("Numbers", numbers),
+            "cloud": ("Cloud", cloud),
+            "subsets": ("Subsets", lambda: views.origins(with_subsets())),
+            "pairs": ("Pairs", lambda: views.interactions(with_subsets())),
+            "proportional": ("Proportional", lambda: views.proportional(with_subsets())),
+            "event": ("Event", event),
+            "convergence": ("Convergence", lambda: model_views.errors(study.case())),
+        }
+    )

@@ -1,0 +1,1 @@
+"""Starting the app, and the processes that work for it."""

@@ -1,1 +1,0 @@
-"""What the lessons compute, one module a subject."""

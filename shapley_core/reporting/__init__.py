@@ -1,0 +1,1 @@
+"""A result in words and files: sentences, exports and the report."""

@@ -1,0 +1,51 @@
+"""A table and its result in words, as plain text."""
+
+import numpy as np
+
+from ..notation import leaders, listing, pretty
+from ..results import Indices
+from .narration import most_changed
+
+
+def headline(result: Indices, output: str) -> str:
+    """How much is explained, by what, and whether the leader could be done without."""
+    low = result.shapley_interval[:, 0]
+    if not (low > 0).any():
+        return f"No input explains a share of {output} that can be told from 0."
+    leader = int(result.shapley.argmax())
+    name, alone, lost = pretty(result.names[leader]), result.first_order[leader], result.total_order[leader]
+    text = f"The inputs explain {_percent(1 - result.unexplained)} of the variance of {output}"
+    text += f" and leave {_percent(result.unexplained)}." if result.unexplained >= 5e-4 else "."
+    if len(result.names) == 1:
+        return text
+    share = _percent(result.shapley[leader])
+    if len(tied := leaders(result.shapley, 1e-3)) > 1:
+        text += f" {listing([result.names[at] for at in tied[:5]])} share the lead, with {share} each."
+    else:
+        text += f" {name} has the largest Shapley effect, {share}."
+    noise = 0.02 + np.ptp(result.total_order_interval[leader]) / 2
+    if abs(alone - lost) > noise:
+        only, why = ("only ", "other inputs overlap") if alone > lost else ("", "it acts with other inputs")
+        loss = f"{only}{_percent(lost)}" if lost >= 5e-4 else "nothing"
+        text += f" Alone, {name} explains {_percent(max(alone, 0))}, yet {loss} is lost without it: {why}."
+    return text
+
+
+def _percent(share: float) -> str:
+    """With a decimal where rounding would say all or nothing."""
+    return f"{share:.1%}" if 5e-4 <= min(share, 1 - share) < 0.01 else f"{share:z.0%}"
+
+
+def linear_against_flexible(linear: Indices, flexible: Indices) -> str:
+    text = (
+        f"Straight lines explain {1 - linear.unexplained:z.0%} of the variance, and curves and interactions "
+        f"{1 - flexible.unexplained:z.0%}."
+    )
+    change = flexible.shapley - linear.shapley
+    most, how = most_changed(change)
+    if abs(change[most]) < 0.01:
+        return f"{text} No share differs by as much as 0.01."
+    return (
+        f"{text} The share of {pretty(linear.names[most])} {how} from "
+        f"{linear.shapley[most]:z.2f} by lines to {flexible.shapley[most]:z.2f} by curves."
+    )

@@ -1,0 +1,51 @@
+"""How each route's error falls as it is given more model runs."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Array, Model, Progress
+from ..errors import InputError
+from ..results import Indices
+from ..routes.choice import ESTIMATING_METHODS
+from .cases import Case
+
+_BUDGETS = tuple(4**power for power in range(5, 9))
+_REFERENCE_FACTOR = 8
+_SEEDS = 3
+
+
+@dataclass(frozen=True)
+class Convergence:
+    """For each route, its runs and the RMSE of its Shapley effects against ``reference``."""
+
+    reference: Indices
+    curves: dict[str, tuple[Array, Array]]
+
+
+def _as_black_box(model: Model, x: Array) -> Array:
+    return np.asarray(model(x))
+
+
+def convergence(case: Case, progress: Progress) -> Convergence:
+    """The reference is exact where a closed form exists, and otherwise a run with a far larger budget."""
+    longest = replace(case, budget=_REFERENCE_FACTOR * _BUDGETS[-1], seed=case.seed + _SEEDS)
+    reference = longest.solve(lambda done: progress(0.3 * done))
+    curves = {}
+    for step, method in enumerate(ESTIMATING_METHODS):
+        points = []
+        for budget in _BUDGETS:
+            progress(0.3 + 0.7 * (step + budget / _BUDGETS[-1] / 2) / len(ESTIMATING_METHODS))
+            trial = replace(case, model=partial(_as_black_box, case.model), method=method, budget=budget)
+            seeds = range(1 if method == "quadrature" else _SEEDS)
+            try:
+                results = [replace(trial, seed=case.seed + seed).solve_afresh() for seed in seeds]
+            except InputError:
+                continue  # This route does not apply, or needs more runs.
+            errors = np.array([result.shapley - reference.shapley for result in results])
+            points.append((results[0].evaluations, np.sqrt(np.mean(errors**2))))
+        if points:
+            runs, rmse = np.array(points).T
+            curves[method] = runs, rmse
+    return Convergence(reference, curves)

@@ -1,0 +1,1 @@
+"""The ways from a table's rows to val(u)."""

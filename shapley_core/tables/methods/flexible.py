@@ -1,0 +1,88 @@
+"""val(u) from a regression on curves and their products, corrected for what it learns by heart."""
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from ...arrays import Array, Progress
+from ...errors import InputError
+from ...estimates import ValueTable
+from ..sample import Sample
+from .chains import Plan
+from .regression import Regressions
+from .search import extend
+from .stages import stage
+from .starting_terms import starting_terms
+from .terms import Terms
+
+MOST_FOR_ALL_SUBSETS = 12
+_RIDGE = 1e-7
+_ROWS_FOR_NEIGHBOURS = 5_000
+_NEIGHBOURS = 3
+
+
+def fewest_rows(sample: Sample) -> int:
+    return max(40, 8 * len(sample.columns))
+
+
+def flexible_values(
+    sample: Sample, players: list[list[int]], plan: Plan, random: np.random.Generator, progress: Progress
+) -> tuple[ValueTable, list[str]]:
+    rows = len(sample)
+    if rows < fewest_rows(sample):
+        raise InputError(
+            f"{rows} distinct rows are too few for the flexible method, which needs {fewest_rows(sample)} "
+            "for these inputs. Use the linear method, or the exact one if the rows are the whole population."
+        )
+    terms, stocks, warnings = starting_terms(sample)
+    extend(terms, stocks, players, random, stage(progress, 0, 0.35))
+    regressions = Regressions(terms, players, _RIDGE, stage(progress, 0.35, 0.4))
+    errors = regressions.errors(plan.chains, stage(progress, 0.4, 0.98), links=True, rows=rows)
+    held_out, linked = errors.held_out.sum(axis=0) / rows, errors.linked.sum(axis=0) / rows
+    # k terms fitted to n rows shrink the error on those rows by 1 − k/n, and swell it on others by the
+    # inverse, so the geometric mean is the error of a fit that had no noise to learn.
+    fair = np.sqrt(errors.training * held_out)
+    losses = np.where(linked < fair, errors.linked, errors.held_out)
+    left = np.minimum(fair, linked)
+    # The constant alone is fitted in the same way, and leaves all of an unbiased variance.
+    values = 1 - left / (1 + 1 / (sample.effective_rows - 1 or 1))
+    subsets = plan.subsets
+    informed = subsets @ regressions.needs.any(axis=0)
+    everything = subsets.all(axis=1).argmax()
+    missed = _missed_share(terms, regressions.residuals(min(rows, _ROWS_FOR_NEIGHBOURS)))
+    # Neighbours are some way apart, so they share only part of what is missed.
+    slack = min(2 * missed, float(left[everything])) + 1 / sample.effective_rows
+    if missed > 0.02:
+        warnings.append(
+            f"Rows with similar inputs have similar errors, so the fit misses a pattern worth {missed:.0%} "
+            "of the variance or more. It is counted as unexplained, and the intervals are wider for it."
+        )
+    deviations = regressions.deviations(losses, rows) * informed
+    return ValueTable(values * informed, deviations, slack), warnings
+
+
+def _missed_share(terms: Terms, residuals: Array) -> float:
+    """The share of Var Y that the residuals of neighbouring rows have in common, if beyond chance."""
+    rows = len(residuals)
+    uses = np.bincount([column for term in terms.terms for column, _ in term], minlength=len(terms.curves))
+    axes = []
+    # Neighbours mean little in many dimensions, so keep the columns that the fit needed most.
+    for index in np.argsort(-uses, kind="stable")[:6]:
+        curves = terms.curves[index]
+        position = curves.position[:rows]
+        axes.append(position if terms.sample.columns[index].is_text else position / len(curves.mass))
+    # Among ties the tree would hand every row the same few neighbours.
+    points = np.column_stack([*axes, np.linspace(0, 1e-6, rows)])
+    weighted = residuals * np.sqrt(terms.sample.weights[:rows])
+    nearest = cKDTree(points).query(points, k=_NEIGHBOURS + 1)[1][:, 1:]
+    # Neighbours are often mutual, which counts a product twice.
+    shared = [_beyond_chance(weighted * weighted[nearest].mean(axis=1), 2.5 * np.sqrt(2))]
+    # A fine pattern in one column shows only between rows that are next to each other in that column.
+    for curves in terms.curves:
+        along = weighted[np.argsort(curves.position[:rows], kind="stable")]
+        shared.append(_beyond_chance(along[1:] * along[:-1], 4))
+    return max(shared)
+
+
+def _beyond_chance(products: Array, standard_errors: float) -> float:
+    mean = float(products.mean())
+    return mean if mean > standard_errors * products.std() / np.sqrt(len(products)) else 0.0

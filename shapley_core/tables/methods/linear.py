@@ -1,0 +1,76 @@
+"""LMG (Lindeman, Merenda and Gold 1980): val(u) is the R² of a linear regression on u."""
+
+import numpy as np
+
+from ...arrays import Progress
+from ...errors import InputError
+from ...estimates import ValueTable
+from ..sample import Column, Sample
+from .chains import Plan
+from .regression import Regressions
+from .stages import stage
+from .terms import Curves, Terms
+
+MOST_FOR_ALL_SUBSETS = 15
+MAX_SLOPES = 1_000
+# Just enough to factor the moments of columns that are copies of each other.
+_RIDGE = 1e-11
+_PREDICTIONS_FOR_INTERVALS = 2**28
+
+
+def slopes(column: Column) -> int:
+    return int(column.values.max()) if column.is_text else int(np.ptp(column.values) > 0)
+
+
+def obstacle(sample: Sample) -> str | None:
+    """Why the linear method cannot be used, if it cannot."""
+    count = sum(map(slopes, sample.columns))
+    # A fit through every point is fair only to a few outcomes that each stand for many rows.
+    outcomes = len(sample) < 8 and (sample.table_rows > len(sample) or np.ptp(sample.weights) > 0)
+    if count <= min(len(sample) - (1 if outcomes else 2), MAX_SLOPES):
+        return None
+    widest = max(sample.columns, key=slopes)
+    mend = "Choose fewer inputs, or the exact method if the rows are the whole population."
+    if slopes(widest) > 10:
+        mend = f"Leave out {widest.name!r}, which has {slopes(widest) + 1:,} categories."
+    if count > MAX_SLOPES:
+        return (
+            f"The linear method fits at most {MAX_SLOPES:,} slopes, and these inputs need {count:,}. {mend}"
+        )
+    return f"{len(sample):,} distinct rows are too few to fit {count:,} slopes: any output would fit. {mend}"
+
+
+def linear_values(
+    sample: Sample, players: list[list[int]], plan: Plan, progress: Progress
+) -> tuple[ValueTable, list[str]]:
+    if reason := obstacle(sample):
+        raise InputError(reason)
+    regressions = Regressions(_straight_terms(sample), players, _RIDGE, stage(progress, 0, 0.2))
+    subsets = plan.subsets
+    # The R² use every row. Their scatter can be judged from fewer.
+    rows = min(len(sample), _PREDICTIONS_FOR_INTERVALS // len(subsets))
+    errors = regressions.errors(plan.chains, stage(progress, 0.2, 1), links=False, rows=rows)
+    counts = subsets @ [sum(slopes(sample.columns[column]) for column in player) for player in players]
+    # R² less adjusted R². LMG is defined by the first, so the interval has to reach back to the truth.
+    flattery = errors.whole * counts / np.maximum(sample.effective_rows - counts - 1, 1)
+    deviations = np.vstack([regressions.deviations(errors.held_out, rows), 2 * flattery])
+    values = np.where(counts > 0, 1 - errors.whole, 0.0)
+    warnings = []
+    if (worst := flattery[counts.argmax()]) > 0.02:
+        warnings.append(
+            f"About {min(worst, values.max()):.0%} of the variance is explained by chance alone, as "
+            f"{counts.max():,} slopes are fitted to {len(sample):,} distinct rows. LMG includes it."
+        )
+    return ValueTable(values, deviations * (counts > 0)), warnings
+
+
+def _straight_terms(sample: Sample) -> Terms:
+    terms = Terms(sample, [])
+    for index, column in enumerate(sample.columns):
+        lowest, span = column.values.min(), np.ptp(column.values) or 1.0
+        curves = Curves(column.values if column.is_text else (column.values - lowest) / span, sample.weights)
+        terms.curves.append(curves)
+        # A number has two knots, its ends, so marking one of them draws a straight line.
+        for knot in np.argsort(-curves.mass, kind="stable")[1:]:
+            terms.terms.append(((index, curves.add_category(knot)),))
+    return terms

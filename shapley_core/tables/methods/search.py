@@ -1,0 +1,284 @@
+"""Find the further terms that the rows give firm evidence for.
+
+As in MARS (Friedman 1991), a candidate is a known term times one more curve. With dependent inputs
+E[Y | x_u] needs terms that the fit on all inputs does not, so the search is repeated within several subsets.
+"""
+
+from itertools import combinations, islice, product
+from math import comb, log
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+
+from ...arrays import Array, Progress
+from .starting_terms import Stock
+from .terms import Term, Terms
+
+_MOST_ROWS = 20_000
+_MOST_CELLS = 400_000
+_MOST_NEW_TERMS = 300
+_ROWS_A_NEW_TERM = 8
+_SHORTLIST = 40
+_PARENTS = 40
+_BLIND_PARENTS = 80
+_MIDDLE_SUBSETS = 20
+_JUMPS_A_COLUMN = 10
+_JUMP_RARITY = 45.0
+_RIPPLES = 8
+# A term that adds less than this share of Var Y cannot be seen in any result.
+_LEAST_GAIN = 5e-5
+
+
+def extend(
+    terms: Terms,
+    stocks: list[Stock],
+    players: list[list[int]],
+    random: np.random.Generator,
+    progress: Progress,
+) -> None:
+    """Add to ``terms``: first for each column alone, then for all together, then for subsets between."""
+    search = _Search(terms, stocks)
+    columns = list(range(len(stocks)))
+    for column in columns:
+        search.within([column], rounds=4, most=search.room // (2 * len(columns)) + 1, jumps=True)
+        progress(0.1 * (column + 1) / len(columns))
+    if len(columns) == 1:
+        return
+    search.offer_main_effects()
+    search.within(columns, rounds=10, most=search.room * 3 // 5, jumps=True)
+    subsets = _proper_subsets(players, random)
+    for done, subset in enumerate(subsets):
+        progress(0.3 + 0.7 * done / len(subsets))
+        search.within(subset, rounds=2, most=3 * search.room // (len(subsets) - done + 2), jumps=False)
+
+
+def _proper_subsets(players: list[list[int]], random: np.random.Generator) -> list[list[int]]:
+    """The columns of some small subsets of the players, and of those that lack just one."""
+    count = len(players)
+    everyone = range(count)
+    middle = [subset for size in (2, 3) if size < count - 1 for subset in combinations(everyone, size)]
+    # Pairs come first, as their terms serve every larger subset too.
+    order = sorted(random.permutation(len(middle)), key=lambda index: len(middle[index]) > 2 and count < 8)
+    chosen = sorted((middle[index] for index in order[:_MIDDLE_SUBSETS]), key=len)
+    chosen += [
+        tuple(other for other in everyone if other != absent) for absent in random.permutation(count)[:12]
+    ]
+    alone = [(player,) for player in everyone if count > 2]
+    subsets = [sorted(column for player in subset for column in players[player]) for subset in alone + chosen]
+    return [subset for subset in subsets if len(subset) > 1]
+
+
+class _Search:
+    """Works on the first rows, in single precision, with every vector scaled by the root of the weights."""
+
+    def __init__(self, terms: Terms, stocks: list[Stock]) -> None:
+        sample = terms.sample
+        self.terms, self.stocks = terms, stocks
+        self.rows = slice(0, min(len(sample), _MOST_ROWS, _MOST_CELLS // len(stocks)))
+        weights = sample.weights[self.rows]
+        self.root = np.sqrt(weights / weights.sum()).astype(np.float32)
+        self.output = self.root * sample.output[self.rows].astype(np.float32)
+        self.offered = [list(stock.offered) for stock in stocks]
+        self.values = [stock.curves.at(self.rows, stock.offered).astype(np.float32) for stock in stocks]
+        self.shapes: dict[int, int] = {}
+        self.steps: list[dict[int, int]] = [{} for _ in stocks]
+        known = len(terms)
+        self.capacity = known + int(min(sample.effective_rows / _ROWS_A_NEW_TERM, _MOST_NEW_TERMS))
+        self.design = np.empty((self.capacity, len(weights)), dtype=np.float32)
+        self.design[:known] = terms.design(self.rows)
+        self.design[:known] *= self.root
+        self.gram = np.zeros((self.capacity, self.capacity))
+        self._update_gram(0)
+
+    @property
+    def room(self) -> int:
+        return self.capacity - len(self.terms)
+
+    def within(self, columns: list[int], *, rounds: int, most: int, jumps: bool) -> None:
+        """Add up to ``most`` terms that use only these columns."""
+        limit = len(self.terms) + min(most, self.room)
+        for _ in range(rounds):
+            if len(self.terms) >= limit:
+                return
+            used, design, factor, coefficients = self._fit(columns)
+            residuals = self.output - coefficients @ design
+            if residuals @ residuals < 2 * _LEAST_GAIN:
+                return
+            by_strength = np.argsort(-(coefficients**2) * np.diag(self.gram)[used], kind="stable")
+            strongest = [self.terms.terms[used[index]] for index in by_strength]
+            candidates = self._jumps(columns, strongest, residuals) if jumps else []
+            candidates += self._ripples(columns[0], residuals) if len(columns) == 1 else []
+            candidates += self._shortlist(columns, self._parents(columns, strongest), residuals)
+            if not candidates:
+                return
+            vectors = self._vectors(candidates)
+            fresh = vectors - cho_solve(factor, design @ vectors.T).T.astype(np.float32) @ design
+            taken = _forward_selection(
+                fresh,
+                residuals,
+                np.einsum("ij,ij->i", vectors, vectors),
+                np.array([self._hurdle(term) for term in candidates]),
+                limit - len(self.terms),
+            )
+            if not taken:
+                return
+            known = len(self.terms)
+            self.terms.terms += [candidates[index] for index in taken]
+            self.design[known : len(self.terms)] = vectors[taken]
+            self._update_gram(known)
+
+    def offer_main_effects(self) -> None:
+        """Offer each column's fitted effect as one curve, so that a product of such effects is one term."""
+        used, _, _, coefficients = self._fit(list(range(len(self.stocks))))
+        effects = [np.zeros(len(stock.curves.mass)) for stock in self.stocks]
+        for index, coefficient in zip(used, coefficients, strict=True):
+            if len(term := self.terms.terms[index]) == 1:
+                column, curve = term[0]
+                effects[column] += coefficient * self.stocks[column].curves.heights[curve]
+        for column, effect in enumerate(effects):
+            if len(effect) > 2 and self.stocks[column].curves.mass @ effect**2 > 20 * _LEAST_GAIN:
+                self.shapes[column] = self._offer(column, effect, rarity=2.0)
+
+    def _offer(self, column: int, heights: Array, rarity: float) -> int:
+        curves = self.stocks[column].curves
+        curve = curves.add(heights, rarity)
+        self.offered[column].append(curve)
+        self.values[column] = np.vstack(
+            [self.values[column], curves.at(self.rows, [curve])], dtype=np.float32
+        )
+        return curve
+
+    def _update_gram(self, start: int) -> None:
+        stop = len(self.terms)
+        products = self.design[start:stop] @ self.design[:stop].T
+        self.gram[start:stop, :stop], self.gram[:stop, start:stop] = products, products.T
+
+    def _fit(self, columns: list[int]) -> tuple[list[int], Array, tuple[Array, bool], Array]:
+        allowed = set(columns)
+        used = [
+            index
+            for index, term in enumerate(self.terms.terms)
+            if all(column in allowed for column, _ in term)
+        ]
+        gram, design = self.gram[np.ix_(used, used)], self.design[used]
+        # The ridge outweighs single-precision rounding, which grows with the largest eigenvalue.
+        ridge = 1e-5 + 1e-6 * np.abs(gram).sum(axis=0)
+        factor = cho_factor(gram + np.diag(ridge), check_finite=False)
+        return used, design, factor, cho_solve(factor, design @ self.output).astype(np.float32)
+
+    def _vectors(self, terms: list[Term]) -> Array:
+        vectors = np.tile(self.root, (len(terms), 1))
+        for vector, term in zip(vectors, terms, strict=True):
+            for column, curve in term:
+                vector *= self.values[column][self.offered[column].index(curve)]
+        return vectors
+
+    def _hurdle(self, term: Term, more: int = 0) -> float:
+        """The squared z-score that a term must reach: twice the log of how many like it could be tried."""
+        rarity = sum(log(max(self.stocks[column].curves.rarity[curve], 1)) for column, curve in term)
+        size = len(term) + more
+        return 5 + 2 * (rarity + size + log(max(comb(len(self.stocks), size), 1)))
+
+    def _jumps(self, columns: list[int], strongest: list[Term], residuals: Array) -> list[Term]:
+        """Steps where the residuals change level most: alone, and in place of a factor of a strong term."""
+        places: dict[tuple[Term, int], None] = {((), column): None for column in columns}
+        for term in [term for term in strongest[:10] if len(term) > 1][:2]:
+            places |= {(term[:at] + term[at + 1 :], term[at][0]): None for at in range(len(term))}
+        found: list[Term] = []
+        for parent, column in places:
+            curves = self.stocks[column].curves
+            if len(self.stocks[column].waves) < 4:
+                continue
+            pull = self._vectors([parent])[0] * residuals
+            nearest = np.rint(curves.position[self.rows]).astype(np.intp)
+            sums = np.cumsum(np.bincount(nearest, pull, len(curves.mass)))[:-1]
+            below = np.cumsum(curves.mass)[:-1]
+            scores = sums / np.sqrt((below * (1 - below) + 0.01) * (pull @ pull + 1e-30))
+            # A step in slightly the wrong place leaves a peak and a trough, and either may be the right one.
+            for knot in (int(scores.argmax()), int(scores.argmin())):
+                steps = self.steps[column]
+                if knot not in steps and abs(scores[knot]) > 1.7 and len(steps) < _JUMPS_A_COLUMN:
+                    step = (np.arange(len(curves.mass)) > knot).astype(float)
+                    steps[knot] = self._offer(column, step, _JUMP_RARITY)
+                if knot in steps:
+                    found.append(tuple(sorted((*parent, (column, steps[knot])))))
+        return found
+
+    def _ripples(self, column: int, residuals: Array) -> list[Term]:
+        """Waves faster than those in stock that the residuals follow, such as the seasons of many years."""
+        curves, slowest = self.stocks[column].curves, len(self.stocks[column].waves) + 1
+        if slowest == 1:
+            return []
+        orders = np.arange(slowest, len(curves.mass) // 2)
+        waves = curves.waves(orders)
+        pull = residuals * self.root
+        sums = np.bincount(np.rint(curves.position[self.rows]).astype(np.intp), pull, len(curves.mass))
+        evidence = 2 * (waves @ sums) ** 2 / (pull @ pull + 1e-30)
+        clearest = [at for at in np.argsort(-evidence, kind="stable")[:_RIPPLES] if evidence[at] > 20]
+        return [((column, self._offer(column, waves[at], 2.0 * orders[at])),) for at in clearest]
+
+    def _parents(self, columns: list[int], strongest: list[Term]) -> list[Term]:
+        """Terms to multiply further: the strongest, those less one factor, and plain ones taken blind."""
+        related: dict[Term, None] = {(): None}
+        for term in strongest:
+            if len(related) < _PARENTS and all(curve in self.offered[column] for column, curve in term):
+                related |= dict.fromkeys([term, *(term[:at] + term[at + 1 :] for at in range(len(term)))])
+        # A pure interaction shows nothing in fewer columns, so it has no strong term to grow from.
+        leads = [[(column, curve) for curve in self.stocks[column].leads] for column in columns]
+        blind: list[Term] = [(factor,) for factors in leads for factor in factors]
+        blind += [((column, self.shapes[column]),) for column in columns if column in self.shapes]
+        products = (
+            term for size in (2, 3, 4) for some in combinations(leads[:16], size) for term in product(*some)
+        )
+        blind += islice(products, _BLIND_PARENTS if len(columns) == len(self.stocks) else 10)
+        if len(columns) in (2, len(self.stocks)) and len(columns) <= 12:
+            blind += [((column, curve),) for column in columns for curve in self.stocks[column].waves[1:4]]
+        return [term for term in related | dict.fromkeys(blind) if len(term) < len(columns)]
+
+    def _shortlist(self, columns: list[int], parents: list[Term], residuals: Array) -> list[Term]:
+        """The products of a parent and a curve that follow the residuals most clearly."""
+        scaled = self._vectors(parents)
+        scaled *= residuals
+        squared = scaled**2
+        hurdles = np.array([self._hurdle(parent, more=1) for parent in parents])[:, None]
+        merits, factors = [], []
+        for column in columns:
+            values, offered = self.values[column], self.offered[column]
+            rarity = np.maximum(np.array(self.stocks[column].curves.rarity)[offered], 1)
+            evidence = (scaled @ values.T) ** 2 / (squared @ (values**2).T + 1e-30)
+            free = [all(other != column for other, _ in parent) for parent in parents]
+            merits.append(evidence / (hurdles + 2 * np.log(rarity)) * np.array(free)[:, None])
+            factors += [(column, curve) for curve in offered]
+        merit = np.hstack(merits)
+        known, found = set(self.terms.terms), dict[Term, None]()
+        for place in np.argsort(-merit, axis=None, kind="stable")[: 4 * _SHORTLIST]:
+            parent, factor = divmod(int(place), len(factors))
+            term = tuple(sorted((*parents[parent], factors[factor])))
+            # Evidence can only be judged roughly until the known terms are taken out of a candidate.
+            if merit[parent, factor] > (0.25 if parents[parent] else 0) and term not in known:
+                found[term] = None
+        return list(found)[:_SHORTLIST]
+
+
+def _forward_selection(fresh: Array, residuals: Array, sizes: Array, hurdles: Array, most: int) -> list[int]:
+    """Take candidates one by one, the largest gain first, while any clears its hurdle.
+
+    ``fresh`` holds what is new in each candidate, and ``sizes`` their squared norms before that was taken.
+    The z-scores are heteroscedasticity-robust, so one wild row is never evidence.
+    """
+    noisy = fresh * residuals
+    gram, noise = (fresh @ fresh.T).astype(float), (noisy @ noisy.T).astype(float)
+    scores = (fresh @ residuals).astype(float)
+    taken: list[int] = []
+    while len(taken) < most:
+        new = np.diag(gram) > 1e-3 * sizes + 1e-12
+        gains = np.divide(scores**2, np.diag(gram), out=np.zeros_like(scores), where=new)
+        gains[(scores**2 <= hurdles * np.diag(noise)) | (gains < _LEAST_GAIN)] = 0
+        if not gains.any():
+            break
+        best = int((gains / hurdles).argmax())
+        taken.append(best)
+        sweep = np.eye(len(scores))
+        sweep[:, best] -= gram[best] / gram[best, best]
+        scores, gram, noise = sweep @ scores, sweep @ gram @ sweep.T, sweep @ noise @ sweep.T
+    return taken

@@ -1,0 +1,122 @@
+"""Find the table within a grid of text: its header, and what lies around it."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+import pandas as pd
+
+from ...errors import InputError
+from .cells import MISSING, MISSING_NUMBER
+
+HEAD_ROWS = 200
+_NUMBER = re.compile(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?")
+_TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum|summe|gesamt|mean")
+
+
+def header_position(rows: list[list[str]]) -> int:
+    """The first row that is as wide as the table and mostly filled. A title is neither."""
+    filled = [sum(map(bool, row)) for row in rows]
+    usual = Counter(count for count in filled if count > 1).most_common(1)
+    if not usual:
+        raise InputError("Found only one column. A table needs an output and at least one input.")
+    width = usual[0][0]
+    # One heading may be missing, above row names.
+    fits = [
+        index
+        for index, row in enumerate(rows)
+        if filled[index] >= max(min(width - 1, 0.6 * width + 1), 2) and not _is_comment(row)
+    ]
+    if not fits:
+        raise InputError("Found no header: every line starts with #. Remove it from the line of names.")
+    for index, following in pairwise(fits):
+        # A narrower line above a full line of names is a title that happens to hold a separator.
+        if not (filled[index] < width <= filled[following] and rows[index][0] and _is_title(rows, following)):
+            return index
+    return fits[-1]
+
+
+def without_margins(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """The rows under the header, named by it, less empty rows and columns, repeated headers and footers."""
+    cells = cells.apply(lambda column: column.str.strip())
+    filled = cells != ""
+    cells = cells.loc[filled.any(axis="columns"), filled.any()]
+    header, body = cells.iloc[0], cells.iloc[1:]
+    repeated = (body == header).all(axis="columns")
+    notes = ["The header is repeated further down. It was skipped there."] if repeated.any() else []
+    body = body[~repeated]
+    if len(body) > 2 and _is_units(body.iloc[:HEAD_ROWS]):
+        notes.append(f"Line {body.index[0]} was taken for units or descriptions, and skipped.")
+        body = body.iloc[1:]
+    end = len(body)
+    while end > max(len(body) - 20, 1) and _is_footer(body.iloc[end - 1].tolist(), body.iloc[: end - 1, 0]):
+        end -= 1
+    if end < len(body):
+        notes.append(
+            f"The table ends before line {body.index[end]:,}. The totals or notes there were skipped."
+        )
+    if not end:
+        raise InputError("The table has a header, but no rows.")
+    if _is_measured(header, body.iloc[:HEAD_ROWS]):
+        raise InputError(
+            f"Line {cells.index[0]} holds numbers where the names of the columns should be. Add a header."
+        )
+    return body.iloc[:end].set_axis(_names(header.tolist()), axis="columns"), notes
+
+
+def _is_comment(row: list[str]) -> bool:
+    return bool(re.match(r"#\s*\S", row[0])) and not re.match(r"# ?of\b", row[0]) and " " in row[0]
+
+
+def _is_title(rows: list[list[str]], following: int) -> bool:
+    """Whether the next row is all words, with numbers further down."""
+    words = not any(map(_NUMBER.fullmatch, rows[following]))
+    return words and any(_NUMBER.fullmatch(cell) for row in rows[following + 1 :][:3] for cell in row)
+
+
+def _is_footer(row: list[str], above: pd.Series) -> bool:
+    if not row[0] or _NUMBER.fullmatch(row[0]) or (above == row[0]).any():
+        return False
+    note = 2 * sum(map(bool, row)) <= len(row) and not any(map(_NUMBER.fullmatch, row))
+    return note or bool(_TOTAL.fullmatch(row[0]))
+
+
+def _holds_numbers(rows: pd.DataFrame) -> pd.Series:
+    """For each column, whether most of its cells are numbers."""
+    return rows.apply(lambda column: column.str.fullmatch(_NUMBER.pattern).mean() > 0.5)
+
+
+def _is_units(rows: pd.DataFrame) -> bool:
+    """Whether the first row has words but no number above the numbers, and shares no category."""
+    first, rest = rows.iloc[0], rows.iloc[1:]
+    above_numbers = first[_holds_numbers(rest)]
+    words = ~(above_numbers.isin(MISSING) | above_numbers.str.fullmatch(MISSING_NUMBER))
+    shared = ((rest == first).any() & ~first.isin(MISSING)).any()
+    return bool(words.any() and not shared and not above_numbers.str.match(r"[-+−$€£(]*\d").any())
+
+
+def _is_measured(header: pd.Series, rows: pd.DataFrame) -> bool:
+    """Whether the header looks like one more row. Whole numbers can be names, such as years."""
+    numeric = _holds_numbers(rows)
+    above, words = header[numeric], header[~numeric]
+    if above.empty or not all(map(_NUMBER.fullmatch, above)):
+        return False
+    if not all(name.isdecimal() and len(name) < 20 for name in above):
+        return True
+    if len(words):
+        return bool((rows[words.index] == words).any(axis=None))
+    steps = {int(after) - int(before) for before, after in pairwise(above)}
+    return len(steps) != 1 or min(steps) <= 0
+
+
+def _names(header: list[str]) -> list[str]:
+    """Distinct names, on one line each."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, start=1):
+        name = stem = " ".join(cell.split()) or f"column {position}"
+        copy = 1
+        while name in names:
+            copy += 1
+            name = f"{stem} ({copy})"
+        names[name] = None
+    return list(names)

@@ -1,0 +1,1 @@
+"""The ANOVA of two independent inputs."""

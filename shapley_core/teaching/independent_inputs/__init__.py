@@ -1,0 +1,1 @@
+"""Shapley effects for independent inputs."""

@@ -1,0 +1,1 @@
+"""Estimating Sobol' indices from hybrid points."""

@@ -1,0 +1,1 @@
+"""The Shapley value of a small game."""

@@ -1,0 +1,1 @@
+"""Models, laws and figures that more than one lesson uses."""
