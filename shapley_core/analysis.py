@@ -14,7 +14,7 @@ from .models.runs import ConstantOutputError, Runs
 from .results import Indices, build_indices
 from .routes.cancellation import refuse_if_cancelled
 from .routes.choice import METHODS, default_budget, estimate
-from .routes.closed_forms import closed_form
+from .routes.closed_forms import CLOSED_FORM, closed_form
 
 
 def analyze(
@@ -69,7 +69,7 @@ def analyze(
         raise InputError(f"The budget must be a whole number of model runs, not {budget!r}.")
     random = generator(rng)
     runs = Runs(model, inputs.names, int(budget), progress, executor, is_default=is_default)
-    found = closed_form(model, inputs, positions) if method in ("auto", "closed form") else None
+    found = closed_form(model, inputs, positions) if method in ("auto", CLOSED_FORM.name) else None
     if found is None:
         try:
             found = estimate(method, runs, inputs, positions, random)

@@ -8,5 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
 Model: TypeAlias = Callable[[Array], ArrayLike]
+#: For each player of the game, the positions of its inputs.
+Players: TypeAlias = list[list[int]]
 Progress: TypeAlias = Callable[[float], object]
 Seed: TypeAlias = int | np.random.Generator | None

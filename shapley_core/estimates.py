@@ -13,6 +13,19 @@ from .arrays import Array
 Precision: TypeAlias = Literal["exact", "integrated", "estimated"]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    """How a way to val(u) is spoken of. ``name`` is what ``method=`` takes and a result reports."""
+
+    name: str
+    #: A few words, for the badge under a figure.
+    label: str
+    #: A sentence for a report's methods section, with the citation.
+    account: str
+    #: What a result's ``evaluations`` counts.
+    unit: str = "runs"
+
+
 def three_indices(values: Array) -> Array:
     """Shapley, first-order and total, (..., 2**d) -> (..., 3, d)."""
     return np.stack([games.shapley(values), games.first_order(values), games.total_order(values)], axis=-2)

@@ -6,6 +6,7 @@ from shapley_core import InputError
 from shapley_core.notation import listing, pretty
 from shapley_core.plots import clouds, curves, shares
 from shapley_core.reporting import narration
+from shapley_core.reporting.provenance import Provenance
 from shapley_core.results import least_precision
 from shapley_core.studies.sweeps import Sweep
 from shapley_core.teaching.explorer.setting import Setting
@@ -25,7 +26,7 @@ def _show_sweep(sweep: Sweep, parameter: str, current: float) -> None:
 
 
 def _describe_sweep(sweep: Sweep, parameter: str) -> None:
-    text.sentence(narration.sweep_summary(sweep, parameter), sweep.precision.capitalize())
+    text.sentence(narration.sweep_summary(sweep, parameter), Provenance(sweep.precision))
     if sweep.is_doubtful:
         text.warning("Some points of these curves cannot be trusted. Move the control there to see why.")
 
@@ -72,7 +73,7 @@ def across_copulas(setting: Setting) -> None:
     missing += f" Under {listing(undefined)} there are no shares." * bool(undefined)
     text.sentence(
         narration.copula_summary(results, setting.rho) + missing,
-        least_precision(results.values()).capitalize(),
+        Provenance(least_precision(results.values())),
     )
     for doubt in dict.fromkeys(doubt for result in results.values() for doubt in result.warnings):
         text.warning(doubt)

@@ -8,15 +8,7 @@ import streamlit as st
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.notation import listing, pretty, signed
 from shapley_core.teaching.explorer.presets import PRESETS
-from shapley_core.teaching.explorer.setting import (
-    COPULAS,
-    DF_RANGE,
-    EFFORTS,
-    MAX_SEED,
-    STRUCTURES,
-    Setting,
-    pair_id,
-)
+from shapley_core.teaching.explorer.setting import COPULAS, DF_RANGE, EFFORTS, STRUCTURES, Setting, pair_id
 
 from ..parts import address, frame, limits, link, live, pin, text
 from ..parts.study_fields import as_address
@@ -133,4 +125,4 @@ def _accuracy(setting: Setting) -> Setting:
         effort: title for effort, title in _EFFORTS.items() if (EFFORTS[effort] or 0) <= limits.current().runs
     }
     effort = link.choice("Model runs", "effort", allowed, "light" if limits.is_workshop() else "live")
-    return replace(setting, effort=effort, seed=link.integer("Seed", "seed", 0, MAX_SEED, 0, style="box"))
+    return replace(setting, effort=effort, seed=link.seed())

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from shapley_core.notation import leaders, listing, pretty
+from shapley_core.reporting.provenance import Provenance, margin_in_words
 from shapley_core.teaching.anova import figures
 from shapley_core.teaching.anova.decomposition import SUBSCRIPTS, Anova, decompose, quadrature_error, tangents
 from shapley_core.teaching.anova.surfaces import SURFACES, Surface
@@ -59,9 +60,9 @@ def _pick(label: str, key: str, offered: Sequence[str], setting_key: str) -> tup
     return surface, setting
 
 
-def _badge(anova: Anova, surface: Surface, setting: float) -> str:
+def _badge(anova: Anova, surface: Surface, setting: float) -> Provenance:
     error = quadrature_error(anova, surface, setting)
-    return f"Integrated: {anova.values.size:,} runs, {'within 0.0001' if error < 1e-4 else f'±{error:.2g}'}"
+    return Provenance("integrated", f"{anova.values.size:,} runs, {margin_in_words(error)}")
 
 
 def _black_box() -> None:
@@ -174,7 +175,7 @@ def _orthogonal() -> None:
                 f"to {in_words(above)}. Where they disagree, to {in_words(below)}."
             )
         # The error of the shares says nothing of these two parts, which have a kink.
-        text.sentence(finding, f"Integrated: {grid.size:,} runs")
+        text.sentence(finding, Provenance("integrated", f"{grid.size:,} runs"))
         layout.formula(
             rf"\mathrm E[{_TERMS[u]}\,{_TERMS[v]}]",
             f"= {number(above)} - {number(-below)} = {number(above + below)}",

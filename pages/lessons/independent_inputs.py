@@ -7,7 +7,7 @@ from shapley_core import games
 from shapley_core.arrays import Array
 from shapley_core.notation import leaders, listing, pretty
 from shapley_core.plots.shares import compared_bars
-from shapley_core.reporting.narration import provenance
+from shapley_core.reporting.provenance import EXACT, Provenance, provenance
 from shapley_core.results import value_table
 from shapley_core.teaching.independent_inputs import cost, figures, lmg, units
 from shapley_core.teaching.shared.arrivals import gains_by_order
@@ -173,7 +173,7 @@ def _lmg() -> None:
             layout.model(r"Y = 2x_1 + x_2 + x_3 + \varepsilon", "Y = 2x₁ + x₂ + x₃ + ε")
             rho = live.slider("ρ of x₁ and x₂", "rho", -1, 1, 0.6)
             text.remark("The inputs and the noise are standard normals.")
-            r_squared, badge = lmg.population_r_squared(rho), "Exact: closed form"
+            r_squared, badge = lmg.population_r_squared(rho), Provenance("exact", "closed form")
         else:
             text.remark("Petal width from sepal length (SL), sepal width (SW) and petal length (PL).")
             r_squared, badge = value_table(lmg.iris()).values, provenance(lmg.iris())
@@ -219,7 +219,7 @@ def _cost() -> None:
         text.sentence(
             f"With d = {inputs}, all the subsets take {cost.duration(count * seconds)}. Those for the "
             f"first-order and total indices take {cost.duration(cost.sobol_count(inputs) * seconds)}.",
-            "Exact",
+            EXACT,
         )
         layout.formula(f"2^d - 1 = 2^{{{inputs}}} - 1", f"= {count:,}".replace(",", "{,}"))
 

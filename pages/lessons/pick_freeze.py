@@ -7,6 +7,7 @@ import streamlit as st
 
 from shapley_core.arrays import Array
 from shapley_core.notation import listing, signed
+from shapley_core.reporting.provenance import EXACT, Provenance
 from shapley_core.teaching.pick_freeze import estimators, figures
 from shapley_core.teaching.pick_freeze.estimators import INPUTS, METHODS, MODELS, REPLICATES, SIZES
 from shapley_core.teaching.shared import correlated_sum
@@ -68,7 +69,7 @@ def _hybrid() -> None:
         finding = f"The hybrid takes {kept} of its coordinates from x and {len(x) - kept} from z."
         if ties := [str(j + 1) for j in np.flatnonzero(x == z)]:
             finding += f" The two points happen to agree in coordinate {listing(ties)}."
-        text.sentence(finding, "Exact")
+        text.sentence(finding, EXACT)
         layout.formula(r"x_u{:}z_{-u}", f"= {_tuple(mixed)}")
 
 
@@ -113,7 +114,7 @@ def _estimators() -> None:
         notes += " Outputs are 0 or 1, scattered a little to be seen." * (name == "jump")
         text.sentence(
             f"As shares of the variance, closed is {found[0]} and total is {found[1]}.{notes}",
-            f"Estimated: {pairs:,} pairs, 95%",
+            Provenance("estimated", f"{pairs:,} pairs, 95%"),
         )
         layout.formula(
             r"\underline\tau^2_u = \mathrm E\bigl[f(x)\,\bigl(f(x_u{:}z_{-u}) - f(z)\bigr)\bigr]",
@@ -148,7 +149,7 @@ def _error() -> None:
         text.sentence(
             f"At n = {SIZES[-1]:,} the total index is off by {plain:.2g} with Monte Carlo and by {even:.2g} "
             f"with scrambled Sobol' points, a ratio of {plain / even:.1f}.",
-            f"Estimated: root mean square of {REPLICATES} repeats",
+            Provenance("estimated", f"root mean square of {REPLICATES} repeats"),
         )
         layout.formula(
             r"\text{Error of } \overline\tau^2_u:\quad",
@@ -193,7 +194,7 @@ def _dependent() -> None:
         text.sentence(
             f"The closed index of x₂ is {exact:.2f}. Hybrid points give {signed(plain)}, and conditional "
             f"draws give {signed(conditional)}.",
-            f"Estimated: {correlated_sum.PAIRS:,} pairs",
+            Provenance("estimated", f"{correlated_sum.PAIRS:,} pairs"),
         )
         layout.formula(
             r"z_1 \mid x_2 \sim \mathrm N(\rho\,x_2,\ 1 - \rho^2)",

@@ -10,6 +10,7 @@ import streamlit as st
 from shapley_core import games
 from shapley_core.arrays import Array
 from shapley_core.notation import listing
+from shapley_core.reporting.provenance import EXACT
 from shapley_core.teaching.shapley_value import axioms, coalitions, figures
 from shapley_core.teaching.shapley_value.coalitions import PLAYERS, WORTHS
 from shapley_core.teaching.shared.arrivals import arrivals, gains_by_order
@@ -95,7 +96,7 @@ def _orders(player: int, values: Array) -> None:
     finding = f"The means over all {len(arrivals(values)[0])} orders pay {_paid(names, split)}."
     if not np.ptp(games.first_order(values)) and not axioms.agree(split, split[0]):
         finding += " Alone, all are worth the same: the difference is in what they add to others."
-    text.sentence(finding, "Exact")
+    text.sentence(finding, EXACT)
     layout.formula(
         r"\varphi_j = \tfrac1d \textstyle\sum_{u \subseteq -j} \binom{d-1}{|u|}^{-1}",
         r"\bigl(\mathrm{val}(u \cup j) - \mathrm{val}(u)\bigr)",
@@ -136,7 +137,7 @@ def _efficiency(values: Array) -> None:
         f"The team earns {in_words(values[-1])}, the dashed line, "
         f"and Shapley pays out {in_words(split.sum())}. "
         f"Giving every coalition the same weight pays out {in_words(rival.sum())}, {verdict}",
-        "Exact",
+        EXACT,
     )
     layout.formula(
         r"\textstyle\sum_j \varphi_j",
@@ -157,7 +158,7 @@ def _dummy(values: Array) -> None:
     text.sentence(
         f"Z joins and adds nothing to any coalition. Shapley pays {in_words(games.shapley(joined)[-1])} to Z "
         f"and the others as before. An equal split hands {in_words(rival)} to Z, {verdict}",
-        "Exact",
+        EXACT,
     )
     layout.formula(
         r"\mathrm{val}(u \cup \text Z) = \mathrm{val}(u) \text{ for all } u",
@@ -176,7 +177,7 @@ def _symmetry(pair: str, values: Array) -> None:
     text.sentence(
         f"Average the worths so that {pair[0]} and {pair[1]} are interchangeable. Shapley then pays "
         f"{_paid(list(pair), split)}. One fixed order of arrival pays {_paid(list(pair), rival)}, {verdict}",
-        "Exact",
+        EXACT,
     )
     first, second = (rf"\text {name}" for name in pair)
     layout.formula(
@@ -216,7 +217,7 @@ def _additivity(pair: str, bonus: float, values: Array) -> None:
         f"A second job, worth {in_words(bonus)}, needs just {pair[0]} and {pair[1]}. "
         f"Shapley pays {names[player]} {in_words(split[player])} however the books are kept. "
         f"The other rule {rival}, {verdict}",
-        "Exact",
+        EXACT,
     )
     share = rf"\varphi_\text {names[player]}"
     layout.formula(

@@ -5,7 +5,7 @@ import streamlit as st
 
 from shapley_core.arrays import Array
 from shapley_core.notation import numbered, signed
-from shapley_core.reporting.narration import provenance
+from shapley_core.reporting.provenance import Provenance, provenance
 from shapley_core.teaching.shared import correlated_sum
 from shapley_core.teaching.shared.paired_outputs import paired_outputs
 from shapley_core.teaching.shared.product_model import FROZEN_RANGE, ProductModel
@@ -15,7 +15,7 @@ from ..parts import chart, frame, layout, lesson, link, live, text
 from ..parts.layout import HEIGHT, number, subset_in_words
 
 _BETA = (2, 1.5, 1, 0.1)
-_EXACT = "Exact: closed form"
+_CLOSED_FORM = Provenance("exact", "closed form")
 _CLOSED, _TOTAL = r"\underline\tau^2", r"\overline\tau^2"
 
 
@@ -78,7 +78,7 @@ def _closed_and_total() -> None:
             f"Knowing {subset_in_words(subset)} explains {closed / model.variance:.1%} of the variance "
             f"({_counted(inside)}). Knowing all the rest leaves {total / model.variance:.1%} unexplained "
             f"({_counted(touching)}).",
-            _EXACT,
+            _CLOSED_FORM,
         )
         for index, terms, meaning, value in (
             (_CLOSED, r"v \subseteq u", r"\operatorname{Var} \mathrm E[Y \mid x_u]", closed),
@@ -119,7 +119,7 @@ def _complement() -> None:
         text.sentence(
             f"Knowing {subset_in_words(subset)} explains {closed / model.variance:.1%} of the variance. "
             f"The other {total / model.variance:.1%} is the total index of {subset_in_words(rest)}.",
-            _EXACT,
+            _CLOSED_FORM,
         )
         layout.formula(
             f"{_CLOSED}_u + {_TOTAL}_{{-u}}",
@@ -156,7 +156,7 @@ def _freeze() -> None:
             f"{title} at {signed(at, 1)} makes a mean squared error of {error:,.1%} of the variance. The "
             f"closed index is {closed:.1%} and the total {total:.1%}. "
             "A point on the diagonal is unharmed.",
-            _EXACT,
+            _CLOSED_FORM,
         )
         layout.formula(
             r"\mathrm E\bigl(f(x) - f(c, x_{-u})\bigr)^2",

@@ -9,6 +9,7 @@ from shapley_core.notation import pretty, signed
 from shapley_core.plots.clouds import point_cloud
 from shapley_core.plots.shares import compared_bars
 from shapley_core.plots.style import INK, KIND_COLOURS, Figure
+from shapley_core.reporting.provenance import Provenance
 from shapley_core.studies.clouds import cloud_of
 from shapley_core.teaching.explorer.setting import Setting
 from shapley_core.teaching.shared.comparison import larger_of
@@ -207,7 +208,7 @@ def _sampling() -> None:
         text.sentence(
             f"The exact share is {exact:.3f}, and {len(shares)} seeds give {shares.min():z.3f} to "
             f"{shares.max():z.3f}. {unseen} of E Y² lies beyond the runs.",
-            "Estimated: pick-freeze sampling",
+            Provenance("estimated", "pick-freeze sampling"),
         )
         for warning, count in warnings.items():
             text.warning(f"{count} of the {len(shares)} seeds warn: {warning}")

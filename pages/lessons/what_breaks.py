@@ -4,6 +4,7 @@ import numpy as np
 
 from shapley_core.notation import listing, signed
 from shapley_core.plots.style import KIND_COLOURS
+from shapley_core.reporting.provenance import EXACT, Provenance
 from shapley_core.teaching.shared.comparison import larger_of
 from shapley_core.teaching.shared.finite_laws import kind_probabilities
 from shapley_core.teaching.shared.joint_laws import RHOS
@@ -94,7 +95,7 @@ def _hybrids() -> None:
             text.sentence(
                 f"{chance:.1%} of hybrids land {where}. "
                 "Whatever the model does out there goes into the estimate.",
-                "Integrated",
+                Provenance("integrated"),
             )
             layout.formula(rf"\Pr\bigl((x_1, z_2) \text{{ is outside}}\bigr) = {chance:.3f}")
         elif law == "turtles":
@@ -102,14 +103,14 @@ def _hybrids() -> None:
             text.sentence(
                 f"{chance:.1%} of hybrids are males that carry eggs. "
                 + (moral if chance else "One input is constant here, so the two are independent."),
-                "Exact",
+                EXACT,
             )
             layout.formula(r"\Pr(x_1 = 1,\ z_2 = 1) = p_1 p_2", rf"= {p1:g} \times {p2:g} = {chance:.3f}")
         else:
             text.sentence(
                 f"{chance:.1%} of hybrids fall outside the triangle, where the model need not even be "
                 "defined.",
-                "Exact",
+                EXACT,
             )
             layout.formula(r"\Pr(x_1 + z_2 > 1)", rf"= \int_0^1 2(1 - t)\, t^2 \,dt = {chance:.3f}")
     lesson.predict(
@@ -163,7 +164,7 @@ def _orthogonality() -> None:
             f"{found.variances.sum():.0%} of it."
             if found.crossed.any()
             else "The terms are orthogonal, and their variances add up to σ². Move ρ away from 0.",
-            "Exact",
+            EXACT,
         )
         layout.formula(
             r"1 = \sum_u \frac{\operatorname{Var} f_u}{\sigma^2} + 2 \sum_{u < v} "
@@ -224,7 +225,7 @@ def _stone_hooker() -> None:
             f"{found.shapley[j]:.3f}."
             if index < -1e-9
             else f"No index is negative here. {_towards_a_negative_index(family, theta, beta, gamma)}",
-            f"Integrated: {stone_hooker.NODES} × {stone_hooker.NODES} Gauss points",
+            Provenance("integrated", f"{stone_hooker.NODES} × {stone_hooker.NODES} Gauss points"),
         )
         layout.formula(
             rf"\frac{{\operatorname{{Cov}}(f_{j + 1}, Y)}}{{\sigma^2}} = "
@@ -291,7 +292,7 @@ def _density() -> None:
             f"The condition holds: the ratio never falls below {floor:.3g}."
             if floor
             else f"The condition fails. {_why_no_floor(law, value)}",
-            "Exact",
+            EXACT,
         )
         layout.formula(
             r"p(x) \ge \varepsilon\, p_1(x_1)\, p_2(x_2) \quad",

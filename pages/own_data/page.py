@@ -8,6 +8,7 @@ from shapley_core import Indices, InputError
 from shapley_core.plots import shares
 from shapley_core.plots.table_rows import MOST_ROWS, share_rows
 from shapley_core.reporting import table_narration
+from shapley_core.reporting.provenance import ESTIMATED
 
 from ..parts import caption, chart, downloads, frame, text, views
 from . import source
@@ -70,7 +71,7 @@ def _methods(table: Table, question: Question, result: Indices) -> None:
     series = {"Flexible": flexible.shapley, "Linear": linear.shapley}
     figure = shares.compared_bars(result.names, series, height=views.HEIGHT)
     chart.show(figure, "methods", "Shapley effects by the flexible and the linear method")
-    text.sentence(table_narration.linear_against_flexible(linear, flexible), "Estimated")
+    text.sentence(table_narration.linear_against_flexible(linear, flexible), ESTIMATED)
 
 
 def _numbers(table: Table, question: Question, result: Indices) -> None:

@@ -5,17 +5,14 @@ from dataclasses import dataclass
 import streamlit as st
 
 from shapley_core import Indices, analyze_table
+from shapley_core.tables.methods.choice import TABLE_METHODS
 from shapley_core.tables.selection import describe_left_out, is_number
-from shapley_core.teaching.explorer.setting import MAX_SEED
 
 from ..parts import jobs, link, text
 from .source import Table
 
-_METHODS = {
-    "auto": "Choose for me",
-    "flexible": "Flexible: curves and interactions",
-    "linear": "Linear: LMG",
-    "exact": "Exact: the rows are the population",
+_METHODS = {"auto": "Choose for me"} | {
+    name: f"{name.capitalize()}: {method.summary}" for name, method in reversed(TABLE_METHODS.items())
 }
 _GROUPS = ("First group", "Second group", "Third group")
 _RESULTS_KEPT = 8
@@ -78,7 +75,7 @@ def ask(table: Table) -> Question:
             link.choices(label, f"group{number}", others, placeholder="Inputs to count as one")
             for number, label in enumerate(_GROUPS, 1)
         ]
-        seed = link.integer("Seed", "seed", 0, MAX_SEED, 0, style="box")
+        seed = link.seed()
     members = (tuple(name for id_, name in inputs.items() if id_ in group) for group in groups)
     return Question(
         names[output], tuple(inputs.values()), names.get(weights), tuple(filter(None, members)), method, seed

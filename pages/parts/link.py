@@ -8,6 +8,8 @@ from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
+from shapley_core.inputs.seeds import MAX_CONTROL_SEED
+
 from . import address, caption
 from . import text as messages
 
@@ -180,3 +182,7 @@ def text(label: str, key: str, default: str = "", *, area: bool = False, **widge
         value=value, **_bound(label, key, value, default, str), **widget
     )
     return value
+
+
+def seed() -> int:
+    return integer("Seed", "seed", 0, MAX_CONTROL_SEED, 0, style="box")

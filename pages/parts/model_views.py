@@ -12,6 +12,7 @@ from shapley_core.notation import pretty
 from shapley_core.plots import clouds, curves, shares
 from shapley_core.plots.subsets import MAX_DRAWN_PLAYERS
 from shapley_core.reporting import narration
+from shapley_core.reporting.provenance import ESTIMATED
 from shapley_core.results import half_widths, has_value_table
 from shapley_core.studies.cases import Case
 from shapley_core.studies.clouds import cloud_of
@@ -59,7 +60,7 @@ def cloud(case: Case, default: tuple[int, int] = (0, 1)) -> tuple[int, int]:
     drawn = cloud_of(case.inputs, pair, case.model)
     with figure:
         chart.show(clouds.point_cloud(drawn, height=400), CLOUD, "Draws of two inputs")
-    text.sentence(narration.cloud_summary(drawn), "Estimated")
+    text.sentence(narration.cloud_summary(drawn), ESTIMATED)
     return pair
 
 
@@ -110,6 +111,6 @@ def errors(case: Case) -> None:
         found = _convergence(case, progress)
     figure = curves.error_curves(found.curves, "Shapley RMSE", height=views.HEIGHT)
     chart.show(figure, "convergence", "Error against model runs for each route")
-    text.sentence(narration.convergence_summary(found), "Estimated")
+    text.sentence(narration.convergence_summary(found), ESTIMATED)
     for doubt in found.reference.warnings:
         text.warning(doubt)

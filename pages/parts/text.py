@@ -5,7 +5,7 @@ from html import escape
 import streamlit as st
 
 from shapley_core import Indices
-from shapley_core.reporting.narration import provenance
+from shapley_core.reporting.provenance import Provenance, provenance
 
 from . import caption
 
@@ -26,10 +26,9 @@ def remark(message: object) -> None:
     _paragraph("remark", message)
 
 
-def sentence(message: str, badge: str | None = None) -> None:
-    """The line under a figure that says what to see. ``badge`` starts with Exact, Integrated or Estimated."""
-    kind = (badge or "").split(":")[0].split(",")[0].lower()
-    mark = f'<span class="se-badge se-{escape(kind)}">{escape(badge)}</span> ' if badge else ""
+def sentence(message: str, badge: Provenance | None = None) -> None:
+    """The line under a figure that says what to see."""
+    mark = f'<span class="se-badge se-{badge.precision}">{escape(str(badge))}</span> ' if badge else ""
     st.html(f'<p class="se-sentence">{mark}{escape(message)}</p>')
 
 

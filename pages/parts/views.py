@@ -8,6 +8,7 @@ from shapley_core import Indices, InputError
 from shapley_core.notation import pretty
 from shapley_core.plots import shares, subsets
 from shapley_core.reporting import narration
+from shapley_core.reporting.provenance import provenance
 from shapley_core.results import shared_variance, value_table
 
 from . import caption, chart, frame, link, text
@@ -70,7 +71,7 @@ def origins(result: Indices) -> None:
         chart.show(
             subsets.gain_bars(values, result.names, player, height=HEIGHT), "gains", "The input's gains"
         )
-    text.sentence(narration.gains_summary(result, player), narration.provenance(result, with_margin=False))
+    text.sentence(narration.gains_summary(result, player), provenance(result, with_margin=False))
 
 
 def interactions(result: Indices) -> None:
@@ -78,7 +79,7 @@ def interactions(result: Indices) -> None:
     height = max(HEIGHT, 28 * len(result.names))
     figure = subsets.interaction_map(result.interactions().to_numpy(), result.names, height=height)
     chart.show(figure, "interactions", "Shapley–Owen interaction of each pair of inputs")
-    text.sentence(narration.interaction_summary(result), narration.provenance(result, with_margin=False))
+    text.sentence(narration.interaction_summary(result), provenance(result, with_margin=False))
     frame.prose(
         "Prefer **Shapley–Owen interactions** when the question is about pairs. A positive value means that "
         "each of the two adds more once the other is known, on average over what else is. A negative one, "
@@ -95,7 +96,7 @@ def proportional(result: Indices) -> None:
     chart.show(figure, "proportional", "Shapley effects and proportional marginal effects")
     text.sentence(
         narration.largest_change(result.names, result.shapley, effects),
-        narration.provenance(result, with_margin=False),
+        provenance(result, with_margin=False),
     )
     frame.prose(
         "Prefer **proportional marginal effects** when an input that the model ignores should get nothing, "

@@ -5,6 +5,9 @@ import numpy as np
 from ..arrays import Seed
 from ..errors import InputError
 
+#: The largest that a page's control takes.
+MAX_CONTROL_SEED = 999_999
+
 
 def generator(rng: Seed) -> np.random.Generator:
     try:

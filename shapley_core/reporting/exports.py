@@ -8,7 +8,7 @@ from dataclasses import fields
 import numpy as np
 
 from ..results import KINDS, Indices, half_widths, shared_variance
-from .narration import provenance
+from .provenance import provenance
 
 _LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -59,7 +59,11 @@ def notes(result: Indices) -> list[str]:
 
 def remarks(result: Indices) -> list[str]:
     """What must travel with the numbers."""
-    return [*notes(result), *(f"Warning: {warning}" for warning in result.warnings)]
+    return [*notes(result), *_warnings(result)]
+
+
+def _warnings(result: Indices) -> list[str]:
+    return [f"Warning: {warning}" for warning in result.warnings]
 
 
 def _text(result: Indices) -> str:
@@ -98,10 +102,7 @@ def _latex(result: Indices) -> str:
     )
     comments = [f"% {' '.join(remark.split())}" for remark in remarks(result)]
     # A comment is never typeset, so whatever changes how the numbers are read goes at the table's foot too.
-    foot = [
-        f"Shares of {shared_variance(result)}; {result.precision}.",
-        *remarks(result)[len(notes(result)) :],
-    ]
+    foot = [f"Shares of {shared_variance(result)}; {result.precision}.", *_warnings(result)]
     foot = [
         rf"\multicolumn{{4}}{{p{{10cm}}}}{{{one_line(line).translate(_LATEX_ESCAPES)}}} \\" for line in foot
     ]

@@ -9,7 +9,8 @@ from ..arrays import Array
 from ..games import gains
 from ..inputs.kendall import tau_of
 from ..notation import leaders, listing, pretty, signed, subset_name
-from ..results import Indices, has_value_table, value_table
+from ..results import Indices, half_widths, has_value_table, value_table
+from ..routes.choice import ROUTES
 from ..studies.clouds import Cloud
 from ..studies.convergence import Convergence
 from ..studies.sweeps import Sweep
@@ -17,32 +18,6 @@ from ..studies.sweeps import Sweep
 _NOTICEABLE = 0.005
 # Shares this close are written the same.
 _SAME = 5e-4
-_ROUTES = {
-    "closed form": "closed form",
-    "quadrature": "quadrature",
-    "hermite": "Hermite fit",
-    "sampling": "pick-freeze sampling",
-    "orderings": "random orderings",
-    "exact": "rows as the population",
-    "linear": "linear regression",
-    "flexible": "flexible regression",
-}
-TABLE_METHODS = ("exact", "linear", "flexible")
-
-
-def largest_margin(result: Indices) -> float:
-    return float(np.ptp(result.shapley_interval, axis=1).max() / 2)
-
-
-def provenance(result: Indices, *, with_margin: bool = True) -> str:
-    """Whether the numbers are exact, and how they were obtained. The margin is the Shapley effects'."""
-    parts = [f"{result.precision.capitalize()}: {_ROUTES.get(result.method, result.method)}"]
-    if result.evaluations:
-        parts.append(f"{result.evaluations:,} {'rows' if result.method in TABLE_METHODS else 'runs'}")
-    if with_margin and result.precision != "exact":
-        margin = largest_margin(result)
-        parts.append("within 0.0001" if margin < 1e-4 else f"±{margin:.2g}")
-    return ", ".join(parts)
 
 
 def _twins(result: Indices) -> list[int]:
@@ -197,11 +172,11 @@ def group_summary(groups: Mapping[str, Sequence[str]], grouped: Indices, single:
 
 def convergence_summary(found: Convergence) -> str:
     reference = found.reference
-    against = f"the best estimate, itself good only to ±{largest_margin(reference):.1g}"
+    against = f"the best estimate, itself good only to ±{half_widths(reference, 'shapley').max():.1g}"
     against = "the exact answer" if reference.precision == "exact" else against
     best = min(found.curves, key=lambda method: found.curves[method][1][-1])
     runs, error = (column[-1] for column in found.curves[best])
-    return f"Errors are against {against}. Lowest: {_ROUTES[best]}, {error:.1g} from {runs:,.0f} runs."
+    return f"Errors are against {against}. Lowest: {ROUTES[best].label}, {error:.1g} from {runs:,.0f} runs."
 
 
 def copula_summary(results: Mapping[str, Indices], rho: float) -> str:

@@ -10,20 +10,9 @@ from ..plots.style import Figure
 from ..plots.subsets import MAX_DRAWN_PLAYERS, gain_bars
 from ..results import Indices, has_value_table, value_table
 from .exports import HEADER, cells, notes
-from .narration import TABLE_METHODS, gains_summary, headline
+from .narration import gains_summary, headline
+from .provenance import method_of
 
-_METHODS = {
-    "closed form": "val(u) was computed from a closed form (Owen and Prieur 2017).",
-    "quadrature": "val(u) was computed by quadrature against the joint law of the inputs.",
-    "hermite": "val(u) was computed from a fit of Hermite polynomials, checked on runs left out of the fit.",
-    "sampling": "val(u) was estimated for every subset by conditional pick-freeze on scrambled Sobol' points "
-    "(Kucherenko, Tarantola and Annoni 2012).",
-    "orderings": "Gains in val(u) were estimated along random orderings (Song, Nelson and Staum 2016).",
-    "exact": "val(u) was computed exactly, taking the rows as the whole population.",
-    "linear": "val(u) is the R² of a linear regression on u, which gives the LMG measure "
-    "(Lindeman, Merenda and Gold 1980).",
-    "flexible": "val(u) was estimated by flexible regression of the output on u.",
-}
 _SOURCES = (
     "Owen and Prieur (2017), On Shapley value for measuring importance of dependent inputs, "
     "SIAM/ASA Journal on Uncertainty Quantification. Shapley (1953), A value for n-person games."
@@ -39,11 +28,12 @@ td { white-space: pre-wrap; overflow-wrap: anywhere; font-variant-numeric: tabul
 
 
 def methods_paragraph(result: Indices, seed: int | None) -> str:
-    unit = "rows" if result.method in TABLE_METHODS else "model runs"
+    method = method_of(result)
+    unit = method.unit.replace("runs", "model runs")
     used = f" It used {result.evaluations:,} {unit}" if result.evaluations else " It needed no model runs"
     return (
         "Shapley effects and Sobol' indices were derived from val(u) = Var E[Y | x_u]. "
-        f'{_METHODS[result.method]} The route was "{result.method}", and the result is {result.precision}.'
+        f'{method.account} The route was "{result.method}", and the result is {result.precision}.'
         f"{used}{'' if seed is None else f', with seed {seed}'}. "
         f"Computed with Shapley Explorer {__version__}. Sources: {_SOURCES}"
     )

@@ -6,9 +6,9 @@ from math import pi, sqrt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Model
+from ..arrays import Array, Model, Players
 from ..errors import InputError
-from ..estimates import Estimate, ValueTable
+from ..estimates import Estimate, Method, ValueTable
 from ..games import MAX_TABLE_PLAYERS
 from ..inputs.correlation import SINGULAR, checked_correlation
 from ..inputs.elliptical import GaussianCopula
@@ -20,7 +20,13 @@ from ..models.formulas.linear_form import linear_form
 from ..models.runs import CONSTANT_OUTPUT
 from ..results import Indices, build_indices
 
-METHOD = "closed form"
+#: It reads a formula and never runs it, so it is no `Route`.
+CLOSED_FORM = Method(
+    name="closed form",
+    label="closed form",
+    account="val(u) was computed from a closed form (Owen and Prieur 2017).",
+)
+SCOPE = "Closed forms are known for linear formulas and their exponentials, with suitable inputs."
 # Cov(x, 2F(x) − 1) / sd(x), which is all that the FGM copula sees of a marginal.
 _RANK_COVARIANCE = {"uniform": 1 / sqrt(3), "exponential": 1 / 2, "normal": 1 / sqrt(pi)}
 
@@ -42,7 +48,7 @@ def exponential_gaussian(beta: ArrayLike, cov: ArrayLike) -> Indices:
     return _numbered(_exponential_table, beta, cov)
 
 
-def closed_form(model: Model, inputs: Inputs, players: list[list[int]]) -> Estimate | None:
+def closed_form(model: Model, inputs: Inputs, players: Players) -> Estimate | None:
     """The exact answer, if the model is a formula of a known form and these inputs suit it."""
     form = linear_form(model) if isinstance(model, Formula) else None
     if form is None or not len(form.beta) == len(inputs) <= MAX_TABLE_PLAYERS:
@@ -137,14 +143,12 @@ def _fgm_table(scaled: Array, ranks: Array, theta: float) -> tuple[Array, float]
     return np.array([0, *alone / variance, 1]), float(variance)
 
 
-def _estimate(
-    values: Array, variance: float, corr: Array, players: list[list[int]] | None = None
-) -> Estimate:
+def _estimate(values: Array, variance: float, corr: Array, players: Players | None = None) -> Estimate:
     spectrum = np.linalg.eigvalsh(corr)
     is_fragile = ((spectrum > 1e-14) & (spectrum < 1e-10)).any()
     fragile = "The correlation matrix is all but singular, so rounding may reach the third decimal."
     table = ValueTable(values) if players is None else ValueTable(values).merged(players)
-    return Estimate.from_table(METHOD, "exact", table, variance, [fragile] if is_fragile else [])
+    return Estimate.from_table(CLOSED_FORM.name, "exact", table, variance, [fragile] if is_fragile else [])
 
 
 def _numbered(

@@ -9,7 +9,7 @@ from math import isqrt
 import numpy as np
 
 from .. import games
-from ..arrays import Array
+from ..arrays import Array, Players
 from ..errors import InputError
 from ..estimates import Estimate, ValueTable, jackknife_deviations
 from ..inputs.blocks import Block
@@ -18,6 +18,7 @@ from ..models.runs import Runs
 from . import sampling
 from .designs import Design, power_of_two_within
 from .doubts import output_warnings
+from .route import Route
 
 _REPLICATES = 16
 _MIN_PAIRS = 2
@@ -28,13 +29,11 @@ _TABLE_PART = 4
 _SOBOL_PART = 4
 
 
-def least_budget(players: int) -> int:
-    return (2 * players + 2) * (sampling.MIN_POINTS + _REPLICATES * _MIN_PAIRS)
+def _least_budget(inputs: Inputs, players: Players) -> int:
+    return (2 * len(players) + 2) * (sampling.MIN_POINTS + _REPLICATES * _MIN_PAIRS)
 
 
-def sample_orderings(
-    runs: Runs, inputs: Inputs, players: list[list[int]], rng: np.random.Generator
-) -> Estimate:
+def _sample_orderings(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> Estimate:
     count, everyone = len(players), (1 << len(players)) - 1
     table = _coarse_table(runs, inputs, players, rng)
     alone = [1 << player for player in range(count)]
@@ -64,18 +63,14 @@ def sample_orderings(
     if 4 * _REPLICATES * paired_points < _FIRSTS * count:
         warnings.append("So few orderings were tried that the intervals may be too narrow. Allow more runs.")
     reconciled = None if table is None else _reconciled(table, shares)
-    return Estimate(
-        "orderings", "estimated", shares, margins, variance, reconciled, warnings, runs.mean(mean)
-    )
+    return Estimate(ROUTE.name, "estimated", shares, margins, variance, reconciled, warnings, runs.mean(mean))
 
 
-def _coarse_table(
-    runs: Runs, inputs: Inputs, players: list[list[int]], rng: np.random.Generator
-) -> Array | None:
+def _coarse_table(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> Array | None:
     """Every subset from a part of the runs, if that is affordable, for interactions and the like."""
     subsets = range(1 << min(len(players), sampling.MAX_PLAYERS))
     points = runs.left // (_TABLE_PART * len(subsets))
-    is_affordable = points >= sampling.MIN_POINTS and runs.left >= 2 * least_budget(len(players))
+    is_affordable = points >= sampling.MIN_POINTS and runs.left >= 2 * _least_budget(inputs, players)
     if not is_affordable or not 4 <= len(players) <= sampling.MAX_PLAYERS:
         return None
     return sampling.pick_freeze(runs, inputs, players, subsets, points, rng)[0].values
@@ -95,7 +90,7 @@ def _reconciled(coarse: Array, shares: Array) -> ValueTable:
 
 
 def _gains(
-    runs: Runs, inputs: Inputs, players: list[list[int]], pairs: int, size: int, rng: np.random.Generator
+    runs: Runs, inputs: Inputs, players: Players, pairs: int, size: int, rng: np.random.Generator
 ) -> Array:
     """One replicate's summed gains, from ``pairs`` orderings and their reverses with ``size`` points each."""
     count = len(players)
@@ -147,3 +142,12 @@ def _states(block: Block, noise: Array, orders: Array, rng: np.random.Generator)
             columns = block.copula.complete([], list(mixed[:, walk].reshape(members, -1)), tuple(order))
             states[order, walk] = np.reshape(columns, mixed[:, walk].shape)
     return block.values(states)
+
+
+ROUTE = Route(
+    name="orderings",
+    label="random orderings",
+    account="Gains in val(u) were estimated along random orderings (Song, Nelson and Staum 2016).",
+    estimate=_sample_orderings,
+    least_budget=_least_budget,
+)

@@ -11,7 +11,7 @@ from math import gamma, pi, prod
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Players
 from ..estimates import Estimate, ValueTable
 from ..games import members
 from ..inputs.blocks import Block
@@ -21,6 +21,7 @@ from ..inputs.marginals import Discrete, is_constant
 from ..models.runs import NotFiniteError, Runs
 from .designs import Design, power_of_two_within
 from .doubts import HEAVY_TAILS
+from .route import Route
 
 MAX_INPUTS = 3
 # Nodes fill a ball in the noise. It grows until its rim holds next to none of the variance.
@@ -42,13 +43,13 @@ class Plan:
     roughness: float
 
 
-def applies(inputs: Inputs) -> bool:
+def applies(inputs: Inputs, players: Players) -> bool:
     varying = sum(not is_constant(law) for law in marginals_of(inputs))
     has_table = len(inputs) <= 12
     return varying <= MAX_INPUTS and has_table and not any(b.has_dependent_atoms for b in blocks_of(inputs))
 
 
-def least_budget(inputs: Inputs) -> int:
+def _least_budget(inputs: Inputs, players: Players) -> int:
     if not _continuous(inputs):
         return _atom_count(inputs)
     return int(1.5 * _node_count(inputs, _RADII[0], _COARSEST_STEP)) + 600
@@ -66,7 +67,7 @@ def plan(runs: Runs, inputs: Inputs) -> Plan:
     return Plan(radius, step, _probe_roughness(runs, inputs, radius, step))
 
 
-def integrate(runs: Runs, inputs: Inputs, players: list[list[int]], plan: Plan) -> Estimate:
+def integrate(runs: Runs, inputs: Inputs, players: Players, plan: Plan) -> Estimate:
     is_finite_sum = not _continuous(inputs)
     between_nodes = _scattered_outputs(runs, inputs)
     step = plan.step
@@ -85,7 +86,7 @@ def integrate(runs: Runs, inputs: Inputs, players: list[list[int]], plan: Plan) 
     values = _ratio(*parts.sum(axis=0))
     if is_finite_sum and rim < 1e-9:
         table = ValueTable(values).merged(players)
-        return Estimate.from_table("quadrature", "exact", table, variance, mean=mean)
+        return Estimate.from_table(ROUTE.name, "exact", table, variance, mean=mean)
     disagreement = float(np.abs(_ratio(*parts[0]) - _ratio(*parts[-1])).max())
     error = min(disagreement / 2 + plan.roughness / 4 + rim / 20 + 1e-9, 1.0)
     error = max(error, _unseen_share(between_nodes, on_nodes))
@@ -93,7 +94,7 @@ def integrate(runs: Runs, inputs: Inputs, players: list[list[int]], plan: Plan) 
     if error > 0.01 and not warnings:
         warnings = [f'The model is too rough for quadrature: shares may be {error:.2g} off. Use "sampling".']
     table = ValueTable(values, slack=error).merged(players)
-    return Estimate.from_table("quadrature", "integrated", table, variance, warnings, mean)
+    return Estimate.from_table(ROUTE.name, "integrated", table, variance, warnings, mean)
 
 
 class _Grid:
@@ -286,3 +287,16 @@ def _unseen_share(outputs: Array, on_nodes: float) -> float:
         if excess > 3.5 * squares.std() / np.sqrt(len(squares)) + 1e-3 * squares.mean()
         else 0.0
     )
+
+
+ROUTE = Route(
+    name="quadrature",
+    label="quadrature",
+    account="val(u) was computed by quadrature against the joint law of the inputs.",
+    estimate=lambda runs, inputs, players, rng: integrate(runs, inputs, players, plan(runs, inputs)),
+    least_budget=_least_budget,
+    applies=applies,
+    scope="Quadrature takes up to three varying inputs, of which no discrete one is dependent.",
+    curve_budget=2**16,
+    is_random=False,
+)

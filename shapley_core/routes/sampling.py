@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Players
 from ..estimates import Estimate, ValueTable, jackknife_deviations
 from ..games import members
 from ..inputs.joint import Inputs, blocks_of
 from ..models.runs import Runs
 from .designs import Design, power_of_two_within, replicate_plan
 from .doubts import output_warnings
+from .route import Route
 
 MAX_PLAYERS = 14
 MIN_POINTS = 32
@@ -22,25 +23,19 @@ _POINTS_AT_ONCE = 8192
 _RUNS_AT_ONCE = 32_768
 
 
-def least_budget(players: int) -> int:
-    return MIN_POINTS << players
-
-
-def sample_subsets(
-    runs: Runs, inputs: Inputs, players: list[list[int]], rng: np.random.Generator
-) -> Estimate:
+def _sample_subsets(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> Estimate:
     subsets = range(1 << len(players))
     points, before_pilot = runs.left // len(subsets), runs.budget // len(subsets)
     table, (mean, variance), outputs = pick_freeze(runs, inputs, players, subsets, points, rng, before_pilot)
     return Estimate.from_table(
-        "sampling", "estimated", table, runs.variance(variance), output_warnings(outputs), runs.mean(mean)
+        ROUTE.name, "estimated", table, runs.variance(variance), output_warnings(outputs), runs.mean(mean)
     )
 
 
 def pick_freeze(
     evaluate: Callable[[Array], Array],
     inputs: Inputs,
-    players: list[list[int]],
+    players: Players,
     subsets: Sequence[int],
     points: int,
     rng: np.random.Generator,
@@ -86,7 +81,7 @@ def _shares(moments: Array) -> Array:
 
 
 def _hybrid_batches(
-    inputs: Inputs, players: list[list[int]], subsets: Sequence[int], noise: Array, rng: np.random.Generator
+    inputs: Inputs, players: Players, subsets: Sequence[int], noise: Array, rng: np.random.Generator
 ) -> Iterator[tuple[list[int], Array]]:
     """Places in ``subsets``, from the last to the first, with their points side by side."""
     blocks, count = blocks_of(inputs), noise.shape[1]
@@ -120,3 +115,15 @@ def _hybrid_batches(
                 )
             batch[list(block.positions)] = values
         yield slots, batch.reshape(len(inputs), -1)
+
+
+ROUTE = Route(
+    name="sampling",
+    label="pick-freeze sampling",
+    account="val(u) was estimated for every subset by conditional pick-freeze on scrambled Sobol' points "
+    "(Kucherenko, Tarantola and Annoni 2012).",
+    estimate=_sample_subsets,
+    least_budget=lambda inputs, players: MIN_POINTS << len(players),
+    applies=lambda inputs, players: len(players) <= MAX_PLAYERS,
+    scope=f"Sampling every subset takes up to {MAX_PLAYERS} inputs or groups.",
+)

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array, Model, Progress
 from ..errors import InputError
 from ..results import Indices
-from ..routes.choice import ESTIMATING_METHODS
+from ..routes.choice import ROUTES
 from .cases import Case
 
 _BUDGETS = tuple(4**power for power in range(5, 9))
@@ -33,12 +33,12 @@ def convergence(case: Case, progress: Progress) -> Convergence:
     longest = replace(case, budget=_REFERENCE_FACTOR * _BUDGETS[-1], seed=case.seed + _SEEDS)
     reference = longest.solve(lambda done: progress(0.3 * done))
     curves = {}
-    for step, method in enumerate(ESTIMATING_METHODS):
+    for step, method in enumerate(ROUTES):
         points = []
         for budget in _BUDGETS:
-            progress(0.3 + 0.7 * (step + budget / _BUDGETS[-1] / 2) / len(ESTIMATING_METHODS))
+            progress(0.3 + 0.7 * (step + budget / _BUDGETS[-1] / 2) / len(ROUTES))
             trial = replace(case, model=partial(_as_black_box, case.model), method=method, budget=budget)
-            seeds = range(1 if method == "quadrature" else _SEEDS)
+            seeds = range(_SEEDS if ROUTES[method].is_random else 1)
             try:
                 results = [replace(trial, seed=case.seed + seed).solve_afresh() for seed in seeds]
             except InputError:

@@ -7,13 +7,11 @@ import pandas as pd
 
 from ..arrays import Progress, Seed
 from ..errors import InputError
-from ..estimates import Precision
 from ..inputs.groups import players_of
 from ..inputs.seeds import generator
 from ..results import Indices, build_indices
-from .methods import exact, flexible, linear
 from .methods.chains import plan_for
-from .methods.choice import METHODS, choose
+from .methods.choice import METHODS, TABLE_METHODS, choose
 from .sample import Sample, sample_of
 from .selection import chosen_inputs, column_name, with_text_names
 
@@ -78,21 +76,14 @@ def analyze_table(
     if method == "auto":
         method, reason = choose(sample, weighted=weights is not None)
         notes.insert(0, reason)
-    precision: Precision = "estimated"
-    if method == "exact":
-        plan, precision = plan_for(len(players), exact.MOST_FOR_ALL_SUBSETS, random), "exact"
-        found, warnings = exact.exact_values(sample, positions, plan, report)
-    elif method == "linear":
-        plan = plan_for(len(players), linear.MOST_FOR_ALL_SUBSETS, random)
-        found, warnings = linear.linear_values(sample, positions, plan, report)
-    else:
-        plan = plan_for(len(players), flexible.MOST_FOR_ALL_SUBSETS, random)
-        found, warnings = flexible.flexible_values(sample, positions, plan, random, report)
-    if method != "exact":
+    chosen = TABLE_METHODS[method]
+    plan = plan_for(len(players), chosen.most_players, random)
+    found, warnings = chosen.values(sample, positions, plan, random, report)
+    if chosen.precision != "exact":
         warnings += _sampling_doubts(sample)
         if copies := sample.table_rows - len(sample):
             notes.append(f"Rows that are copies of others: {copies:,}. They add weight, but no evidence.")
-    estimate, unexplained = plan.estimate(method, precision, found, sample.variance, warnings)
+    estimate, unexplained = plan.estimate(method, chosen.precision, found, sample.variance, warnings)
     report(1.0)
     notes += [*frame.attrs.get("reading_notes", ()), *sample.notes, *plan.notes()]
     return build_indices(

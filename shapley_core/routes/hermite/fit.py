@@ -48,7 +48,7 @@ def fit_polynomial(
     outputs: Array,
     ranks: Ranks,
     max_terms: int,
-    pulse: Callable[[], None],
+    progress: Callable[[], None],
 ) -> Fit:
     """``points`` is (coordinates, replicates, n); ``weights`` and ``outputs`` are (replicates, n)."""
     replicates, count = len(outputs), outputs.size
@@ -85,7 +85,7 @@ def fit_polynomial(
         energies = {shell: float(coefficients[span] @ coefficients[span]) for shell, span in spans.items()}
         strengths = {shell: energy / shell_size(shell, ranks) for shell, energy in energies.items()}
         strengths[origin] = np.inf
-        pulse()
+        progress()
         if round_ == _ROUNDS or unexplained <= _SOLVED * (sum(energies.values()) - energies[origin]):
             break
         if not (taken := _next_shells(energies, residual, rows, ranks, max_terms - size)):
@@ -98,7 +98,7 @@ def fit_polynomial(
         change = _solve(damped - piece @ piece.T, -piece @ misses)
         left_out.append(coefficients + change)
         held_out += float(((misses - change @ piece) ** 2).sum())
-        pulse()
+        progress()
     return Fit(terms, coefficients, np.array(left_out), unexplained, held_out)
 
 
@@ -133,7 +133,9 @@ def _next_shells(
     taken: dict[Shell, float] = {}
     for shell in sorted(scores, key=scores.__getitem__, reverse=True):
         if scores[shell] < max(scores.values()) / 100:
-            break  # Next to the best it may be an echo. It gets another chance once that is fitted.
+            # On a finite design a strong shell leaks into the scores of others. So one that scores under a
+            # hundredth of the best waits for the next round, when the best has been fitted.
+            break
         missing = [below for below in shells_below(shell) if below not in energies and below not in taken]
         if (cost := sum(shell_size(below, ranks) for below in missing)) <= room:
             taken |= {below: scores.get(below, 0.0) for below in missing}

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Array
+from ...arrays import Array, Players
 from ...inputs.correlation import SINGULAR
 from .basis import Term, shifted
 
@@ -70,7 +70,7 @@ def _lost_directions(loadings: Array, member: int, known: Array) -> Array:
 
 
 def conditional_means(
-    terms: Sequence[Term], coefficients: Array, blocks: Sequence[Whitened], players: list[list[int]]
+    terms: Sequence[Term], coefficients: Array, blocks: Sequence[Whitened], players: Players
 ) -> Array:
     """Coefficients (terms, 2**players), by bit mask."""
     ladders = [_ladder(terms, block.axes) for block in blocks]

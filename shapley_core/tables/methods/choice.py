@@ -5,12 +5,13 @@ from math import prod
 import numpy as np
 
 from ..sample import Sample
-from . import flexible, linear
+from . import exact, flexible, linear
 from .exact import Cells, cells_of
 
-METHODS = ("auto", "exact", "linear", "flexible")
+TABLE_METHODS = {method.name: method for method in (exact.METHOD, linear.METHOD, flexible.METHOD)}
+METHODS = ("auto", *TABLE_METHODS)
 _FEW_OUTCOMES = 12
-_TOLERATED_FLATTERY = 0.005
+_TOLERATED_OPTIMISM = 0.005
 
 
 def choose(sample: Sample, weighted: bool) -> tuple[str, str]:
@@ -36,7 +37,7 @@ def _why_population(sample: Sample, cells: Cells, weighted: bool) -> str | None:
     if discrete and within < 1e-12 and sample.table_rows >= 5 * len(cells):
         return f"the inputs take only {len(cells):,} combinations, and each fixes the output"
     spare = sample.effective_rows - len(cells)
-    if spare >= 4 * len(cells) and within * len(cells) / spare <= _TOLERATED_FLATTERY:
+    if spare >= 4 * len(cells) and within * len(cells) / spare <= _TOLERATED_OPTIMISM:
         return f"the inputs take only {len(cells):,} combinations, with many rows in each"
     crossed = max(levels) < len(cells)
     listed = len(cells) == len(sample)

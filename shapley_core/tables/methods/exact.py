@@ -6,12 +6,11 @@ from functools import reduce
 import numpy as np
 import pandas as pd
 
-from ...arrays import Array, Progress
+from ...arrays import Array, Players, Progress
 from ...estimates import ValueTable
 from ..sample import Sample, joint_codes
 from .chains import Plan, arrivals
-
-MOST_FOR_ALL_SUBSETS = 12
+from .method import TableMethod
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,8 @@ def cells_of(sample: Sample) -> Cells:
     )
 
 
-def exact_values(
-    sample: Sample, players: list[list[int]], plan: Plan, progress: Progress
+def _values(
+    sample: Sample, players: Players, plan: Plan, random: np.random.Generator, progress: Progress
 ) -> tuple[ValueTable, list[str]]:
     cells = cells_of(sample)
     codes = [reduce(joint_codes, [cells.codes[column] for column in player]) for player in players]
@@ -71,3 +70,14 @@ def _doubts(sample: Sample, cells: Cells) -> list[str]:
         "explains itself, noise included. That is right only if the rows are the whole population. "
         "For a sample, use the flexible or the linear method."
     ]
+
+
+METHOD = TableMethod(
+    name="exact",
+    label="rows as the population",
+    account="val(u) was computed exactly, taking the rows as the whole population.",
+    values=_values,
+    most_players=12,
+    summary="the rows are the population",
+    precision="exact",
+)

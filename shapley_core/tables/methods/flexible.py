@@ -3,18 +3,18 @@
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ...arrays import Array, Progress
+from ...arrays import Array, Players, Progress
 from ...errors import InputError
 from ...estimates import ValueTable
 from ..sample import Sample
 from .chains import Plan
+from .method import TableMethod
 from .regression import Regressions
 from .search import extend
 from .stages import stage
 from .starting_terms import starting_terms
 from .terms import Terms
 
-MOST_FOR_ALL_SUBSETS = 12
 _RIDGE = 1e-7
 _ROWS_FOR_NEIGHBOURS = 5_000
 _NEIGHBOURS = 3
@@ -24,8 +24,8 @@ def fewest_rows(sample: Sample) -> int:
     return max(40, 8 * len(sample.columns))
 
 
-def flexible_values(
-    sample: Sample, players: list[list[int]], plan: Plan, random: np.random.Generator, progress: Progress
+def _values(
+    sample: Sample, players: Players, plan: Plan, random: np.random.Generator, progress: Progress
 ) -> tuple[ValueTable, list[str]]:
     rows = len(sample)
     if rows < fewest_rows(sample):
@@ -33,8 +33,8 @@ def flexible_values(
             f"{rows} distinct rows are too few for the flexible method, which needs {fewest_rows(sample)} "
             "for these inputs. Use the linear method, or the exact one if the rows are the whole population."
         )
-    terms, stocks, warnings = starting_terms(sample)
-    extend(terms, stocks, players, random, stage(progress, 0, 0.35))
+    terms, bases, warnings = starting_terms(sample)
+    extend(terms, bases, players, random, stage(progress, 0, 0.35))
     regressions = Regressions(terms, players, _RIDGE, stage(progress, 0.35, 0.4))
     errors = regressions.errors(plan.chains, stage(progress, 0.4, 0.98), links=True, rows=rows)
     held_out, linked = errors.held_out.sum(axis=0) / rows, errors.linked.sum(axis=0) / rows
@@ -86,3 +86,13 @@ def _missed_share(terms: Terms, residuals: Array) -> float:
 def _beyond_chance(products: Array, standard_errors: float) -> float:
     mean = float(products.mean())
     return mean if mean > standard_errors * products.std() / np.sqrt(len(products)) else 0.0
+
+
+METHOD = TableMethod(
+    name="flexible",
+    label="flexible regression",
+    account="val(u) was estimated by flexible regression of the output on u.",
+    values=_values,
+    most_players=12,
+    summary="curves and interactions",
+)

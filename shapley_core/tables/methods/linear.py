@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from ...arrays import Progress
+from ...arrays import Players, Progress
 from ...errors import InputError
 from ...estimates import ValueTable
 from ..sample import Column, Sample
 from .chains import Plan
+from .method import TableMethod
 from .regression import Regressions
 from .stages import stage
 from .terms import Curves, Terms
 
-MOST_FOR_ALL_SUBSETS = 15
 MAX_SLOPES = 1_000
 # Just enough to factor the moments of columns that are copies of each other.
 _RIDGE = 1e-11
@@ -40,8 +40,8 @@ def obstacle(sample: Sample) -> str | None:
     return f"{len(sample):,} distinct rows are too few to fit {count:,} slopes: any output would fit. {mend}"
 
 
-def linear_values(
-    sample: Sample, players: list[list[int]], plan: Plan, progress: Progress
+def _values(
+    sample: Sample, players: Players, plan: Plan, random: np.random.Generator, progress: Progress
 ) -> tuple[ValueTable, list[str]]:
     if reason := obstacle(sample):
         raise InputError(reason)
@@ -52,11 +52,11 @@ def linear_values(
     errors = regressions.errors(plan.chains, stage(progress, 0.2, 1), links=False, rows=rows)
     counts = subsets @ [sum(slopes(sample.columns[column]) for column in player) for player in players]
     # R² less adjusted R². LMG is defined by the first, so the interval has to reach back to the truth.
-    flattery = errors.whole * counts / np.maximum(sample.effective_rows - counts - 1, 1)
-    deviations = np.vstack([regressions.deviations(errors.held_out, rows), 2 * flattery])
+    optimism = errors.whole * counts / np.maximum(sample.effective_rows - counts - 1, 1)
+    deviations = np.vstack([regressions.deviations(errors.held_out, rows), 2 * optimism])
     values = np.where(counts > 0, 1 - errors.whole, 0.0)
     warnings = []
-    if (worst := flattery[counts.argmax()]) > 0.02:
+    if (worst := optimism[counts.argmax()]) > 0.02:
         warnings.append(
             f"About {min(worst, values.max()):.0%} of the variance is explained by chance alone, as "
             f"{counts.max():,} slopes are fitted to {len(sample):,} distinct rows. LMG includes it."
@@ -74,3 +74,14 @@ def _straight_terms(sample: Sample) -> Terms:
         for knot in np.argsort(-curves.mass, kind="stable")[1:]:
             terms.terms.append(((index, curves.add_category(knot)),))
     return terms
+
+
+METHOD = TableMethod(
+    name="linear",
+    label="linear regression",
+    account="val(u) is the R² of a linear regression on u, which gives the LMG measure "
+    "(Lindeman, Merenda and Gold 1980).",
+    values=_values,
+    most_players=15,
+    summary="LMG",
+)

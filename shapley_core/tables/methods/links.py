@@ -17,11 +17,11 @@ _ROWS_A_PIECE = 20
 
 @dataclass(frozen=True)
 class Link:
-    """``flattery`` is the fraction by which fitting the link has lowered the error on its own rows."""
+    """``optimism`` is the fraction by which fitting the link has lowered the error on its own rows."""
 
     knots: Array
     heights: Array
-    flattery: float
+    optimism: float
 
     def __call__(self, predicted: Array) -> Array:
         return np.asarray(np.interp(predicted, self.knots, self.heights))

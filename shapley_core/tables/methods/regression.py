@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import lapack
 from scipy.special import stdtrit
 
-from ...arrays import Array, Progress
+from ...arrays import Array, Players, Progress
 from .chains import arrivals
 from .links import Link, fit_link
 from .stages import stage
@@ -36,7 +36,7 @@ class Errors:
 class Regressions:
     """Row i is in block i mod ``blocks`` and in fold i mod ``folds``. The rows come in a random order."""
 
-    def __init__(self, terms: Terms, players: list[list[int]], ridge: float, progress: Progress) -> None:
+    def __init__(self, terms: Terms, players: Players, ridge: float, progress: Progress) -> None:
         self.terms, self.sample, self.needs = terms, terms.sample, terms.needs(players)
         rows = len(self.sample)
         self.folds = min(rows, 10 if rows < 1_000 else 5)
@@ -148,7 +148,7 @@ class Regressions:
                 bent[blocks] += losses.T
                 progress((fold + part.stop / rows) / self.folds)
         for subset, link in links.items():
-            bent[:, subset] *= 1 + link.flattery * min(_ROWS_FOR_LINKS / rows, 1.0)
+            bent[:, subset] *= 1 + link.optimism * min(_ROWS_FOR_LINKS / rows, 1.0)
         return plain, bent
 
 

@@ -10,8 +10,8 @@ from math import comb, log
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from ...arrays import Array, Progress
-from .starting_terms import Stock
+from ...arrays import Array, Players, Progress
+from .starting_terms import Basis
 from .terms import Term, Terms
 
 _MOST_ROWS = 20_000
@@ -31,14 +31,14 @@ _LEAST_GAIN = 5e-5
 
 def extend(
     terms: Terms,
-    stocks: list[Stock],
-    players: list[list[int]],
+    bases: list[Basis],
+    players: Players,
     random: np.random.Generator,
     progress: Progress,
 ) -> None:
     """Add to ``terms``: first for each column alone, then for all together, then for subsets between."""
-    search = _Search(terms, stocks)
-    columns = list(range(len(stocks)))
+    search = _Search(terms, bases)
+    columns = list(range(len(bases)))
     for column in columns:
         search.within([column], rounds=4, most=search.room // (2 * len(columns)) + 1, jumps=True)
         progress(0.1 * (column + 1) / len(columns))
@@ -52,7 +52,7 @@ def extend(
         search.within(subset, rounds=2, most=3 * search.room // (len(subsets) - done + 2), jumps=False)
 
 
-def _proper_subsets(players: list[list[int]], random: np.random.Generator) -> list[list[int]]:
+def _proper_subsets(players: Players, random: np.random.Generator) -> list[list[int]]:
     """The columns of some small subsets of the players, and of those that lack just one."""
     count = len(players)
     everyone = range(count)
@@ -71,17 +71,17 @@ def _proper_subsets(players: list[list[int]], random: np.random.Generator) -> li
 class _Search:
     """Works on the first rows, in single precision, with every vector scaled by the root of the weights."""
 
-    def __init__(self, terms: Terms, stocks: list[Stock]) -> None:
+    def __init__(self, terms: Terms, bases: list[Basis]) -> None:
         sample = terms.sample
-        self.terms, self.stocks = terms, stocks
-        self.rows = slice(0, min(len(sample), _MOST_ROWS, _MOST_CELLS // len(stocks)))
+        self.terms, self.bases = terms, bases
+        self.rows = slice(0, min(len(sample), _MOST_ROWS, _MOST_CELLS // len(bases)))
         weights = sample.weights[self.rows]
         self.root = np.sqrt(weights / weights.sum()).astype(np.float32)
         self.output = self.root * sample.output[self.rows].astype(np.float32)
-        self.offered = [list(stock.offered) for stock in stocks]
-        self.values = [stock.curves.at(self.rows, stock.offered).astype(np.float32) for stock in stocks]
+        self.offered = [list(basis.offered) for basis in bases]
+        self.values = [basis.curves.at(self.rows, basis.offered).astype(np.float32) for basis in bases]
         self.shapes: dict[int, int] = {}
-        self.steps: list[dict[int, int]] = [{} for _ in stocks]
+        self.steps: list[dict[int, int]] = [{} for _ in bases]
         known = len(terms)
         self.capacity = known + int(min(sample.effective_rows / _ROWS_A_NEW_TERM, _MOST_NEW_TERMS))
         self.design = np.empty((self.capacity, len(weights)), dtype=np.float32)
@@ -129,18 +129,18 @@ class _Search:
 
     def offer_main_effects(self) -> None:
         """Offer each column's fitted effect as one curve, so that a product of such effects is one term."""
-        used, _, _, coefficients = self._fit(list(range(len(self.stocks))))
-        effects = [np.zeros(len(stock.curves.mass)) for stock in self.stocks]
+        used, _, _, coefficients = self._fit(list(range(len(self.bases))))
+        effects = [np.zeros(len(basis.curves.mass)) for basis in self.bases]
         for index, coefficient in zip(used, coefficients, strict=True):
             if len(term := self.terms.terms[index]) == 1:
                 column, curve = term[0]
-                effects[column] += coefficient * self.stocks[column].curves.heights[curve]
+                effects[column] += coefficient * self.bases[column].curves.heights[curve]
         for column, effect in enumerate(effects):
-            if len(effect) > 2 and self.stocks[column].curves.mass @ effect**2 > 20 * _LEAST_GAIN:
+            if len(effect) > 2 and self.bases[column].curves.mass @ effect**2 > 20 * _LEAST_GAIN:
                 self.shapes[column] = self._offer(column, effect, rarity=2.0)
 
     def _offer(self, column: int, heights: Array, rarity: float) -> int:
-        curves = self.stocks[column].curves
+        curves = self.bases[column].curves
         curve = curves.add(heights, rarity)
         self.offered[column].append(curve)
         self.values[column] = np.vstack(
@@ -175,9 +175,9 @@ class _Search:
 
     def _hurdle(self, term: Term, more: int = 0) -> float:
         """The squared z-score that a term must reach: twice the log of how many like it could be tried."""
-        rarity = sum(log(max(self.stocks[column].curves.rarity[curve], 1)) for column, curve in term)
+        rarity = sum(log(max(self.bases[column].curves.rarity[curve], 1)) for column, curve in term)
         size = len(term) + more
-        return 5 + 2 * (rarity + size + log(max(comb(len(self.stocks), size), 1)))
+        return 5 + 2 * (rarity + size + log(max(comb(len(self.bases), size), 1)))
 
     def _jumps(self, columns: list[int], strongest: list[Term], residuals: Array) -> list[Term]:
         """Steps where the residuals change level most: alone, and in place of a factor of a strong term."""
@@ -186,8 +186,8 @@ class _Search:
             places |= {(term[:at] + term[at + 1 :], term[at][0]): None for at in range(len(term))}
         found: list[Term] = []
         for parent, column in places:
-            curves = self.stocks[column].curves
-            if len(self.stocks[column].waves) < 4:
+            curves = self.bases[column].curves
+            if len(self.bases[column].waves) < 4:
                 continue
             pull = self._vectors([parent])[0] * residuals
             nearest = np.rint(curves.position[self.rows]).astype(np.intp)
@@ -205,8 +205,8 @@ class _Search:
         return found
 
     def _ripples(self, column: int, residuals: Array) -> list[Term]:
-        """Waves faster than those in stock that the residuals follow, such as the seasons of many years."""
-        curves, slowest = self.stocks[column].curves, len(self.stocks[column].waves) + 1
+        """Waves faster than the basis's that the residuals follow, such as the seasons of many years."""
+        curves, slowest = self.bases[column].curves, len(self.bases[column].waves) + 1
         if slowest == 1:
             return []
         orders = np.arange(slowest, len(curves.mass) // 2)
@@ -224,15 +224,15 @@ class _Search:
             if len(related) < _PARENTS and all(curve in self.offered[column] for column, curve in term):
                 related |= dict.fromkeys([term, *(term[:at] + term[at + 1 :] for at in range(len(term)))])
         # A pure interaction shows nothing in fewer columns, so it has no strong term to grow from.
-        leads = [[(column, curve) for curve in self.stocks[column].leads] for column in columns]
+        leads = [[(column, curve) for curve in self.bases[column].leads] for column in columns]
         blind: list[Term] = [(factor,) for factors in leads for factor in factors]
         blind += [((column, self.shapes[column]),) for column in columns if column in self.shapes]
         products = (
             term for size in (2, 3, 4) for some in combinations(leads[:16], size) for term in product(*some)
         )
-        blind += islice(products, _BLIND_PARENTS if len(columns) == len(self.stocks) else 10)
-        if len(columns) in (2, len(self.stocks)) and len(columns) <= 12:
-            blind += [((column, curve),) for column in columns for curve in self.stocks[column].waves[1:4]]
+        blind += islice(products, _BLIND_PARENTS if len(columns) == len(self.bases) else 10)
+        if len(columns) in (2, len(self.bases)) and len(columns) <= 12:
+            blind += [((column, curve),) for column in columns for curve in self.bases[column].waves[1:4]]
         return [term for term in related | dict.fromkeys(blind) if len(term) < len(columns)]
 
     def _shortlist(self, columns: list[int], parents: list[Term], residuals: Array) -> list[Term]:
@@ -244,7 +244,7 @@ class _Search:
         merits, factors = [], []
         for column in columns:
             values, offered = self.values[column], self.offered[column]
-            rarity = np.maximum(np.array(self.stocks[column].curves.rarity)[offered], 1)
+            rarity = np.maximum(np.array(self.bases[column].curves.rarity)[offered], 1)
             evidence = (scaled @ values.T) ** 2 / (squared @ (values**2).T + 1e-30)
             free = [all(other != column for other, _ in parent) for parent in parents]
             merits.append(evidence / (hurdles + 2 * np.log(rarity)) * np.array(free)[:, None])

@@ -20,7 +20,7 @@ _ROWS_A_CATEGORY = 3
 
 
 @dataclass(frozen=True)
-class Stock:
+class Basis:
     """One column's curves by use: ``trend`` is always fitted, ``waves`` as far as the rows allow.
 
     ``leads`` stand for the column in interactions, and the search may try anything in ``offered``.
@@ -33,44 +33,44 @@ class Stock:
     offered: list[int]
 
 
-def starting_terms(sample: Sample) -> tuple[Terms, list[Stock], list[str]]:
-    """The terms, each column's stock of curves, and warnings about categories that had to be pooled."""
-    stocks, warnings = [], []
+def starting_terms(sample: Sample) -> tuple[Terms, list[Basis], list[str]]:
+    """The terms, each column's basis of curves, and warnings about categories that had to be pooled."""
+    bases, warnings = [], []
     for column, room in zip(sample.columns, _room_for_categories(sample), strict=True):
-        stock = (
+        basis = (
             _categories(column, sample.weights, room) if column.is_text else _shapes(column, sample.weights)
         )
-        stocks.append(stock)
-        if column.is_text and (pooled := len(stock.curves.mass) - len(stock.trend)) > 1:
-            covered = np.sort(stock.curves.mass)[:pooled].sum()
+        bases.append(basis)
+        if column.is_text and (pooled := len(basis.curves.mass) - len(basis.trend)) > 1:
+            covered = np.sort(basis.curves.mass)[:pooled].sum()
             warnings.append(
                 f"The {pooled:,} rarest categories of {column.name} ({covered:.0%} of the rows) count as "
                 "one, so its share may be too low."
             )
-    terms = Terms(sample, [stock.curves for stock in stocks])
-    terms.terms += [((index, curve),) for index, stock in enumerate(stocks) for curve in stock.trend]
+    terms = Terms(sample, [basis.curves for basis in bases])
+    terms.terms += [((index, curve),) for index, basis in enumerate(bases) for curve in basis.trend]
     spare = min(sample.effective_rows / _ROWS_A_TERM - len(terms) / 3, _MOST_TERMS)
-    for tier in _tiers(stocks):
+    for tier in _tiers(bases):
         if len(tier) <= spare:
             terms.terms += tier
             spare -= len(tier)
-    return terms, stocks, warnings
+    return terms, bases, warnings
 
 
-def _tiers(stocks: list[Stock]) -> list[list[Term]]:
+def _tiers(bases: list[Basis]) -> list[list[Term]]:
     """Sets of terms, the likeliest first. Each is taken whole or not at all, to favour no column."""
 
     def waves(start: int, stop: int) -> list[Term]:
-        return [((index, curve),) for index, stock in enumerate(stocks) for curve in stock.waves[start:stop]]
+        return [((index, curve),) for index, basis in enumerate(bases) for curve in basis.waves[start:stop]]
 
     def pairs(first: list[list[int]], second: list[list[int]]) -> list[Term]:
         return [
             ((left, one), (right, other))
-            for left, right in combinations(range(len(stocks)), 2)
+            for left, right in combinations(range(len(bases)), 2)
             for one, other in product(first[left], second[right])
         ]
 
-    leads, bends = [stock.leads for stock in stocks], [stock.waves[1:2] for stock in stocks]
+    leads, bends = [basis.leads for basis in bases], [basis.waves[1:2] for basis in bases]
     mixed = pairs(leads, bends) + pairs(bends, leads)
     return [
         waves(1, 2),
@@ -96,25 +96,25 @@ def _room_for_categories(sample: Sample) -> list[int]:
     return granted
 
 
-def _categories(column: Column, weights: Array, room: int) -> Stock:
+def _categories(column: Column, weights: Array, room: int) -> Basis:
     curves = Curves(column.values, weights)
     commonest = np.argsort(-np.bincount(column.codes()), kind="stable")[:room]
     levels = len(curves.mass)
     offered = [curves.add_category(knot, rarity=levels - 1) for knot in commonest]
     trend = offered[: levels - 1]
-    return Stock(curves, trend, [], trend if levels <= 4 else [], offered[:_CATEGORIES_IN_PRODUCTS])
+    return Basis(curves, trend, [], trend if levels <= 4 else [], offered[:_CATEGORIES_IN_PRODUCTS])
 
 
-def _shapes(column: Column, weights: Array) -> Stock:
+def _shapes(column: Column, weights: Array) -> Basis:
     knots = np.unique(column.values)
     if len(knots) > _KNOTS:
         knots = np.unique(np.sort(column.values)[np.linspace(0, len(weights) - 1, _KNOTS + 1).astype(int)])
     curves = Curves(np.interp(column.values, knots, np.arange(len(knots))), weights)
     if len(knots) == 1:
-        return Stock(curves, [], [], [], [])
+        return Basis(curves, [], [], [], [])
     line = curves.add(knots - knots[0])
     if len(knots) == 2:
-        return Stock(curves, [line], [], [line], [line])
+        return Basis(curves, [line], [], [line], [line])
     orders = np.arange(1, min(_WAVES + 1, len(knots)))
     waves = [curves.add(wave, 2.0 * order) for order, wave in zip(orders, curves.waves(orders), strict=True)]
     standard = curves.heights[line]
@@ -127,4 +127,4 @@ def _shapes(column: Column, weights: Array) -> Stock:
     if len(knots) > 3:
         curves.add(score**3 - score * (curves.mass @ score**4), rarity=6.0)
         curves.add((np.cumsum(curves.mass) > 0.5 + 1e-9).astype(float), rarity=6.0)
-    return Stock(curves, [line], waves[: len(knots) - 2], [lead], list(range(len(curves.heights))))
+    return Basis(curves, [line], waves[: len(knots) - 2], [lead], list(range(len(curves.heights))))

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ...arrays import Array
+from ...arrays import Array, Players
 from ..sample import Sample
 
 # (column, curve) pairs in order of column. The empty term is the constant.
@@ -83,7 +83,7 @@ class Terms:
                 row *= values[factor]
         return design
 
-    def needs(self, players: list[list[int]]) -> Array:
+    def needs(self, players: Players) -> Array:
         """(terms, players): whether a term uses a column of the player."""
         owner = {column: index for index, player in enumerate(players) for column in player}
         needs = np.zeros((len(self), len(players)), dtype=bool)

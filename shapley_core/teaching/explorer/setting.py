@@ -15,6 +15,7 @@ from ...inputs.elliptical import GaussianCopula, StudentCopula
 from ...inputs.joint import Inputs
 from ...inputs.kendall import FAMILIES, FGM_RHO_LIMIT, copula_with_tau, tau_of
 from ...inputs.marginals import Marginal
+from ...inputs.seeds import MAX_CONTROL_SEED
 from ...models.catalogue import CATALOGUE
 from ...models.catalogue.entry import Entry
 from ...models.formulas import parse_formula
@@ -34,7 +35,6 @@ _STRUCTURES_IN_WORDS = {
 }
 EFFORTS = {"light": 2**16, "live": None, "more": 2**20, "most": 2**23}
 DF_RANGE = (1, 100)
-MAX_SEED = 999_999
 _ELLIPTICAL = ("independent", "gaussian", "student")
 
 
@@ -275,7 +275,10 @@ class Setting:
 
     def _is_reachable(self) -> bool:
         entry, usual_size = self.entry, len(self.entry.marginal_specs())
-        whole_numbers = [(self.size, *(entry.sizes or (usual_size, usual_size))), (self.seed, 0, MAX_SEED)]
+        whole_numbers = [
+            (self.size, *(entry.sizes or (usual_size, usual_size))),
+            (self.seed, 0, MAX_CONTROL_SEED),
+        ]
         whole_numbers += [(position, 0, self.size - 1) for position in self.pair]
         if not all(isinstance(value, int) and low <= value <= high for value, low, high in whole_numbers):
             return False

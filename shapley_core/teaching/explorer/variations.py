@@ -11,12 +11,10 @@ from cachetools import LRUCache, cached
 from ...arrays import Array, Progress
 from ...errors import InputError
 from ...results import Indices
+from ...routes.choice import ROUTES
 from ...studies.clouds import Cloud, cloud_of
 from ...studies.sweeps import Sweep, sweep
 from .setting import COPULAS, Setting
-
-# A curve needs less accuracy than a printed number.
-_CURVE_BUDGETS = {"quadrature": 2**16, "hermite": 2**10, "sampling": 2**15, "orderings": 2**15}
 
 
 def _sweep(
@@ -35,7 +33,7 @@ def _sweep(
         method = "orderings"
     if setting.size <= 3 and method != "closed form":
         method = "quadrature"
-    budget = _CURVE_BUDGETS.get(method, 0) // (8 if setting.size == 2 else 1)
+    budget = ROUTES[method].curve_budget // (8 if setting.size == 2 else 1) if method in ROUTES else 0
 
     def solve(value: float) -> Indices:
         case = replace(vary(value), effort="light").case()

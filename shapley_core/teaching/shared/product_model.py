@@ -9,7 +9,7 @@ from ...arrays import Array
 from ...errors import InputError
 from ...estimates import Estimate, ValueTable
 from ...results import Indices, build_indices
-from ...routes.closed_forms import METHOD
+from ...routes.closed_forms import CLOSED_FORM
 from ..explorer.setting import Setting
 
 FROZEN_RANGE = (-2, 2)
@@ -69,7 +69,7 @@ class ProductModel:
 
     def indices(self) -> Indices:
         values = np.array([self.closed(subset) for subset in range(1 << len(self.beta))]) / self.variance
-        estimate = Estimate.from_table(METHOD, "exact", ValueTable(values), self.variance)
+        estimate = Estimate.from_table(CLOSED_FORM.name, "exact", ValueTable(values), self.variance)
         return build_indices([f"x{j + 1}" for j in range(len(self.beta))], estimate)
 
     def freezing_error(self, subset: int, at: float) -> float:
