@@ -5,7 +5,6 @@ Nothing here calls the library's routes, so the benchmarks and the tests can bot
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import combinations
 from math import comb, pi
 
 import numpy as np
@@ -15,7 +14,7 @@ from scipy.special import owens_t
 import shapley_core as sc
 from shapley_core.arrays import Array, Model
 
-from .references import REFERENCES, ishigami, named
+from .references import REFERENCES, chain, explained, ishigami, named, shapley_by_definition
 
 
 @dataclass(frozen=True)
@@ -33,31 +32,12 @@ class Case:
         object.__setattr__(self, "inputs", named([law] * len(self.corr), sc.GaussianCopula(self.corr)))
 
 
-def shapley_by_definition(value: Callable[[list[int]], float], size: int) -> Array:
-    table = {u: value(list(u)) if u else 0.0 for k in range(size + 1) for u in combinations(range(size), k)}
-    effects = np.zeros(size)
-    for u, worth in table.items():
-        for j in set(range(size)) - set(u):
-            effects[j] += (table[tuple(sorted((*u, j)))] - worth) / (size * comb(size - 1, len(u)))
-    return np.asarray(effects / effects.sum())
-
-
-def chain(size: int, rho: float) -> Array:
-    return np.asarray(rho ** np.abs(np.subtract.outer(range(size), range(size))))
-
-
-def _explained(weights: Array, corr: Array, u: list[int]) -> float:
-    """Var E[wᵀx | x_u] for normal x."""
-    covariances = (corr @ weights)[u]
-    return float(covariances @ np.linalg.solve(corr[np.ix_(u, u)], covariances))
-
-
 def _ridge(
     link: Callable[[Array], Array], value: Callable[[float, float], float], weights: Array, corr: Array
 ) -> Case:
     """link(wᵀx), where ``value`` gives val(u) from the explained and the whole variance of wᵀx."""
     whole = float(weights @ corr @ weights)
-    effects = shapley_by_definition(lambda u: value(_explained(weights, corr, u), whole), len(corr))
+    effects = shapley_by_definition(lambda u: value(explained(weights, corr, u), whole), len(corr))
     return Case(lambda x: link(x @ weights), effects, corr)
 
 
@@ -90,7 +70,7 @@ def waves(odd: Array, even: Array, corr: Array) -> Case:
 
     def value(u: list[int]) -> float:
         return float(
-            damping @ [np.sinh(_explained(odd, corr, u)), 4 * (np.cosh(_explained(even, corr, u)) - 1)]
+            damping @ [np.sinh(explained(odd, corr, u)), 4 * (np.cosh(explained(even, corr, u)) - 1)]
         )
 
     return Case(
@@ -135,9 +115,7 @@ def long_chain(size: int, rho: float) -> Case:
                 known = [side for side in (left, right) if side is not None]
                 between = range(0 if left is None else left + 1, size if right is None else right)
                 inside = np.where(np.isin(range(size), between), weights, 0)
-                gain = _explained(inside, corr, [*known, j]) - (
-                    _explained(inside, corr, known) if known else 0
-                )
+                gain = explained(inside, corr, [*known, j]) - (explained(inside, corr, known) if known else 0)
                 # The chance that the known ones come before j, and j before the others between them.
                 involved = len(between) + len(known)
                 effects[j] += gain / (involved * comb(involved - 1, len(known)))

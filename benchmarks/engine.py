@@ -56,8 +56,8 @@ def rough() -> None:
 
 
 def few() -> None:
-    case = replace(Setting.initial("flood").case(), budget=500)
-    worst = max(np.abs(replace(case, seed=seed).solve().shapley - FLOOD_SHAPLEY).max() for seed in range(200))
+    study = replace(Setting.initial("flood").study(), budget=500)
+    worst = max(np.abs(replace(study, seed=seed).run().shapley - FLOOD_SHAPLEY).max() for seed in range(200))
     print(f"\nFlood from 500 runs: no share of 200 seeds is more than {worst:.4f} from the published one.")
 
 

@@ -16,9 +16,8 @@ from shapley_core.results import value_table
 from shapley_core.teaching.explorer.setting import COPULAS, Setting
 from shapley_core.teaching.explorer.variations import rho_sweep
 
-from .cases import chain
 from .lessons import MOVES
-from .references import REFERENCES
+from .references import REFERENCES, chain
 from .scoring import print_header, print_row
 
 
@@ -45,7 +44,7 @@ def _settings(function: str) -> Iterator[Setting]:
 
 def _solve(setting: Setting) -> None:
     with suppress(sc.InputError):
-        setting.case().solve_afresh()
+        setting.study().run()
 
 
 def _sweep(setting: Setting) -> None:

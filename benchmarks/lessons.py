@@ -95,7 +95,7 @@ MOVES: dict[str, Callable[[], object]] = {
         cloud_of(normal_pair(0.8), (0, 1)),
     ),
     "9. Turtles": lambda: (_TURTLES.indices(), three_points.share_map(_TURTLES.gaps)),
-    "10. The identity": lambda: bivariate.normal_case("product", "frank", 0.8).solve_afresh(),
+    "10. The identity": lambda: bivariate.normal_study("product", "frank", 0.8).run(),
     "10. exp(βᵀx)": lambda: (
         exponential_pair.exact_indices((2, 0.5), 0.5),
         [exponential_pair.share_curve(beta) for beta in ((2, 0.5), *exponential_pair.TALK_BETAS)],

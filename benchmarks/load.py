@@ -17,7 +17,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
-from shapley_core.inputs.kendall import FAMILIES
+from shapley_core.inputs.families import FAMILIES
 from shapley_core.models.catalogue import CATALOGUE
 
 _PAUSE = 3.0

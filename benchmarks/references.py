@@ -1,41 +1,144 @@
 """Two- and three-input cases with known indices, as black boxes. The tests use them too.
 
-The figures follow from a formula, or from integrating against the joint density with no conditional
-sampling, and are given to six decimals.
+Each val(u) follows from a formula, or from integrating against the joint density, which is written out here.
+Nothing is drawn conditionally, and none of the library's copulas or routes has a part in the values.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from math import pi, sqrt
-from typing import Any
+from functools import cached_property
+from itertools import combinations
+from math import comb, pi, sqrt
+from typing import Any, TypeAlias
 
 import numpy as np
-from scipy import stats
+from numpy.typing import ArrayLike
+from scipy import integrate, stats
 
 import shapley_core as sc
 from shapley_core.arrays import Array, Model
 
+#: val(u) of a non-empty list of positions, in any unit.
+Value: TypeAlias = Callable[[list[int]], float]
+
+
+def shapley_by_definition(value: Value, size: int) -> Array:
+    table = {u: value(list(u)) if u else 0.0 for k in range(size + 1) for u in combinations(range(size), k)}
+    effects = np.zeros(size)
+    for u, worth in table.items():
+        for j in set(range(size)) - set(u):
+            effects[j] += (table[tuple(sorted((*u, j)))] - worth) / (size * comb(size - 1, len(u)))
+    return np.asarray(effects / effects.sum())
+
 
 @dataclass(frozen=True)
 class Reference:
-    """``indices`` is Shapley, then first-order and total where known, split by bars."""
+    """``values`` does the integrating, so it is called only when a figure is needed."""
 
     model: Model
     inputs: sc.Inputs
-    indices: str
+    values: Callable[[], Value]
     tolerance: float = 1e-4
+
+    @cached_property
+    def indices(self) -> Array:
+        """Shapley, first-order and total."""
+        value, everyone = self.values(), list(range(len(self.inputs)))
+        alone = np.array([[value([j]), value(everyone[:j] + everyone[j + 1 :])] for j in everyone])
+        first, without = alone.T / value(everyone)
+        return np.array([shapley_by_definition(value, len(everyone)), first, 1 - without])
 
     @property
     def shapley(self) -> Array:
-        return np.array(self.indices.split("|")[0].split(), dtype=float)
+        return np.asarray(self.indices[0])
 
     def error(self, result: sc.Indices) -> float:
-        expected = np.array([row.split() for row in self.indices.split("|")], dtype=float)
-        found = np.array([result.shapley, result.first_order, result.total_order])
-        return float(np.abs(found[: len(expected)] - expected).max())
+        return float(np.abs([result.shapley, result.first_order, result.total_order] - self.indices).max())
 
 
 def named(laws: list[Any], copula: Any = None) -> sc.Inputs:
     return sc.Inputs({f"x{index + 1}": law for index, law in enumerate(laws)}, copula)
+
+
+def chain(size: int, rho: float) -> Array:
+    return np.asarray(rho ** np.abs(np.subtract.outer(range(size), range(size))))
+
+
+def explained(weights: Array, corr: Array, u: list[int]) -> float:
+    """Var E[wᵀx | x_u] for normal x."""
+    covariances = (corr @ weights)[u]
+    return float(covariances @ np.linalg.solve(corr[np.ix_(u, u)], covariances))
+
+
+def _on_grid(model: Model, laws: list[Any], copula: Any, density: Callable[[Array], Array]) -> Reference:
+    """The trapezoid rule in normal scores. ``density`` is the copula's up to a factor, at (d, n) ranks."""
+
+    def values() -> Value:
+        size = len(laws)
+        scores = np.linspace(-7, 7, 701) if size == 2 else np.linspace(-6.4, 6.4, 129)
+        nodes = np.indices([len(scores)] * size).reshape(size, -1)
+        ranks, shape = stats.norm.cdf(scores), [len(scores)] * size
+        outputs = np.asarray(
+            model(np.array([law.ppf(ranks)[at] for law, at in zip(laws, nodes, strict=True)]).T)
+        )
+        weights = density(ranks[nodes]) * stats.norm.pdf(scores)[nodes].prod(axis=0) + 1e-300
+        moments = np.reshape(
+            [weights * (outputs - np.average(outputs, weights=weights)), weights], [2, *shape]
+        )
+
+        def value(u: list[int]) -> float:
+            moment, mass = moments.sum(axis=tuple(1 + j for j in range(size) if j not in u))
+            return float((moment**2 / mass).sum())
+
+        return value
+
+    return Reference(model, named(laws, copula), values)
+
+
+def _gaussian(model: Model, laws: list[Any], pair: tuple[int, int], rho: float) -> Reference:
+    def density(ranks: Array) -> Array:
+        a, b = stats.norm.ppf(ranks[list(pair)])
+        return np.asarray(np.exp(rho * (2 * a * b - rho * (a * a + b * b)) / (2 - 2 * rho**2)))
+
+    return _on_grid(model, laws, {tuple(f"x{j + 1}" for j in pair): sc.GaussianCopula(rho)}, density)
+
+
+def _clayton(theta: float) -> tuple[Any, Callable[[Array], Array]]:
+    return sc.ClaytonCopula(
+        theta
+    ), lambda u: u.prod(axis=0) ** (-theta - 1) * ((u**-theta - 1).sum(axis=0) + 1) ** (-len(u) - 1 / theta)
+
+
+def _gumbel_2(u: Array) -> Array:
+    length = np.hypot(*np.log(u))
+    return np.asarray(np.exp(-length) * (np.log(u) / u).prod(axis=0) * (length + 1) / length**3)
+
+
+def _frank_minus_5(u: Array) -> Array:
+    return np.asarray(np.exp(5 * u.sum(axis=0)) / (np.expm1(5) + np.expm1(5 * u).prod(axis=0)) ** 2)
+
+
+def _student_half_4(u: Array) -> Array:
+    t = stats.t.ppf(u, 4)
+    return np.asarray(
+        stats.multivariate_t(shape=chain(2, 0.5), df=4).pdf(t.T) / stats.t.pdf(t, 4).prod(axis=0)
+    )
+
+
+def _exponential(weights: ArrayLike, corr: Array) -> Reference:
+    beta, inputs = np.array(weights), named([_N] * len(corr), sc.GaussianCopula(corr))
+    return Reference(lambda x: np.exp(x @ beta), inputs, lambda: lambda u: np.expm1(explained(beta, corr, u)))
+
+
+def _maximum(u: list[int]) -> float:
+    """With m the largest known input, E[Y | x_u] has slope F_−u(m), so Hoeffding's identity applies."""
+    rates, is_known = np.array([1, 2, 3]), np.isin(range(3), u)
+
+    def integrand(above: float, below: float) -> float:
+        low, high = -np.expm1(-rates * below), -np.expm1(-rates * above)
+        return float(low.prod() * high[~is_known].prod() * (1 - high[is_known].prod()))
+
+    return float(integrate.dblquad(integrand, 0, 30, lambda below: below, 30)[0])
 
 
 def ishigami(x: Array) -> Array:
@@ -46,93 +149,41 @@ def _weighted_pair(x: Array) -> Array:
     return np.asarray(2 * x[:, 0] + x[:, 1])
 
 
-_N, _U, _ANGLES = stats.norm(), stats.uniform(), [stats.uniform(-pi, 2 * pi)] * 3
+_N, _U, _E, _ANGLES = stats.norm(), stats.uniform(), stats.expon(), [stats.uniform(-pi, 2 * pi)] * 3
+_FGM = sc.FGMCopula(1), lambda u: 1 + (1 - 2 * u).prod(axis=0)
 
 #: Q, Ks, Zv, Zm, L and B, to ±0.001, from the repository of Il Idrissi's thesis.
 FLOOD_SHAPLEY = np.array([0.4980, 0.0927, 0.3994, 0.0097, 0.0000, 0.0002])
 
 REFERENCES = {
-    "unused input": Reference(
-        lambda x: x[:, 0], named([_N, _N], sc.GaussianCopula(0.8)), ".68 .32 | 1 .64 | .36 0"
+    "unused input": _gaussian(lambda x: x[:, 0], [_N, _N], (0, 1), 0.8),
+    "sum of two": _gaussian(lambda x: x.sum(axis=1), [_N, _N], (0, 1), 0.8),
+    "sum of three": _gaussian(lambda x: x.sum(axis=1), [_N, _N, stats.norm(0, 2)], (1, 2), 0.9),
+    "x1 + x2 x3": _gaussian(lambda x: x[:, 0] + x[:, 1] * x[:, 2], [_N] * 3, (0, 2), sqrt(0.5)),
+    "FGM, uniform": _on_grid(_weighted_pair, [_U, _U], *_FGM),
+    "FGM, exponential": _on_grid(_weighted_pair, [_E, _E], *_FGM),
+    "Clayton": _on_grid(_weighted_pair, [_N, _N], *_clayton(2)),
+    "Gumbel": _on_grid(_weighted_pair, [_N, _N], sc.GumbelCopula(2), _gumbel_2),
+    "Frank": _on_grid(_weighted_pair, [_N, _N], sc.FrankCopula(-5), _frank_minus_5),
+    "Student": _on_grid(
+        lambda x: x[:, 0] * x[:, 1] + x[:, 0], [_N, _N], sc.StudentCopula(0.5, 4), _student_half_4
     ),
-    "sum of two": Reference(
-        lambda x: x.sum(axis=1), named([_N, _N], sc.GaussianCopula(0.8)), ".5 .5 | .9 .9 | .1 .1"
-    ),
-    "sum of three": Reference(
-        lambda x: x.sum(axis=1),
-        named([_N, _N, stats.norm(0, 2)], {("x2", "x3"): sc.GaussianCopula(0.9)}),
-        ".104167 .418229 .477604 | .104167 .816667 .876042 | .104167 .019792 .079167",
-    ),
-    "x1 + x2 x3": Reference(
-        lambda x: x[:, 0] + x[:, 1] * x[:, 2],
-        named([_N, _N, _N], {("x1", "x3"): sc.GaussianCopula(sqrt(0.5))}),
-        ".416667 .291667 .291667 | .5 0 .25 | .25 .5 .25",
-    ),
-    "FGM, uniform": Reference(
-        _weighted_pair,
-        named([_U, _U], sc.FGMCopula(1)),
-        ".710526 .289474 | .859649 .438596 | .561404 .140351",
-    ),
-    "FGM, exponential": Reference(
-        _weighted_pair,
-        named([stats.expon()] * 2, sc.FGMCopula(1)),
-        ".729167 .270833 | .847222 .388889 | .611111 .152778",
-    ),
-    "Clayton": Reference(
-        _weighted_pair,
-        named([_N, _N], sc.ClaytonCopula(2)),
-        ".592599 .407401 | .938267 .753070 | .246930 .061733",
-    ),
-    "Gumbel": Reference(
-        _weighted_pair,
-        named([_N, _N], sc.GumbelCopula(2)),
-        ".595223 .404777 | .936518 .746073 | .253927 .063482",
-    ),
-    "Frank": Reference(
-        _weighted_pair,
-        named([_N, _N], sc.FrankCopula(-5)),
-        ".857410 .142590 | .761727 .046907 | .953093 .238273",
-    ),
-    "Student": Reference(
-        lambda x: x[:, 0] * x[:, 1] + x[:, 0],
-        named([_N, _N], sc.StudentCopula(0.5, 4)),
-        ".643703 .356297 | .596892 .309485 | .690515 .403108",
-    ),
-    "Ishigami": Reference(
-        ishigami, named(_ANGLES), ".435747 .442411 .121842 | .313905 .442411 0 | .557589 .442411 .243684"
-    ),
-    "Ishigami, 0.5": Reference(
-        ishigami,
-        named(_ANGLES, {("x1", "x3"): sc.GaussianCopula(0.5)}),
-        ".333850 .472170 .193980 | .299251 .472170 .159381 | .368449 .472170 .228579",
-    ),
-    "Ishigami, 0.9": Reference(
-        ishigami,
-        named(_ANGLES, {("x1", "x3"): sc.GaussianCopula(0.9)}),
-        ".205006 .577421 .217573 | .307359 .577421 .319926 | .102653 .577421 .115221",
-    ),
-    "Ishigami, Clayton": Reference(
-        ishigami,
-        named(_ANGLES, sc.ClaytonCopula(1)),
-        ".322086 .494686 .183228 | .309678 .557795 .184096 | .355520 .452602 .203386",
-    ),
+    "Ishigami": _gaussian(ishigami, _ANGLES, (0, 2), 0),
+    "Ishigami, 0.5": _gaussian(ishigami, _ANGLES, (0, 2), 0.5),
+    "Ishigami, 0.9": _gaussian(ishigami, _ANGLES, (0, 2), 0.9),
+    "Ishigami, Clayton": _on_grid(ishigami, _ANGLES, *_clayton(1)),
     "maximum": Reference(
         lambda x: x.max(axis=1),
         named([stats.expon(scale=1 / rate) for rate in (1, 2, 3)]),
-        ".877238 .099284 .023478",
-        tolerance=1e-3,
+        lambda: _maximum,
+        1e-3,
     ),
+    # Given one other part, x1 is uniform on what is left, so its mean is half of that.
     "Dirichlet": Reference(
         lambda x: x[:, 0],
         sc.Inputs.dirichlet({"x1": 1, "x2": 1, "x3": 1}),
-        ".583333 .208333 .208333 | 1 .25 .25 | 0 0 0",
+        lambda: lambda u: 1 / 4 if u in ([1], [2]) else 1,
     ),
-    "exponential of three": Reference(
-        lambda x: np.exp(x @ [1, 2, 0.5]),
-        named([_N] * 3, sc.GaussianCopula([[1, 0.5, 0.25], [0.5, 1, 0.5], [0.25, 0.5, 1]])),
-        ".269365 .646767 .083869",
-    ),
-    "exponential of two": Reference(
-        lambda x: np.exp(x @ [4, 1]), named([_N, _N], sc.GaussianCopula(0.9)), ".889562 .110438"
-    ),
+    "exponential of three": _exponential([1, 2, 0.5], chain(3, 0.5)),
+    "exponential of two": _exponential([4, 1], chain(2, 0.9)),
 }

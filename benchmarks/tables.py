@@ -10,10 +10,14 @@ from multiprocessing import get_context
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
 from shapley_core import analyze_table
 from shapley_core.arrays import Array
+
+from .cases import CASES
+from .references import REFERENCES, chain, ishigami
 
 Draw = Callable[[np.random.Generator, int], Array]
 
@@ -25,7 +29,7 @@ class Case:
     name: str
     draw: Draw
     model: Callable[[Array], Array]
-    shapley: list[float]
+    shapley: ArrayLike
     noise: float = 0.0
     neighbours: dict[int, float] | None = None
 
@@ -44,21 +48,10 @@ def uniform(columns: int, low: float = -1.0, high: float = 1.0) -> Draw:
     return lambda random, rows: random.uniform(low, high, (rows, columns))
 
 
-def chain(columns: int, rho: float) -> Draw:
-    return normal(rho ** np.abs(np.subtract.outer(range(columns), range(columns))))
-
-
-def ishigami(x: Array) -> Array:
-    return np.asarray(np.sin(x[0]) + 7 * np.sin(x[1]) ** 2 + 0.1 * x[2] ** 4 * np.sin(x[0]))
-
-
-def sobol_g(x: Array) -> Array:
-    a = np.array([0, 1, 4.5, 9, 99, 99, 99, 99])[:, None]
-    return np.asarray(((np.abs(4 * x - 2) + a) / (1 + a)).prod(axis=0))
-
-
-def waves(x: Array) -> Array:
-    return np.asarray(np.sin(np.arange(1, 9) / 25 @ x) + 2 * np.cos(0.6 * x[0] - 0.4 * x[2] + 0.3 * x[4]))
+def from_models(name: str) -> Case:
+    known = CASES[name]()
+    draw = uniform(len(known.corr), *known.bounds) if known.bounds else normal(known.corr)
+    return Case(name, draw, lambda x: np.asarray(known.model(x.T)), known.shapley)
 
 
 HALF = np.sqrt(0.5)
@@ -67,14 +60,14 @@ AGAINST_NEIGHBOURS = [
         "x1 + x2 + x3",
         normal([[1, 0, 0], [0, 1, 1.8], [0, 1.8, 4]]),
         lambda x: x.sum(axis=0),
-        [0.104167, 0.418229, 0.477604],
+        REFERENCES["sum of three"].shapley,
         neighbours={2_000: 0.0090, 10_000: 0.0038},
     ),
     Case(
         "Ishigami",
         uniform(3, -np.pi, np.pi),
-        ishigami,
-        [0.435747, 0.442411, 0.121842],
+        lambda x: ishigami(x.T),
+        REFERENCES["Ishigami"].shapley,
         neighbours={2_000: 0.015, 10_000: 0.0064},
     ),
 ]
@@ -97,21 +90,9 @@ OTHERS = [
         "max of exponentials",
         lambda random, rows: random.exponential([1, 1 / 2, 1 / 3], (rows, 3)),
         lambda x: x.max(axis=0),
-        [0.877238, 0.099284, 0.023478],
+        REFERENCES["maximum"].shapley,
     ),
-    Case(
-        "exponential, 6 inputs",
-        chain(6, 0.5),
-        lambda x: np.exp(np.array([0.3, 0.25, 0.2, 0.15, 0.1, 0]) @ x),
-        [0.296348, 0.298081, 0.215323, 0.126261, 0.054780, 0.009207],
-    ),
-    Case("Sobol' g", uniform(8, 0, 1), sobol_g, [0.751519, 0.210477, 0.028880, 0.008772, *[0.000088] * 4]),
-    Case(
-        "sine and cosine, 8 inputs",
-        chain(8, 0.6),
-        waves,
-        [0.220828, 0.032853, 0.108242, 0.073401, 0.140127, 0.135431, 0.153253, 0.135865],
-    ),
+    *map(from_models, ["exp, 6 inputs", "Sobol' g, 8 inputs", "sin + cos, 8 inputs"]),
 ]
 
 
@@ -127,7 +108,11 @@ def accuracy(case: Case, rows: int, tables: int) -> tuple[float, float, float]:
 def cost(rows: int, columns: int) -> tuple[float, float, float]:
     """Seconds on the clock and of processor, and the peak megabytes of this process."""
     case = Case(
-        "", chain(columns, 0.5), lambda x: ishigami(x) + x[3] * x[4] + np.abs(x[5:].sum(axis=0)), [], 0.5
+        "",
+        normal(chain(columns, 0.5)),
+        lambda x: ishigami(x) + x[3] * x[4] + np.abs(x[5:].sum(axis=0)),
+        [],
+        0.5,
     )
     frame = case.table(rows, 0)
     clock, processor = time.perf_counter(), time.process_time()

@@ -59,12 +59,12 @@ def across_copulas(setting: Setting) -> None:
         for done, (title, other) in enumerate(matched.items()):
             progress(done / len(matched))
             try:
-                results[title] = model_views.solve(other.case())
+                results[title] = model_views.solve(other.study())
             except InputError:
                 undefined.append(title)
     if not results:
         raise InputError("No copula gives any shares here.")
-    caption.start(setting.in_words(with_copula=False), f"Y = {setting.entry.formula(setting.beta)}")
+    caption.start(*setting.caption(with_copula=False))
     pictures = {title: pair_cloud(matched[title], setting.shown_pair) for title in results}
     figure = shares.bars_by_case(results, height=views.HEIGHT - 40)
     chart.show(figure, "copulas", "Shapley effects under each copula")

@@ -42,7 +42,7 @@ def show() -> Setting:
     with st.expander("About, and accuracy"):
         st.markdown(f"{setting.entry.about} Source: {setting.entry.source}.")
         setting = _accuracy(setting)
-        frame.page_link("own-model", "Edit it as your own model", as_address(setting.study()))
+        frame.page_link("own-model", "Edit it as your own model", as_address(setting.study(to_edit=True)))
     with actions:
         with st.popover("Show me", icon=":material/lightbulb:", key="presets", on_change="rerun") as menu:
             for title, preset in PRESETS.items() if menu.open else ():
@@ -82,7 +82,7 @@ def _dependence(setting: Setting) -> Setting:
             pairs = {pair_id(pair): pair for pair in combinations(range(setting.size), 2)}
             labels = {id_: listing([setting.names[at] for at in pair]) for id_, pair in pairs.items()}
             setting = replace(setting, pair=pairs[link.choice("Pair", "pair", labels, pair_id(setting.pair))])
-        if setting.copula == "student":
+        if setting.family.has_df:
             setting = replace(setting, df=link.number("Degrees of freedom", "df", *DF_RANGE, setting.df, 1))
     if misfit:
         text.warning(misfit)
@@ -100,7 +100,7 @@ def _structure(setting: Setting) -> tuple[Setting, str]:
     )
     if asked in setting.structures():
         return replace(setting, structure=asked), ""
-    reason = "joins only two inputs" if setting.copula == "fgm" else "treats all its inputs alike"
+    reason = "joins only two inputs" if setting.family.is_for_pairs_only else "treats all its inputs alike"
     misfit = f"The {COPULAS[setting.copula]} copula {reason}, so “{STRUCTURES[asked]}” is shown as a pair."
     return replace(setting, structure="pair"), misfit
 

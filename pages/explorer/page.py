@@ -10,13 +10,13 @@ import streamlit as st
 from shapley_core import Indices, InputError
 from shapley_core.models.formulas import parse_number
 from shapley_core.plots import clouds, curves, shares
-from shapley_core.studies.cases import Case
 from shapley_core.studies.clouds import cloud_of
+from shapley_core.studies.study import Study
 from shapley_core.teaching.explorer.setting import Setting
 from shapley_core.teaching.explorer.snippet import python_snippet
 from shapley_core.teaching.explorer.variations import pair_cloud
 
-from ..parts import address, caption, chart, downloads, frame, link, live, model_views, pin, text, views
+from ..parts import address, caption, chart, frame, link, live, model_views, pin, text, views
 from . import comparisons, controls
 
 
@@ -25,35 +25,35 @@ def show() -> None:
     left, right = st.columns([1, 3.1], gap="medium")
     with left:
         setting = controls.show()
-    caption.start(setting.in_words(), f"Y = {setting.entry.formula(setting.beta)}")
+    caption.start(*setting.caption())
     with right:
         _results(setting)
 
 
 def _results(setting: Setting) -> None:
-    case = setting.case()
+    study = setting.study()
     result = independent = None
     with st.container():
         try:
-            result = model_views.solve(case)
+            result = model_views.solve(study)
             # Beside a pinned result, outlines would be a third thing to compare.
             if not address.get(pin.KEY):
-                independent = model_views.solve_independent(setting.independent().case())
-            _headline(setting, case, result, independent)
+                independent = model_views.solve_independent(setting.independent().study())
+            _headline(setting, study, result, independent)
         except InputError as error:
             # The curves and the cloud do not need this point's shares, and show the way to some that exist.
-            with _beside_the_cloud(setting, case):
+            with _beside_the_cloud(setting, study):
                 text.error(error)
     more_clouds: dict[str, tuple[int, int]] = {}
 
     def large_cloud() -> None:
-        more_clouds[model_views.CLOUD] = model_views.cloud(case, setting.shown_pair)
+        more_clouds[model_views.CLOUD] = model_views.cloud(study, setting.shown_pair)
 
     def of_result(view: Callable[[Indices], None]) -> Callable[[], None]:
         return lambda: view(result) if result else text.remark("This view needs the shares above.")
 
     def of_subsets(view: Callable[[Indices], None]) -> Callable[[], None]:
-        return of_result(lambda found: view(model_views.with_subsets(case, found)))
+        return of_result(lambda found: view(model_views.with_subsets(study, found)))
 
     view = views.open_one(
         {
@@ -62,11 +62,11 @@ def _results(setting: Setting) -> None:
             "copulas": ("Copulas", lambda: comparisons.across_copulas(setting)),
             "cloud": ("Cloud", large_cloud),
             "subsets": ("Subsets", of_subsets(views.origins)),
-            "groups": ("Groups", of_result(partial(model_views.groups, case))),
+            "groups": ("Groups", of_result(partial(model_views.groups, study))),
             "pairs": ("Pairs", of_subsets(views.interactions)),
             "proportional": ("Proportional", of_subsets(views.proportional)),
-            "event": ("Event", of_result(partial(_event, setting, case))),
-            "convergence": ("Convergence", of_result(lambda _: model_views.errors(case))),
+            "event": ("Event", of_result(partial(_event, setting, study))),
+            "convergence": ("Convergence", of_result(lambda _: model_views.errors(study))),
             "numbers": ("Numbers", of_result(partial(_numbers, setting, independent))),
         }
     )
@@ -78,13 +78,13 @@ def _results(setting: Setting) -> None:
 def _pinned() -> tuple[Indices, str] | None:
     try:
         pinned = Setting.from_text(address.get(pin.KEY))
-        return model_views.solve(pinned.case()), pinned.in_words()
+        return model_views.solve(pinned.study()), pinned.in_words()
     except InputError as error:
         text.warning(error)
         return None
 
 
-def _headline(setting: Setting, case: Case, result: Indices, independent: Indices | None) -> None:
+def _headline(setting: Setting, study: Study, result: Indices, independent: Indices | None) -> None:
     if pinned := address.get(pin.KEY) and _pinned():
         before, after = st.columns(2)
         with before:
@@ -93,43 +93,36 @@ def _headline(setting: Setting, case: Case, result: Indices, independent: Indice
             views.bars(result, independent)
             text.verdict(pin.change(pinned[0], result), result)
         return
-    with _beside_the_cloud(setting, case):
+    with _beside_the_cloud(setting, study):
         views.bars(result, independent)
-    views.headline(result, independent, case.ignored())
+    views.headline(result, independent, study.ignored())
 
 
 @contextmanager
-def _beside_the_cloud(setting: Setting, case: Case) -> Iterator[None]:
+def _beside_the_cloud(setting: Setting, study: Study) -> Iterator[None]:
     main, side = st.columns([3, 1])
     with main:
         yield
     with side:
         figure = clouds.point_cloud(
-            cloud_of(case.inputs, setting.shown_pair, case.model), height=views.HEIGHT
+            cloud_of(study.inputs(), setting.shown_pair, study.model()), height=views.HEIGHT
         )
         chart.show(figure, "cloud", "Draws of two inputs")
 
 
-def _event(setting: Setting, case: Case, result: Indices) -> None:
+def _event(setting: Setting, study: Study, result: Indices) -> None:
     """It starts at the model's own threshold, or else at the output's top tenth."""
-    usual = case.output_quantile(0.9) if setting.entry.threshold is None else setting.entry.threshold
+    usual = study.output_quantile(0.9) if setting.entry.threshold is None else setting.entry.threshold
     control, figure = st.columns([1, 4])
     with control:
         typed = link.text("The event: Y above", "above", link.encode_number(usual))
     with figure:
-        model_views.event(case, result, parse_number(typed, "The threshold"))
+        model_views.event(study, result, parse_number(typed, "The threshold"))
 
 
 def _numbers(setting: Setting, independent: Indices | None, result: Indices) -> None:
-    title, ignored = f"Shapley effects: {setting.entry.title}", setting.case().ignored()
-    downloads.numbers(
-        result,
-        title=title,
-        facts=setting.facts(),
-        seed=setting.seed,
-        independent=independent,
-        ignored=ignored,
-    )
+    title = f"Shapley effects: {setting.entry.title}"
+    model_views.numbers(setting.study(), result, independent, title, Source=setting.entry.source)
     st.code(python_snippet(setting), language="python", wrap_lines=True)
 
 

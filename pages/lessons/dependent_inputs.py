@@ -1,6 +1,5 @@
 """Lesson 7: what Shapley effects keep under dependence, and the one thing that they lose."""
 
-from dataclasses import replace
 from math import sqrt
 
 import numpy as np
@@ -20,7 +19,6 @@ from shapley_core.teaching.dependent_inputs.broken_bracket import (
     stretches_outside,
 )
 from shapley_core.teaching.dependent_inputs.figures import order_bars
-from shapley_core.teaching.explorer.setting import Setting
 from shapley_core.teaching.shared.comparison import larger_of
 from shapley_core.teaching.shared.joint_laws import RHOS, normal_pair
 from shapley_core.teaching.shared.parameter_curves import curves_against, line
@@ -292,7 +290,7 @@ def _bracket() -> None:
         {"inside": "Equal to both", "above": "Above both", "below": "Below both"},
         _bracket_answer,
     )
-    lesson.open_in_explorer(replace(Setting.initial("interaction"), rho=rho))
+    lesson.open_in_explorer("interaction", (), rho)
     live.follow("rho", RHOS, charts_at)
 
 

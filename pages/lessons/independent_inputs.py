@@ -86,7 +86,7 @@ def _flow() -> None:
             *layout.plus([rf"\frac{{{model.shares[u]:.3f}}}{{{u.bit_count()}}}" for u in subsets]),
             f"= {share:.3f}",
         )
-        lesson.open_in_explorer(model.setting(), "subsets")
+        lesson.open_in_explorer("product", model.beta, 0, view="subsets")
 
 
 def _bracket() -> None:
@@ -116,7 +116,7 @@ def _bracket() -> None:
             r"The bracket needs independent inputs. Under dependence $\varphi_j$ can lie outside both "
             "indices, as lesson 7 shows."
         )
-        lesson.open_in_explorer(model.setting())
+        lesson.open_in_explorer("product", model.beta, 0)
 
 
 def _units() -> None:
@@ -151,7 +151,7 @@ def _units() -> None:
             rf"= ({operand(model.beta[1])})^2 \times {operand(model.sd[1])}^2",
             rf"= {number(model.effects[1])} = {result.shapley[1]:.3f}\,\sigma^2",
         )
-        lesson.open_in_explorer(model.setting())
+        lesson.open_in_explorer("linear", model.standard_beta(), 0)
 
 
 def _orders_of(r_squared: Array, names: tuple[str, ...]) -> live.Charts:

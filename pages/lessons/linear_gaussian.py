@@ -1,7 +1,5 @@
 """Lesson 8: the closed form for a linear model of normal inputs, one term at a time."""
 
-from dataclasses import replace
-
 import numpy as np
 import streamlit as st
 
@@ -14,7 +12,6 @@ from shapley_core.plots.style import input_line
 from shapley_core.results import value_table
 from shapley_core.studies.clouds import cloud_of
 from shapley_core.studies.sweeps import sweep
-from shapley_core.teaching.explorer.setting import Setting
 from shapley_core.teaching.linear_gaussian.figures import subset_bars, term_bars
 from shapley_core.teaching.linear_gaussian.gains import (
     Term,
@@ -57,8 +54,7 @@ def _indices(beta: Array, rho: float) -> Indices:
 
 
 def _open_chain(beta: Array, rho: float) -> None:
-    setting = replace(Setting.initial("linear"), beta=tuple(beta), structure="chain", rho=rho)
-    lesson.open_in_explorer(setting, "subsets")
+    lesson.open_in_explorer("linear", beta, rho, among="chain", view="subsets")
 
 
 def _terms() -> None:
@@ -243,6 +239,5 @@ def _unused() -> None:
             f"The most it gets is {most:.0%}, at ρ = ±1, where the two inputs are the same information.",
         ),
     )
-    setting = replace(Setting.initial("linear"), size=2, pair=(0, 1), beta=_UNUSED_BETA, rho=rho)
-    lesson.open_in_explorer(setting, "proportional")
+    lesson.open_in_explorer("linear", _UNUSED_BETA, rho, view="proportional")
     live.follow("rho", RHOS, charts_at)

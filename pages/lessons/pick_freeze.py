@@ -200,7 +200,7 @@ def _dependent() -> None:
             r"z_1 \mid x_2 \sim \mathrm N(\rho\,x_2,\ 1 - \rho^2)",
             rf"= \mathrm N({rho:z.2f}\,x_2,\ {correlated_sum.conditional_variance(rho):.2f})",
         )
-        lesson.open_in_explorer(correlated_sum.setting(rho))
+        lesson.open_in_explorer("linear", correlated_sum.BETA, rho)
         live.follow("rho", _RHOS[[0, -1]], _curves_at)  # Only the marker moves, and in a straight line.
 
 

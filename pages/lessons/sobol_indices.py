@@ -92,7 +92,7 @@ def _closed_and_total() -> None:
             f"The total index of {{1,2}} has {_counted(model.touching(0b0011))}: the slides leave out "
             "{1,2,3} and {1,2,4}."
         )
-        lesson.open_in_explorer(model.setting(), "subsets")
+        lesson.open_in_explorer("product", model.beta, 0, view="subsets")
 
 
 def _complement() -> None:
@@ -197,7 +197,7 @@ def _dependent() -> None:
             r"+ \frac{\mathrm E \operatorname{Var}[Y \mid x_2]}{\sigma^2}",
             f"= {first:.3f} + {result.total_order[0]:z.3f} = {number(first + result.total_order[0])}",
         )
-        lesson.open_in_explorer(correlated_sum.setting(rho))
+        lesson.open_in_explorer("linear", correlated_sum.BETA, rho)
         live.follow("rho", np.linspace(-1, 1, 51), _splits_at)
 
 

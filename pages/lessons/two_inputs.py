@@ -1,17 +1,15 @@
 """Lesson 10: the identity for two inputs, and two closed forms that follow from it."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from shapley_core.inputs.kendall import FAMILIES
+from shapley_core.inputs.families import FAMILIES
 from shapley_core.notation import pretty, signed
 from shapley_core.plots.clouds import point_cloud
 from shapley_core.plots.shares import compared_bars
 from shapley_core.plots.style import INK, KIND_COLOURS, Figure
 from shapley_core.reporting.provenance import Provenance
+from shapley_core.studies.answers import answer
 from shapley_core.studies.clouds import cloud_of
-from shapley_core.teaching.explorer.setting import Setting
 from shapley_core.teaching.shared.comparison import larger_of
 from shapley_core.teaching.shared.joint_laws import PAIR, RHOS
 from shapley_core.teaching.shared.parameter_curves import curves_against, line
@@ -31,7 +29,7 @@ _PARTS = {
 }
 _HEIGHT = 330
 _MODELS = {"product": "Y = x₁x₂ + x₁", "linear": "Y = 2x₁ + x₂", "square": "Y = x₁² + x₂"}
-_COPULAS = {family: title for family, title in FAMILIES.items() if family != "fgm"}
+_COPULAS = {key: family.title for key, family in FAMILIES.items() if family.strongest_tau == 1}
 _RUNS = {str(runs): f"{runs:,}" for runs in (2**10, 2**12, 2**14)}
 _EXPONENTIAL = r"Y = \exp(\beta_1 x_1 + \beta_2 x_2)", "Y = exp(β₁x₁ + β₂x₂)"
 _OWN_BETA = (2.0, 0.5)
@@ -67,17 +65,17 @@ def _identity() -> None:
             text.remark("The copula has the Kendall's τ of a Gaussian one with this ρ.")
 
     def charts_at(value: float) -> live.Charts:
-        case = bivariate.normal_case(model, family, value)
+        study = bivariate.normal_study(model, family, value)
         return {
-            "cuts": two_cuts(case.solve(), height=_HEIGHT),
-            "cloud": point_cloud(cloud_of(case.inputs, (0, 1), case.model), height=_HEIGHT),
+            "cuts": two_cuts(answer(study), height=_HEIGHT),
+            "cloud": point_cloud(cloud_of(study.inputs(), (0, 1), study.model()), height=_HEIGHT),
         }
 
     with right:
         chart_row(
             charts_at(rho), {"cuts": (2, "Var Y cut in both orders"), "cloud": (1, "Draws of the inputs")}
         )
-        result = bivariate.normal_case(model, family, rho).solve()
+        result = answer(bivariate.normal_study(model, family, rho))
         explained, remaining = bivariate.explained_and_left(result)
         text.verdict(
             f"Alone, x₁ explains {explained[0]:z.1%} and x₂ explains {explained[1]:z.1%}. Half of the "
@@ -104,7 +102,7 @@ def _identity() -> None:
 
 
 def _alone_answer() -> tuple[str, str]:
-    result = bivariate.normal_case("product", "gaussian", 0).solve()
+    result = answer(bivariate.normal_study("product", "gaussian", 0))
     return f"{result.shapley[1]:.2f}", (
         f"x₁ alone explains only {result.first_order[0]:.0%}. When x₂ comes second it takes the rest, and it "
         "comes second half of the time."
@@ -162,7 +160,7 @@ def _exponential() -> None:
         {"0.5": "About a half", "0.7": "About 70%", "1.0": "Nearly all"},
         _huge_answer,
     )
-    lesson.open_in_explorer(replace(Setting.initial("exponential"), beta=beta, rho=rho))
+    lesson.open_in_explorer("exponential", beta, rho)
     live.follow("rho", FINE_RHOS[::2], charts_at)
 
 
@@ -289,8 +287,7 @@ def _fgm() -> None:
         {**titles, "same": "The same: only the copula counts"},
         _marginals_answer,
     )
-    setting = replace(Setting.initial("linear"), size=2, pair=(0, 1), beta=beta, marginal=marginal)
-    lesson.open_in_explorer(replace(setting, copula="fgm", rho=bivariate.fgm_rho(theta)))
+    lesson.open_in_explorer("linear", beta, bivariate.fgm_rho(theta), copula="fgm", marginal=marginal)
     live.follow("theta", THETAS, charts_at)
 
 

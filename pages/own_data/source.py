@@ -74,8 +74,7 @@ def choose() -> Table | None:
         st.rerun()
     text.remark("Only this browser tab sees an upload. It is never saved, and a link does not carry it.")
     if address.get("table").startswith(_UPLOAD) and address.get("table") not in uploads.held:
-        stale = [key for key in address.params() if key.rstrip("0123456789") in _OF_ONE_TABLE]
-        address.amend({**dict.fromkeys(stale), "table": None, _GONE: "1"})
+        address.amend({"table": None, _GONE: "1"}, resets=_OF_ONE_TABLE)
     if address.get(_GONE):
         text.warning("This link was made with an upload, which it does not carry. Upload the table again.")
     options = {key: f"Example: {example.title}" for key, example in EXAMPLES.items()}

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from shapley_core.inputs.kendall import FAMILIES
+from shapley_core.inputs.families import FAMILIES, TITLES
 from shapley_core.models.formulas import parse_number
-from shapley_core.studies.dependence import ELLIPTICAL, Dependence, ImpossibleCorrelations, dependence_from
+from shapley_core.studies.dependence import Dependence, ImpossibleCorrelations, dependence_from
 from shapley_core.studies.pasted import pasted_matrix, with_names
 from shapley_core.studies.study import require_separate
 
@@ -17,7 +17,7 @@ from ..parts.study_fields import MAX_BLOCKS, MAX_PAIRS, block_fields, pair_keys
 from .draft import Draft, remove_button
 
 PART = "Dependence"
-_COPULAS = {"": "None"} | FAMILIES
+_COPULAS = {"": "None"} | TITLES
 _MEASURES = {"parameter": "Copula parameter", "spearman": "Spearman's ρ", "kendall": "Kendall's τ"}
 _WAYS = {"pairs": "Pairs", "matrix": "Matrix", "value": "One value"}
 _MEASURE_HELP = (
@@ -49,8 +49,8 @@ def _spec(draft: Draft, number: int, names: Sequence[str]) -> dict[str, Any] | N
             return None
         measure = draft.menu("Stated as", f"measure{number}", _MEASURES, "parameter", help=_MEASURE_HELP)
         way = draft.menu("Entered by", f"by{number}", _WAYS, "pairs")
-        df = draft.box("Degrees of freedom", f"df{number}", "4") if family == "student" else None
-    is_theta = measure == "parameter" and family not in ELLIPTICAL
+        df = draft.box("Degrees of freedom", f"df{number}", "4") if FAMILIES[family].has_df else None
+    is_theta = measure == "parameter" and not FAMILIES[family].is_elliptical
     label = "Copula parameter θ" if is_theta else _MEASURES[measure]
     stated = {"pairs": _pairs, "matrix": _matrix, "value": _one_value}[way](draft, number, names, label)
     if stated is None:

@@ -7,10 +7,11 @@ from typing import Any
 import streamlit as st
 
 from shapley_core import InputError
+from shapley_core.inputs.laws import NAMED_LAWS, NamedLaw
 from shapley_core.models.formulas import parse_number
 from shapley_core.notation import nearest_word
 from shapley_core.plots.style import input_colour
-from shapley_core.studies.laws import BOUNDS, FORMS, LISTS, Form, build_law, checked_spec
+from shapley_core.studies.law_specs import BOUNDS, LISTS, build_law, checked_spec
 from shapley_core.studies.pasted import pasted_numbers
 from shapley_core.studies.preview import Preview, preview
 from shapley_core.studies.study import require_input_names
@@ -19,13 +20,7 @@ from ..parts.study_fields import law_key
 from .draft import Draft
 
 PART = "Inputs"
-_TITLES = {key: form.title for key, form in FORMS.items()}
-_DEFAULTS = dict.fromkeys(("mean", "log_mean", "low", "location"), "0")
-_DEFAULTS |= {"mode": "0.5", "shape": "2", "alpha": "2", "beta": "2", "values": "0, 1"}
-_POSITIVE_DEFAULTS = {"lognormal": {"mean": "1", "sd": "0.5"}, "loguniform": {"low": "1", "high": "10"}}
-_WHEN_EMPTY = {"min": "none", "max": "none", "low": "0", "high": "1", "probabilities": "equal"}
-# Their own parameters already say where they end.
-_NEVER_CUT = ("uniform", "loguniform", "discrete", "constant")
+_TITLES = {key: form.title for key, form in NAMED_LAWS.items()}
 
 
 def show(draft: Draft, used: Sequence[str]) -> tuple[list[str], dict[str, dict[str, Any]]]:
@@ -61,12 +56,11 @@ def _notice_misspellings(draft: Draft, names: Sequence[str]) -> None:
 def _row(draft: Draft, name: str, position: int) -> dict[str, Any]:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"marginal-{position}"):
         # A checked name is letters, digits and inner underscores, none of which Markdown reads.
-        form = FORMS[draft.menu(name, law_key(name, "law"), _TITLES, "normal")]
-        cuts = [end for end in BOUNDS if form.law not in _NEVER_CUT or draft.get(law_key(name, end))]
-        defaults = _DEFAULTS | _POSITIVE_DEFAULTS.get(form.law, {})
-        typed = {key: draft.box(key, law_key(name, key), defaults.get(key, "1")) for key in form.required}
-        for key in (*form.optional, *cuts):
-            typed[key] = draft.box(key, law_key(name, key), placeholder=_WHEN_EMPTY[key])
+        form = NAMED_LAWS[draft.menu(name, law_key(name, "law"), _TITLES, "normal")]
+        cuts = {end: "none" for end in BOUNDS if not form.has_own_ends or draft.get(law_key(name, end))}
+        typed = {key: draft.box(key, law_key(name, key), usual) for key, usual in form.required.items()}
+        for key, when_empty in {**form.optional, **cuts}.items():
+            typed[key] = draft.box(key, law_key(name, key), placeholder=when_empty)
         try:
             spec = _spec(name, form, typed)
             st.html(_sketch(preview(build_law(name, spec)), input_colour(position)))
@@ -76,7 +70,7 @@ def _row(draft: Draft, name: str, position: int) -> dict[str, Any]:
     return spec
 
 
-def _spec(name: str, form: Form, typed: Mapping[str, str]) -> dict[str, Any]:
+def _spec(name: str, form: NamedLaw, typed: Mapping[str, str]) -> dict[str, Any]:
     spec: dict[str, Any] = {"law": form.law}
     for key, written in typed.items():
         if written.strip() or key in form.required:

@@ -10,7 +10,7 @@ from shapley_core import Indices, InputError
 from shapley_core.models.formulas import parse_number
 from shapley_core.studies.study import Study
 
-from ..parts import address, caption, downloads, frame, model_views, text, views
+from ..parts import address, caption, frame, model_views, text, views
 from . import dependence, files, formula, marginals, settings
 from .draft import Draft
 
@@ -70,8 +70,7 @@ def _wait(draft: Draft) -> None:
 
 def _answer(study: Study, omissions: Sequence[str]) -> tuple[Indices, Indices | None] | None:
     try:
-        case = study.case()
-        result = model_views.solve(case)
+        result = model_views.solve(study)
     except InputError as error:
         text.error(error)
         for omission in omissions:
@@ -79,41 +78,31 @@ def _answer(study: Study, omissions: Sequence[str]) -> tuple[Indices, Indices | 
         return None
     # As warnings of the result, they go with it into every download.
     result = replace(result, warnings=(*omissions, *result.warnings))
-    independent = model_views.solve_independent(case) if study.dependence else None
+    independent = model_views.solve_independent(study) if study.dependence else None
     caption.add(*result.notes)
     views.bars(result, independent)
-    views.headline(result, independent, case.ignored())
+    views.headline(result, independent, study.ignored())
     return result, independent
 
 
 def _views(study: Study, result: Indices, independent: Indices | None) -> None:
     def numbers() -> None:
-        title = study.title or "Shapley effects"
-        ignored = study.case().ignored()
-        downloads.numbers(
-            result,
-            title=title,
-            facts=study.facts(),
-            seed=study.seed,
-            independent=independent,
-            ignored=ignored,
-        )
+        model_views.numbers(study, result, independent, study.title or "Shapley effects")
         text.remark(f"Dependence: {study.facts()['Dependence']}.")
 
     def cloud() -> None:
         pair = next((block.pairs[0][:2] for block in study.dependence if block.pairs), None)
         first, second = map(list(study.laws).index, pair) if pair else (0, 1)
-        model_views.cloud(study.output_case(), (first, second))
+        model_views.cloud(study, (first, second))
 
     def with_subsets() -> Indices:
-        return model_views.with_subsets(study.case(), result)
+        return model_views.with_subsets(study, result)
 
     def event() -> None:
-        case = study.output_case()
         if (level := study.threshold) is None:
             # An address may give "above", as in the Explorer.
-            level = parse_number(address.get("above") or str(case.output_quantile(0.9)), "The threshold")
-        model_views.event(case, model_views.solve(case), level)
+            level = parse_number(address.get("above") or str(study.output_quantile(0.9)), "The threshold")
+        model_views.event(study, model_views.solve(replace(study, threshold=None)), level)
         text.remark(f"The threshold is set under {settings.SETTINGS}.")
 
     views.open_one(
@@ -124,6 +113,6 @@ def _views(study: Study, result: Indices, independent: Indices | None) -> None:
             "pairs": ("Pairs", lambda: views.interactions(with_subsets())),
             "proportional": ("Proportional", lambda: views.proportional(with_subsets())),
             "event": ("Event", event),
-            "convergence": ("Convergence", lambda: model_views.errors(study.case())),
+            "convergence": ("Convergence", lambda: model_views.errors(study)),
         }
     )

@@ -125,9 +125,7 @@ def update(changes: Mapping[str, str | None], *, resets: Sequence[str] = (), cle
     """
     tab: _Tab = held(_TAB)
     stale = [
-        key
-        for key in {*tab.params, *tab.controls} - {PRESENT, *changes}
-        if clear or key.rstrip("0123456789") in resets
+        key for key in {*tab.params, *tab.controls} - {PRESENT, *changes} if clear or _is_among(key, resets)
     ]
     tab.set({**dict.fromkeys(stale), **changes})
     tab.changes += 1
@@ -135,9 +133,14 @@ def update(changes: Mapping[str, str | None], *, resets: Sequence[str] = (), cle
         tab.controls.pop(key, None)
 
 
-def amend(changes: Mapping[str, str | None]) -> None:
+def _is_among(key: str, resets: Sequence[str]) -> bool:
+    return key.rstrip("0123456789") in resets
+
+
+def amend(changes: Mapping[str, str | None], *, resets: Sequence[str] = ()) -> None:
     """The page corrects its own address, and starts again if that changes it. Back gains no step."""
     tab = _tab()
+    changes = {**{key: None for key in tab.params if _is_among(key, resets)}, **changes}
     if any(tab.params.get(key) != value for key, value in changes.items()):
         tab.set(changes)
         st.query_params.from_dict(tab.params)

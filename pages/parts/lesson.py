@@ -1,11 +1,10 @@
 """The pieces that every lesson ends with."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import streamlit as st
 
 from shapley_core import InputError
-from shapley_core.teaching.explorer.setting import Setting
 
 from . import frame, link, text
 
@@ -37,7 +36,9 @@ def predict(
         st.markdown(f"{verdict} {reason}")
 
 
-def open_in_explorer(setting: Setting, view: str | None = None) -> None:
-    frame.page_link(
-        "", "Open this case in the Explorer", setting.address() | ({"view": view} if view else {})
-    )
+def open_in_explorer(function: str, beta: Iterable[float], rho: float, **others: str) -> None:
+    """By the Explorer's address, which is a promise, so that no lesson depends on how that page is built."""
+    numbers = {f"b{j}": value for j, value in enumerate(beta, 1)}
+    numbers |= {"d": len(numbers)} if numbers else {}
+    typed = {key: link.encode_number(value) for key, value in (numbers | {"rho": rho}).items()}
+    frame.page_link("", "Open this case in the Explorer", {"f": function} | typed | others)

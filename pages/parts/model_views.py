@@ -14,41 +14,42 @@ from shapley_core.plots.subsets import MAX_DRAWN_PLAYERS
 from shapley_core.reporting import narration
 from shapley_core.reporting.provenance import ESTIMATED
 from shapley_core.results import half_widths, has_value_table
-from shapley_core.studies.cases import Case
+from shapley_core.studies.answers import answer
 from shapley_core.studies.clouds import cloud_of
 from shapley_core.studies.convergence import Convergence, convergence
+from shapley_core.studies.study import Study
 
-from . import caption, chart, frame, jobs, limits, link, text, views
+from . import caption, chart, downloads, frame, jobs, limits, link, text, views
 
 CLOUD = "large-cloud"
 
 
-def solve(case: Case, label: str = "Computing the indices") -> Indices:
+def solve(study: Study, label: str = "Computing the indices", method: str = "auto") -> Indices:
     """With progress, turns and the server's cap on runs."""
-    if (case.budget or 0) > limits.current().runs:
-        raise InputError(f"This server allows {limits.current().runs:,} model runs, not {case.budget:,}.")
+    if (study.budget or 0) > limits.current().runs:
+        raise InputError(f"This server allows {limits.current().runs:,} model runs, not {study.budget:,}.")
     with jobs.turn(label) as progress:
-        return case.solve(progress)
+        return answer(study, progress, method)
 
 
-def solve_independent(case: Case) -> Indices | None:
+def solve_independent(study: Study) -> Indices | None:
     """None if the model fails without the dependence."""
     try:
-        return solve(case.independent(), "Computing without dependence")
+        return solve(replace(study, dependence=()), "Computing without dependence")
     except InputError:
         return None
 
 
-def with_subsets(case: Case, result: Indices) -> Indices:
+def with_subsets(study: Study, result: Indices) -> Indices:
     """The result if it has val(u) for every subset, or else one that does."""
     if has_value_table(result) or len(result.names) > MAX_DRAWN_PLAYERS:
         return result
-    return solve(replace(case, method="sampling", budget=256 << len(result.names)), "Sampling every subset")
+    return solve(replace(study, budget=256 << len(result.names)), "Sampling every subset", "sampling")
 
 
-def cloud(case: Case, default: tuple[int, int] = (0, 1)) -> tuple[int, int]:
+def cloud(study: Study, default: tuple[int, int] = (0, 1)) -> tuple[int, int]:
     """Any two inputs against each other. Returns the pair shown."""
-    names = case.inputs.names
+    names = tuple(study.laws)
     if len(names) < 2:
         raise InputError("A point cloud needs two inputs.")
     controls, figure = st.columns([1, 4])
@@ -57,36 +58,38 @@ def cloud(case: Case, default: tuple[int, int] = (0, 1)) -> tuple[int, int]:
             views.pick_input("Across", "x", names, default[0]),
             views.pick_input("Up", "y", names, default[1]),
         )
-    drawn = cloud_of(case.inputs, pair, case.model)
+    drawn = cloud_of(study.inputs(), pair, study.model())
     with figure:
         chart.show(clouds.point_cloud(drawn, height=400), CLOUD, "Draws of two inputs")
     text.sentence(narration.cloud_summary(drawn), ESTIMATED)
     return pair
 
 
-def groups(case: Case, result: Indices) -> None:
-    names = case.inputs.names
+def groups(study: Study, result: Indices) -> None:
+    names = tuple(study.laws)
     options = views.by_position(names)
     controls, figure = st.columns([1, 3])
     with controls:
         first = link.choices("First group", "group1", options, list(options)[:2])
         second = link.choices("Second group", "group2", options)
     members = [tuple(names[int(at) - 1] for at in group) for group in (first, second) if group]
-    named = tuple((" + ".join(map(pretty, group)), group) for group in members)
-    grouped = solve(replace(case, groups=named))
+    named = {" + ".join(map(pretty, group)): group for group in members}
+    grouped = solve(replace(study, groups=named))
     with figure:
         views.bars(grouped, key="groups")
-    text.verdict(narration.group_summary(dict(named), grouped, result), grouped)
+    text.verdict(narration.group_summary(named, grouped, result), grouped)
     frame.prose(
         "Prefer **groups** when inputs are measured or controlled together, or are so dependent that a split "
         "between them means little. A group is one player, so its share need not be the sum of its members'."
     )
 
 
-def event(case: Case, result: Indices, level: float) -> None:
+def event(study: Study, result: Indices, level: float) -> None:
     """Target Shapley effects, beside those of the output in ``result``."""
     # Most runs miss the event, so it needs more of them than the output does.
-    target = solve(replace(case.event(level), budget=case.budget or 2**20), "Computing the event's indices")
+    target = solve(
+        replace(study, threshold=level, budget=study.budget or 2**20), "Computing the event's indices"
+    )
     series = {f"Of the event Y > {level:.10g}": target.shapley, "Of Y itself": result.shapley}
     margins = half_widths(target, "shapley")
     figure = shares.compared_bars(
@@ -101,16 +104,24 @@ def event(case: Case, result: Indices, level: float) -> None:
     )
 
 
-@cached(LRUCache(32), key=lambda case, progress: case, lock=Lock())
-def _convergence(case: Case, progress: Progress) -> Convergence:
-    return convergence(case, progress)
+@cached(LRUCache(32), key=lambda study, progress: repr(study), lock=Lock())
+def _convergence(study: Study, progress: Progress) -> Convergence:
+    return convergence(study, progress)
 
 
-def errors(case: Case) -> None:
+def errors(study: Study) -> None:
     with jobs.turn("Trying every route", background=True) as progress:
-        found = _convergence(case, progress)
+        found = _convergence(study, progress)
     figure = curves.error_curves(found.curves, "Shapley RMSE", height=views.HEIGHT)
     chart.show(figure, "convergence", "Error against model runs for each route")
     text.sentence(narration.convergence_summary(found), ESTIMATED)
     for doubt in found.reference.warnings:
         text.warning(doubt)
+
+
+def numbers(study: Study, result: Indices, independent: Indices | None, title: str, **more: str) -> None:
+    """``more`` has further lines for the report, to stand under the model."""
+    facts = {"Model": ""} | more | study.facts()
+    downloads.numbers(
+        result, title=title, facts=facts, seed=study.seed, independent=independent, ignored=study.ignored()
+    )

@@ -18,6 +18,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from threadpoolctl import threadpool_limits
 
 from shapley_core.hosting import workers
+from shapley_core.studies.answers import helped_by
 from shapley_core.tables.limits import MAX_BYTES
 from shapley_core.teaching.explorer.presets import warm_caches
 
@@ -65,7 +66,7 @@ def _workshop() -> Iterator[None]:
     """The warm-up uses the workers, so it ends before they do."""
     closing = Event()
     warm_up = Thread(target=warm_caches, args=(lambda: not closing.is_set(),), daemon=True)
-    with workers.working():
+    with workers.working() as helper, helped_by(helper):
         warm_up.start()
         try:
             yield

@@ -5,7 +5,7 @@ from math import pi
 
 from shapley_core.models.formulas import inputs_in
 from shapley_core.studies.dependence import Dependence, spec_of
-from shapley_core.studies.laws import LISTS, form_of
+from shapley_core.studies.law_specs import LISTS, form_of
 from shapley_core.studies.study import Study
 
 BLANK = "blank"

@@ -8,13 +8,11 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import get_context, parent_process
 from threading import Semaphore, Thread
-from typing import TypeVar
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-Result = TypeVar("Result")
 _MOST_WORKERS = 3
-_pools: list[tuple[ProcessPoolExecutor, Semaphore]] = []
 
 
 def _start_worker() -> None:
@@ -43,28 +41,23 @@ def _deaf_children() -> Iterator[None]:
 
 
 @contextmanager
-def working() -> Iterator[None]:
-    """While this is open, `run` uses the spare cores."""
+def working() -> Iterator[Callable[[Callable[[], Any]], Any]]:
+    """Yields a function that does work on a spare core, or returns None if the queue is too long."""
     count = min(max((os.cpu_count() or 1) - 1, 1), _MOST_WORKERS)
+    places = Semaphore(3 * count)
+
+    def run(work: Callable[[], Any]) -> Any:
+        if not places.acquire(blocking=False):
+            return None
+        try:
+            return pool.submit(work).result()
+        except BrokenExecutor:
+            return None
+        finally:
+            places.release()
+
     with ProcessPoolExecutor(count, get_context("spawn"), _start_worker) as pool:
         with _deaf_children():
             for _ in range(count):
                 pool.submit(int)  # Processes start on demand, and the first student should not wait for one.
-        _pools.append((pool, Semaphore(3 * count)))
-        try:
-            yield
-        finally:
-            _pools.clear()
-
-
-def run(work: Callable[[], Result]) -> Result | None:
-    """The result from a worker, or None if there is none with a short enough queue."""
-    for pool, places in _pools:
-        if places.acquire(blocking=False):
-            try:
-                return pool.submit(work).result()
-            except BrokenExecutor:
-                return None
-            finally:
-                places.release()
-    return None
+        yield run

@@ -7,12 +7,14 @@ tails neither overflow nor round.
 
 from collections.abc import Sequence
 from functools import lru_cache, reduce
+from math import copysign, pi
 
 import numpy as np
-from scipy.special import log_ndtr, ndtri_exp
+from scipy.optimize import brentq
+from scipy.special import log_ndtr, ndtri_exp, spence
 
 from ..arrays import Array
-from .copula import Columns, Copula, Order, Reflected, checked_parameter
+from .copula import Columns, Copula, Family, Order, Reflected, checked_parameter
 
 _TINY = 1e-300
 # Closer than this to independence, θ changes no index and the formulas divide by almost 0.
@@ -239,3 +241,21 @@ class FrankCopula(_Archimedean):
 
     def _growth_bound(self, log_total: Array, depth: Array) -> Array:
         return np.asarray(np.log1p(depth * np.exp(-log_total)))
+
+
+def _frank_tau(theta: float) -> float:
+    """1 − 4 (1 − D₁(θ)) / θ with Debye's D₁, for θ > 0."""
+    if theta < 1e-2:
+        return theta / 9 - theta**3 / 900
+    gap = -np.expm1(-theta)
+    integral = pi**2 / 6 + theta * np.log(gap) - spence(gap)
+    return float(1 - 4 / theta + 4 * integral / theta**2)
+
+
+def _frank_theta(tau: float) -> float:
+    return copysign(brentq(lambda theta: _frank_tau(theta) - abs(tau), 0, 500, xtol=1e-13), tau)
+
+
+CLAYTON = Family("clayton", "Clayton", ClaytonCopula, lambda tau: 2 * tau / (1 - tau), reflects=True)
+GUMBEL = Family("gumbel", "Gumbel", GumbelCopula, lambda tau: 1 / (1 - tau), reflects=True)
+FRANK = Family("frank", "Frank", FrankCopula, _frank_theta)

@@ -4,7 +4,9 @@ Everything is in normal scores, Φ⁻¹(u). Points are passed as lists of column
 other, so on a grid the first coordinates are computed once and not at every node.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
 from numbers import Real
 from typing import TypeAlias
 
@@ -37,6 +39,28 @@ class Copula:
         A constant tells nothing about the others, so it is left out. So is any independent input.
         """
         raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Family:
+    """Copulas of one kind, as study files and pages state them. `families.FAMILIES` lists them."""
+
+    key: str
+    title: str
+    #: From the family's own parameter, followed by the degrees of freedom if it has them.
+    make: Callable[..., Copula]
+    #: The parameter that gives every pair this Kendall's τ.
+    parameter_of: Callable[[float], float]
+    #: Its parameter is a correlation, which may differ from pair to pair. Any other has one θ.
+    is_elliptical: bool = False
+    has_df: bool = False
+    is_for_pairs_only: bool = False
+    #: Its parameter gives only τ ≥ 0, and a pair gets a negative τ by reflecting one input.
+    reflects: bool = False
+    strongest_tau: Fraction = Fraction(1)
+    strongest_spearman: Fraction = Fraction(1)
+    #: Without a formula this is integrated, which needs a family that reaches τ = 1.
+    tau_from_spearman: Callable[[Array], Array] | None = None
 
 
 class Reflected(Copula):

@@ -10,8 +10,9 @@ from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from ..arrays import Array
 from ..errors import InputError
-from .copula import Columns, Copula, Order, checked_parameter
+from .copula import Columns, Copula, Family, Order, checked_parameter
 from .correlation import checked_correlation, triangular_factor
+from .kendall import rho_of
 from .tabulated import Tabulated
 
 _CACHED_ORDERS = 64
@@ -198,3 +199,13 @@ class StudentCopula(_Elliptical):
     def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], Copula]]:
         matrix = self._checked_matrix(names)[np.ix_(varying, varying)]
         return [(varying, StudentCopula(matrix, self.df))] if varying[1:] else []
+
+
+def _gaussian_tau(spearman: Array) -> Array:
+    return np.asarray(2 / np.pi * np.arcsin(np.clip(2 * np.sin(np.pi / 6 * spearman), -1, 1)))
+
+
+GAUSSIAN = Family(
+    "gaussian", "Gaussian", GaussianCopula, rho_of, is_elliptical=True, tau_from_spearman=_gaussian_tau
+)
+STUDENT = Family("student", "Student", StudentCopula, rho_of, is_elliptical=True, has_df=True)

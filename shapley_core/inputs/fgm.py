@@ -1,13 +1,14 @@
 """The Farlie–Gumbel–Morgenstern copula."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
 from ..arrays import Array
 from ..errors import InputError
-from .copula import Columns, Copula, Order, checked_parameter
+from .copula import Columns, Copula, Family, Order, checked_parameter
 
 
 class FGMCopula(Copula):
@@ -44,3 +45,15 @@ class FGMCopula(Copula):
         if len(names) != 2:
             raise InputError(f"The FGM copula joins two inputs, not {len(names)}.")
         return [(varying, self)] if varying[1:] and self.theta else []
+
+
+FGM = Family(
+    "fgm",
+    "FGM",
+    FGMCopula,
+    lambda tau: float(np.clip(tau / (2 / 9), -1, 1)),
+    is_for_pairs_only=True,
+    strongest_tau=Fraction(2, 9),
+    strongest_spearman=Fraction(1, 3),
+    tau_from_spearman=lambda spearman: 2 / 3 * spearman,
+)

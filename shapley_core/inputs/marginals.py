@@ -9,6 +9,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from cachetools import cached
 from scipy import stats
 from scipy.special import ndtr, ndtri
 
@@ -59,9 +60,9 @@ class Continuous(Marginal):
     @cached_property
     def _table(self) -> Tabulated:
         # SciPy's quantile functions take up to microseconds a point.
-        return Tabulated(self._quantiles, _TABLE_REACH)
+        return Tabulated(self.quantiles, _TABLE_REACH)
 
-    def _quantiles(self, scores: Array) -> Array:
+    def quantiles(self, scores: Array) -> Array:
         tail, is_low = ndtr(-np.abs(scores)), scores < 0
         values: Array = np.empty_like(tail)
         with np.errstate(all="ignore"):
@@ -71,6 +72,24 @@ class Continuous(Marginal):
             if lost.any():
                 values[lost] = self._upper(np.maximum(tail[lost], _NEGLIGIBLE_TAIL))
         return values
+
+
+# SciPy takes a tenth of a second over each family.
+_variable_of = cached({}, key=lambda family: family.name)(stats.make_distribution)
+
+
+class Cut(Continuous):
+    """The part of a frozen SciPy distribution between two bounds."""
+
+    def __init__(self, whole: Any, low: float, high: float) -> None:
+        self.whole, shapes = whole, parameters_of(whole)
+        scale, loc = shapes.pop("scale", 1), shapes.pop("loc", 0)
+        super().__init__(stats.truncate(_variable_of(whole.dist)(**shapes) * scale + loc, low, high))
+        # SciPy counts each tail from the whole law's end, which for a cut far out rounds to 1 on one side.
+        if whole.cdf(low) > 0.5:
+            self._lower = lambda chance: self.law.iccdf(1 - chance)
+        elif whole.sf(high) > 0.5:
+            self._upper = lambda chance: self.law.icdf(1 - chance)
 
 
 class Discrete(Marginal):
@@ -148,13 +167,18 @@ def _discrete(name: str, law: Any) -> Discrete:
     return Discrete(atoms, np.where(probabilities > _NEGLIGIBLE_TAIL**2, probabilities, 0.0))
 
 
+def parameters_of(frozen: Any) -> dict[str, Any]:
+    """A frozen SciPy distribution's arguments by name."""
+    shapes = (frozen.dist.shapes or "").replace(",", " ").split()
+    return {**dict(zip([*shapes, "loc", "scale"], frozen.args, strict=False)), **frozen.kwds}
+
+
 def _faulty_parameters(law: Any) -> str:
     if not hasattr(law, "dist"):
         needs = {stats.Normal: "sigma must be positive", stats.Uniform: "a must be below b"}
         need = next((text for kind, text in needs.items() if isinstance(law, kind)), "check their ranges")
         return f"impossible parameters for {type(law).__name__}: {need}"
-    shapes = [shape.strip() for shape in (law.dist.shapes or "").split(",") if shape]
-    given = dict(zip([*shapes, "loc", "scale"], law.args, strict=False)) | law.kwds
+    given = parameters_of(law)
     if not given.get("scale", 1) > 0:
         meaning = {"norm": " (the standard deviation)", "uniform": " (the width)"}.get(law.dist.name, "")
         return f"scale{meaning} = {given['scale']}, which must be positive"

@@ -1,15 +1,15 @@
 """How each route's error falls as it is given more model runs."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
-from ..arrays import Array, Model, Progress
+from ..arrays import Array, Progress
 from ..errors import InputError
 from ..results import Indices
 from ..routes.choice import ROUTES
-from .cases import Case
+from .answers import answer
+from .study import Study
 
 _BUDGETS = tuple(4**power for power in range(5, 9))
 _REFERENCE_FACTOR = 8
@@ -24,23 +24,20 @@ class Convergence:
     curves: dict[str, tuple[Array, Array]]
 
 
-def _as_black_box(model: Model, x: Array) -> Array:
-    return np.asarray(model(x))
-
-
-def convergence(case: Case, progress: Progress) -> Convergence:
+def convergence(study: Study, progress: Progress) -> Convergence:
     """The reference is exact where a closed form exists, and otherwise a run with a far larger budget."""
-    longest = replace(case, budget=_REFERENCE_FACTOR * _BUDGETS[-1], seed=case.seed + _SEEDS)
-    reference = longest.solve(lambda done: progress(0.3 * done))
+    longest = replace(study, budget=_REFERENCE_FACTOR * _BUDGETS[-1], seed=study.seed + _SEEDS)
+    reference = answer(longest, lambda done: progress(0.3 * done))
     curves = {}
     for step, method in enumerate(ROUTES):
         points = []
         for budget in _BUDGETS:
             progress(0.3 + 0.7 * (step + budget / _BUDGETS[-1] / 2) / len(ROUTES))
-            trial = replace(case, model=partial(_as_black_box, case.model), method=method, budget=budget)
             seeds = range(_SEEDS if ROUTES[method].is_random else 1)
             try:
-                results = [replace(trial, seed=case.seed + seed).solve_afresh() for seed in seeds]
+                results = [
+                    replace(study, budget=budget, seed=study.seed + seed).run(method=method) for seed in seeds
+                ]
             except InputError:
                 continue  # This route does not apply, or needs more runs.
             errors = np.array([result.shapley - reference.shapley for result in results])

@@ -1,6 +1,6 @@
 """One block of dependent inputs, as its author stated it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, TypeAlias
@@ -9,24 +9,14 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
-from ..inputs.archimedean import ClaytonCopula, FrankCopula, GumbelCopula
-from ..inputs.copula import Copula, Reflected, checked_parameter
+from ..inputs.copula import Copula, Family, checked_parameter
 from ..inputs.correlation import is_possible
-from ..inputs.elliptical import GaussianCopula, StudentCopula
-from ..inputs.fgm import FGMCopula
-from ..inputs.kendall import FAMILIES, copula_with_tau
+from ..inputs.families import FAMILIES, copula_with_tau, theta_of
 from ..inputs.nearest import nearest_correlation
 from . import checks
 from .measures import MEASURES, elliptical_measures, elliptical_parameters, tau_from_spearman
 
 Pair: TypeAlias = tuple[str, str, float]
-ELLIPTICAL = ("gaussian", "student")
-_BY_THETA: dict[str, Callable[[float], Copula]] = {
-    "clayton": ClaytonCopula,
-    "gumbel": GumbelCopula,
-    "frank": FrankCopula,
-    "fgm": FGMCopula,
-}
 _DECIMALS = 3
 _PAIRS_NAMED = 6
 
@@ -45,6 +35,18 @@ class Dependence:
     pairs: tuple[Pair, ...]
     df: float | None = None
 
+    @classmethod
+    def of_matrix(
+        cls, family: str, measure: str, inputs: Sequence[str], stated: float | Array, df: float | None = None
+    ) -> "Dependence":
+        """``stated`` is the matrix, or one value for every pair. Nothing is checked."""
+        matrix = np.broadcast_to(stated, (len(inputs), len(inputs)))
+        return cls(family, measure, tuple(inputs), _pairs_in(inputs, matrix), df)
+
+    @property
+    def kind(self) -> Family:
+        return FAMILIES[self.family]
+
     @property
     def common_value(self) -> float | None:
         """The value of every pair, if they all have the same."""
@@ -59,18 +61,19 @@ class Dependence:
         return matrix
 
     def copula(self) -> Copula:
-        if self.family not in ELLIPTICAL:
+        if not self.kind.is_elliptical:
             copula = self._one_parameter_copula()
             copula.parts(self.inputs, list(range(len(self.inputs))))  # It may take two inputs only.
             return copula
         parameters = self._parameters(self.matrix())
         if not is_possible(parameters):
             raise ImpossibleCorrelations(f"{self.why_impossible()} {self._offer()}")
-        return GaussianCopula(parameters) if self.df is None else StudentCopula(parameters, self.df)
+        corr = parameters if self.common_value is None else parameters[0, 1]
+        return self.kind.make(corr, *[self.df] * self.kind.has_df)
 
     def why_impossible(self) -> str:
         """Which step fails, for a block that `copula` refuses with `ImpossibleCorrelations`."""
-        stated, title = f"{MEASURES[self.measure]}s", FAMILIES[self.family]
+        stated, title = f"{MEASURES[self.measure]}s", self.kind.title
         if not is_possible(self.matrix()):
             return f"These {stated} are impossible together: no inputs can have them all."
         return (
@@ -101,9 +104,7 @@ class Dependence:
         return sorted(changes, key=lambda change: -round(abs(change[3] - change[2]), 9))
 
     def describe(self) -> str:
-        title = f"{FAMILIES[self.family]} copula" + (
-            f" with {self.df:g} degrees of freedom" if self.df else ""
-        )
+        title = f"{self.kind.title} copula" + (f" with {self.df:g} degrees of freedom" if self.df else "")
         if (value := self.common_value) is not None:
             return f"{title} on {', '.join(self.inputs)}; {MEASURES[self.measure]} {value:g}"
         listed = ", ".join(f"({first}, {second}) {value:g}" for first, second, value in self.pairs)
@@ -113,35 +114,35 @@ class Dependence:
         """The copula's own parameters, if the block was stated in another measure."""
         if self.measure == "parameter" or not self.pairs:
             return ""
-        if self.family in ELLIPTICAL:
+        if self.kind.is_elliptical:
             pairs = _pairs_in(self.inputs, self._parameters(self.matrix()))
             listed = ", ".join(
                 f"({first}, {second}) {value:.3f}" for first, second, value in pairs[:_PAIRS_NAMED]
             )
             return f"As copula parameters: {listed}{', …' if pairs[_PAIRS_NAMED:] else '.'}"
-        copula = self.copula()
-        if isinstance(copula, GaussianCopula):
+        theta, is_reflected = theta_of(self.copula())
+        if theta is None:
             return "Dependence this close to perfect is given the Gaussian copula."
-        reflection = f", with {self.inputs[1]} reflected" * isinstance(copula, Reflected)
-        upright: Any = copula.copula if isinstance(copula, Reflected) else copula
-        return f"The copula parameter is θ = {upright.theta:.4g}{reflection}."
+        return (
+            f"The copula parameter is θ = {theta:.4g}{f', with {self.inputs[1]} reflected' * is_reflected}."
+        )
 
     def _parameters(self, stated: Array) -> Array:
         return elliptical_parameters(self.family, self.measure, stated, self.df or 4)
 
     def _one_parameter_copula(self) -> Copula:
-        value, title = self.common_value, FAMILIES[self.family]
+        value, title = self.common_value, self.kind.title
         if value is None:
             raise InputError(
                 f"The {title} copula has one value for all its pairs. Give each pair a block of its own, "
                 "or choose the Gaussian or Student copula."
             )
         if self.measure == "parameter":
-            return _BY_THETA[self.family](value)
-        if self.family == "fgm" and self.measure == "spearman" and abs(value) > 1 / 3:
+            return self.kind.make(value)
+        if self.measure == "spearman" and abs(value) > float(reach := self.kind.strongest_spearman):
             raise InputError(
-                f"The FGM copula reaches only Spearman correlations from −1/3 to 1/3, not {value:g}. "
-                "Weaken the dependence or choose another copula."
+                f"The {title} copula reaches only Spearman correlations from −{reach} to {reach}, "
+                f"not {value:g}. Weaken the dependence or choose another copula."
             )
         tau = value if self.measure == "kendall" else float(tau_from_spearman(self.family, np.array(value)))
         return copula_with_tau(self.family, tau)
@@ -159,21 +160,22 @@ def dependence_from(spec: Mapping[str, Any], names: Sequence[str], label: str = 
     checks.keys(label, spec, ["copula"], ["measure", "inputs", "value", "pairs", "matrix", "df"])
     family = checks.choice(f"{label}: the copula", spec["copula"], FAMILIES)
     measure = _measure(label, spec.get("measure"))
-    if ("df" in spec) != (family == "student"):
+    if ("df" in spec) != FAMILIES[family].has_df:
         raise InputError(f"{label}: the Student copula, and no other, needs df, its degrees of freedom.")
     df = None
     if "df" in spec:
         df = checked_parameter(f"{label}: df", checks.number(f"{label}: df", spec["df"]), 1, 1e6)
     inputs, pairs = _inputs_and_pairs(label, spec, names)
     for first, second, value in pairs:
-        if abs(value) > 1 and (measure != "parameter" or family in ELLIPTICAL):
+        if abs(value) > 1 and (measure != "parameter" or FAMILIES[family].is_elliptical):
             raise InputError(
                 f"{label}: the {MEASURES[measure]} of {first} and {second} must be from −1 to 1, "
                 f"not {value:g}."
             )
     # One order and no zeros, so that a block is equal to itself however it was written.
-    as_written = Dependence(family, measure, inputs, pairs, df)
-    return replace(as_written, pairs=_pairs_in(inputs, as_written.matrix()))
+    return Dependence.of_matrix(
+        family, measure, inputs, Dependence(family, measure, inputs, pairs).matrix(), df
+    )
 
 
 def spec_of(block: Dependence) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
-import tomli_w
+import tomlkit
 
 from ..errors import InputError
 from . import checks
@@ -43,20 +43,24 @@ def read_study_or_draft(content: bytes) -> Study | dict[str, str]:
 
 def draft_text(boxes: Mapping[str, str]) -> str:
     heading = "# An unfinished study. Open it on the Own model page to go on.\n"
-    return heading + tomli_w.dumps({"format": FORMAT, "draft": boxes})
+    return heading + tomlkit.dumps({"format": FORMAT, "draft": boxes})
 
 
 def study_text(study: Study) -> str:
-    """The file's text, with one line for an input and one for a pair. tomli-w alone would give each many."""
-    lines = []
-    for key, value in document_of(study).items():
-        if isinstance(value, Mapping):
-            lines += ["", f"[{key}]", *map(_line, value.items())]
-        elif isinstance(value, list):
-            lines += [line for block in value for line in ("", f"[[{key}]]", *map(_line, block.items()))]
-        else:
-            lines.append(_line((key, value)))
-    return "\n".join(lines) + "\n"
+    """The file's text, with one line for an input and one for a pair."""
+    document = document_of(study)
+    for name, spec in document["inputs"].items():
+        document["inputs"][name] = line = tomlkit.inline_table()
+        line.update({key: _without_point(value) for key, value in spec.items()})
+    for block in document.get("dependence", ()):
+        if "pairs" in block:
+            block["pairs"] = tomlkit.item(block["pairs"]).multiline(True)
+    return tomlkit.dumps(document)
+
+
+def _without_point(value: Any) -> Any:
+    """30.0 as 30, as a person would write it."""
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
 
 
 def _document(text: str) -> dict[str, Any]:
@@ -87,20 +91,3 @@ def _faulty_line(text: str, error: ValueError) -> str:
     else:
         mend = ""
     return f" The line is {line[:100]!r}.{mend}"
-
-
-def _line(entry: tuple[str, Any]) -> str:
-    key, value = entry
-    return tomli_w.dumps({key: 0}).removesuffix("0\n") + _written(value)
-
-
-def _written(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return f"{{ {', '.join(map(_line, value.items()))} }}"
-    if isinstance(value, list | tuple):
-        if value and isinstance(value[0], list | tuple):
-            return "[\n" + "".join(f"    {_written(row)},\n" for row in value) + "]"
-        return f"[{', '.join(map(_written, value))}]"
-    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
-        value = int(value)
-    return tomli_w.dumps({"value": value}).removeprefix("value = ").removesuffix("\n")

@@ -11,7 +11,7 @@ from scipy.special import ndtr
 
 from ..arrays import Array
 from ..inputs.copula import Copula
-from ..inputs.kendall import copula_with_tau
+from ..inputs.families import FAMILIES, copula_with_tau
 
 MEASURES = {
     "spearman": "Spearman correlation",
@@ -38,10 +38,8 @@ def _tau_curve(family: str, df: float) -> CubicSpline:
 
 
 def tau_from_spearman(family: str, rho: Array, df: float = 4) -> Array:
-    if family == "gaussian":
-        return np.asarray(2 / np.pi * np.arcsin(np.clip(2 * np.sin(np.pi / 6 * rho), -1, 1)))
-    if family == "fgm":
-        return np.asarray(2 / 3 * rho)
+    if formula := FAMILIES[family].tau_from_spearman:
+        return formula(rho)
     return np.asarray(np.sign(rho) * np.clip(_tau_curve(family, df)(np.sqrt(1 - np.abs(rho))), 0, 1))
 
 

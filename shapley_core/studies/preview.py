@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from scipy.special import ndtri
 
 from ..arrays import Array
 from ..inputs.marginals import Continuous, Discrete, Marginal
@@ -25,7 +26,7 @@ def preview(marginal: Marginal) -> Preview:
         if isinstance(marginal, Discrete):
             return _spikes(marginal.atoms, marginal.probabilities)
         assert isinstance(marginal, Continuous)
-        low, high = marginal.law.ppf(np.array([0.002, 0.998]))
+        low, high = marginal.quantiles(ndtri([0.002, 0.998]))
         x = np.linspace(0, 1, 49)
         density = np.nan_to_num(marginal.law.pdf(low + (high - low) * x))
         # A density that is infinite at an end would flatten all the rest.

@@ -2,31 +2,37 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
+from ..analysis import analyze
 from ..arrays import Progress
 from ..errors import InputError
 from ..inputs.copula import Copula
 from ..inputs.groups import players_of
 from ..inputs.joint import MAX_INPUTS, Inputs
-from ..models.formulas import parse_formula
+from ..models.event import Event
+from ..models.formulas import Formula, parse_formula
 from ..models.formulas.tokens import is_name, plain
-from ..results import Indices
+from ..results import Indices, as_event
 from . import checks
-from .cases import Case
 from .dependence import Dependence, dependence_from, spec_of
-from .laws import build_law, checked_spec, describe_law
+from .law_specs import build_law, checked_spec, describe_law
 
 #: Raised only when a file of the new kind would be misread by an older release.
 FORMAT = 1
 MAX_BUDGET = 2**26
 MAX_SEED = 2**63 - 1
 MAX_NAME_LENGTH = 60
+# A sweep asks for the same one at every point.
+_parsed = lru_cache(maxsize=64)(parse_formula)
 
 
 @dataclass(frozen=True)
 class Study:
-    """Everything needed to repeat an analysis. ``laws`` maps each input to its spec, in the inputs' order.
+    """A question, and all that its answer depends on. ``laws`` has each input's spec, in their order.
 
     With a ``threshold``, what is analysed is the event that the formula exceeds it.
     """
@@ -49,17 +55,34 @@ class Study:
                 raise InputError(f"Dependence block {number}: {error}") from None
         return Inputs({name: build_law(name, spec) for name, spec in self.laws.items()}, copulas)
 
-    def output_case(self) -> Case:
-        """The question about the formula's value, whether or not there is a threshold."""
-        key = (self.formula, repr(self.laws), self.dependence)
-        formula = parse_formula(self.formula, list(self.laws))
-        return Case(key, formula, self.inputs(), self.budget, self.seed, tuple(self.groups.items()))
+    def model(self) -> Formula:
+        """The formula, whether or not there is a threshold."""
+        return _parsed(self.formula, tuple(self.laws))
 
-    def case(self) -> Case:
-        return self.output_case() if self.threshold is None else self.output_case().event(self.threshold)
+    def run(self, progress: Progress | None = None, method: str = "auto") -> Indices:
+        model = self.model() if self.threshold is None else Event(self.model(), self.threshold)
+        result = analyze(
+            model,
+            self.inputs(),
+            method=method,
+            budget=self.budget,
+            groups=self.groups,
+            rng=self.seed,
+            progress=progress,
+        )
+        return result if self.threshold is None else as_event(result, self.threshold)
 
-    def run(self, progress: Progress | None = None) -> Indices:
-        return self.case().solve_afresh(progress)
+    def ignored(self) -> set[str]:
+        """The inputs and groups that the formula is known not to read."""
+        inputs = self.model().ignored()
+        groups = {group for group, inside in self.groups.items() if inputs.issuperset(inside)}
+        return (inputs - set(self.groups)) | groups
+
+    def output_quantile(self, probability: float) -> float:
+        """A rough quantile of the formula's value, to three significant digits of its spread."""
+        outputs = self.model()(self.inputs().sample(4096).to_numpy())
+        low, quantile, high = np.nanquantile(outputs, [0.1, probability, 0.9])
+        return round(float(quantile), 2 - int(np.floor(np.log10(high - low or 1))))
 
     def in_words(self) -> str:
         """The model and its dependence, short enough to stand under a figure."""

@@ -10,7 +10,7 @@ from statsmodels.distributions.copula import api as peer
 
 import shapley_core as sc
 from benchmarks.references import named
-from shapley_core.inputs.kendall import FAMILIES, copula_with_tau
+from shapley_core.inputs.families import FAMILIES, copula_with_tau
 from shapley_core.inputs.marginals import as_marginal
 
 CORR = np.array([[1, 0.6, -0.3], [0.6, 1, 0.2], [-0.3, 0.2, 1]])

@@ -14,13 +14,13 @@ from shapley_core.teaching.explorer.variations import rho_sweep
 
 
 def solved(function, **changes):
-    return replace(Setting.initial(function), **changes).case().solve()
+    return replace(Setting.initial(function), **changes).study().run()
 
 
 @pytest.mark.parametrize("function", CATALOGUE)
 def test_every_entry_opens_without_doubt_and_its_snippet_reproduces_it(function):
     setting, printed = Setting.initial(function), []
-    result = setting.case().solve()
+    result = setting.study().run()
     assert result.shapley.sum() == pytest.approx(1) and not result.warnings
     namespace = {"print": printed.append}
     exec(python_snippet(setting), namespace)
@@ -32,7 +32,7 @@ def test_every_entry_opens_without_doubt_and_its_snippet_reproduces_it(function)
 def test_the_snippet_of_every_copula(copula):
     setting, namespace = replace(Setting.initial("product"), copula=copula, rho=-0.3), {"print": id}
     exec(python_snippet(setting), namespace)
-    assert_allclose(namespace["result"].shapley, setting.case().solve().shapley, atol=1e-12)
+    assert_allclose(namespace["result"].shapley, setting.study().run().shapley, atol=1e-12)
 
 
 def test_published_values():
@@ -47,7 +47,7 @@ def test_published_values():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_flood_from_500_runs(seed):
-    result = replace(Setting.initial("flood").case(), budget=500, seed=seed).solve()
+    result = replace(Setting.initial("flood").study(), budget=500, seed=seed).run()
     assert result.evaluations <= 500
     assert_allclose(result.shapley, FLOOD_SHAPLEY, atol=0.005)
 
@@ -56,15 +56,15 @@ def test_the_physical_formulas_at_one_point():
     rw, r, tu, hu, tl, hl, length, kw = point = [0.1, 2000, 90_000, 1050, 90, 760, 1400, 11_000]
     g = np.log(r / rw)
     flow = 2 * np.pi * tu * (hu - hl) / (g * (1 + 2 * length * tu / (g * rw**2 * kw) + tu / tl))
-    assert Setting.initial("borehole").case().model([point]) == pytest.approx(flow)
+    assert Setting.initial("borehole").study().model()([point]) == pytest.approx(flow)
     sw, wfw, a, sweep, q, taper, tc, nz, wdg, wp = point = [175, 260, 8, 5, 30, 0.7, 0.1, 4, 2000, 0.05]
     cos = np.cos(np.radians(sweep))
     factors = np.array([sw, wfw, a / cos**2, q, taper, 100 * tc / cos, nz * wdg])
     weight = 0.036 * np.prod(factors ** [0.758, 0.0035, 0.6, 0.006, 0.04, -0.3, 0.49]) + sw * wp
-    assert Setting.initial("wing").case().model([point]) == pytest.approx(weight)
+    assert Setting.initial("wing").study().model()([point]) == pytest.approx(weight)
     fx, fy, e, w, t, length = point = [550, 450, 2e11, 0.06, 0.1, 4]
     tip = 4 * length**3 / (e * w * t) * np.hypot(fx / w**2, fy / t**2)
-    assert Setting.initial("cantilever").case().model([point]) == pytest.approx(tip)
+    assert Setting.initial("cantilever").study().model()([point]) == pytest.approx(tip)
 
 
 @pytest.mark.parametrize("function", ["linear", "portfolio", "cantilever"])
@@ -74,7 +74,7 @@ def test_both_ends_of_rho_work_in_every_structure(function, copula):
     for structure in setting.structures():
         shaped = replace(setting, structure=structure)
         for rho in shaped.rho_range()[:2]:
-            result = replace(replace(shaped, rho=rho).case(), budget=4096).solve()
+            result = replace(replace(shaped, rho=rho).study(), budget=4096).run()
             assert result.shapley.sum() == pytest.approx(1)
 
 

@@ -83,12 +83,11 @@ def test_the_explorer_opens_its_own_case_as_your_own_model(query):
 
 
 @pytest.mark.parametrize("function", CATALOGUE)
-def test_a_setting_and_its_study_have_one_model_and_one_law(function):
+def test_a_study_rounded_for_editing_keeps_its_law(function):
     for copula in COPULAS:
         usual = replace(Setting.initial(function), copula=copula, rho=0.25, df=6)
         for structure in usual.structures():
             setting = replace(usual, structure=structure)
-            cases = setting.case(), setting.study().case()
-            ours, theirs = (case.inputs.sample(8).to_numpy() for case in cases)
+            studies = setting.study(), setting.study(to_edit=True)
+            ours, theirs = (study.inputs().sample(8).to_numpy() for study in studies)
             assert (abs(theirs - ours) <= 1e-4 * ours.std(axis=0)).all()
-            assert cases[1].model(ours) == pytest.approx(cases[0].model(ours))

@@ -8,10 +8,10 @@ from pages.own_model import files
 from pages.parts.study_fields import fields_of, typed
 from shapley_core import InputError
 from shapley_core.hosting.launch import WORKSHOP_VARIABLE
+from shapley_core.inputs.laws import NAMED_LAWS
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.models.formulas import parse_number
 from shapley_core.studies.files import draft_text, read_study, read_study_or_draft, study_text
-from shapley_core.studies.laws import FORMS
 from shapley_core.studies.starts import catalogue_study
 from tests.driving import charts, control, messages, open_app, rerun
 
@@ -100,12 +100,12 @@ def test_e_is_an_input_unless_one_says_otherwise():
 
 
 def test_every_law_starts_with_valid_parameters_and_a_preview():
-    laws = {f"x{number}.law": law for number, law in enumerate(FORMS)}
+    laws = {f"x{number}.law": law for number, law in enumerate(NAMED_LAWS)}
     app = open_page(
-        {"formula": " + ".join(f"x{number}" for number in range(len(FORMS))), "seed": "?", **laws}
+        {"formula": " + ".join(f"x{number}" for number in range(len(NAMED_LAWS))), "seed": "?", **laws}
     )
     assert messages(app, "error") == ["The seed must be a finite number, not '?'."]
-    assert sum("Shape of the law" in element.proto.body for element in app.get("html")) == len(FORMS)
+    assert sum("Shape of the law" in element.proto.body for element in app.get("html")) == len(NAMED_LAWS)
 
 
 @pytest.mark.parametrize(

@@ -141,7 +141,7 @@ def test_every_download_of_an_event_names_it_and_its_probability(offered):
 def test_every_route_finds_an_event_s_probability(method, size):
     setting = replace(Setting.initial("linear"), size=size, beta=(1,) * size, pair=(0, 1), rho=0.0)
     # The sum has sd √size, and a normal is below −1 sd with probability 0.1587.
-    result = replace(setting.case().event(-(size**0.5)), method=method, budget=2**15).solve()
+    result = replace(setting.study(), threshold=-(size**0.5), budget=2**15).run(method=method)
     assert float(result.notes[0].split()[-1].rstrip(".")) == pytest.approx(0.8413, abs=0.02)
 
 

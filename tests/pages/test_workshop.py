@@ -12,6 +12,7 @@ from pages.parts import limits, share
 from pages.parts.turns import Turns
 from shapley_core import InputError
 from shapley_core.hosting import launch, workers
+from shapley_core.studies.answers import answer, helped_by
 from shapley_core.teaching.explorer.setting import Setting
 from tests.driving import ROOT, messages, open_app, rerun
 
@@ -109,10 +110,9 @@ def test_jobs_take_turns_and_are_told_so():
 
 
 def test_a_worker_gives_the_same_numbers_and_refusals():
-    case = replace(Setting.initial("flood"), effort="light").case()
-    assert workers.run(case.solve_afresh) is None
-    with workers.working():
-        assert workers.run(os.getpid) != os.getpid()
-        assert_allclose(workers.run(case.solve_afresh).shapley, case.solve_afresh().shapley, atol=1e-12)
-        with pytest.raises(InputError, match="too small"):
-            workers.run(replace(case, budget=1).solve_afresh)
+    study = replace(Setting.initial("flood"), effort="light").study()
+    with workers.working() as run:
+        assert run(os.getpid) != os.getpid()
+        assert_allclose(run(study.run).shapley, study.run().shapley, atol=1e-12)
+        with helped_by(run), pytest.raises(InputError, match="too small"):
+            answer(replace(study, budget=1))

@@ -42,7 +42,7 @@ def test_spearman_agrees_with_the_integral_of_the_distribution_function(family, 
 
 
 def test_student_spearman_agrees_with_the_formula_for_normal_mixtures():
-    parameter = block("student", "spearman", inputs=["a", "b"], value=0.6).copula().corr[0, 1]
+    parameter = block("student", "spearman", inputs=["a", "b"], value=0.6).copula().corr
     shared, first, second = 1 / stats.chi2(3).ppf(stats.qmc.Sobol(3, rng=0).random(2**14)).T
     angles = np.arcsin(parameter * shared / np.sqrt((shared + first) * (shared + second)))
     assert 6 / np.pi * angles.mean() == pytest.approx(0.6, abs=1e-4)
@@ -60,7 +60,7 @@ def test_draws_have_the_stated_negative_rank_correlation(family, measure, statis
 
 @pytest.mark.parametrize("measure", ["spearman", "kendall", "parameter"])
 def test_twins_stay_twins(measure):
-    assert block("gaussian", measure, pairs=[["a", "b", -1]]).copula().corr[0, 1] == -1
+    assert block("gaussian", measure, pairs=[["a", "b", -1]]).copula().corr == -1
 
 
 def test_pairs_a_matrix_and_one_value_are_the_same_block():

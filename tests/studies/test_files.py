@@ -80,6 +80,7 @@ def test_a_saved_study_loads_as_itself(content):
 def test_a_saved_study_is_as_short_as_one_written_by_hand():
     by_hand = [line.split("#")[0].strip() for line in FLOOD.decode().splitlines()[2:]]
     saved = [line.strip() for line in study_text(read_study(FLOOD)).splitlines()]
+    by_hand = [line.replace("{ ", "{").replace(" }", "}") for line in by_hand]
     assert saved == [*by_hand, "", "[run]", "seed = 0"]
 
 

@@ -7,7 +7,7 @@ import pytest
 from scipy.special import ndtr
 
 from shapley_core import InputError
-from shapley_core.studies.laws import build_law, checked_spec, describe_law
+from shapley_core.studies.law_specs import build_law, checked_spec, describe_law
 
 SCORES = np.linspace(-8, 8, 16_000)
 WEIGHTS = np.exp(-(SCORES**2) / 2)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from shapley_core.studies.laws import build_law
+from shapley_core.studies.law_specs import build_law
 from shapley_core.studies.preview import preview
 
 

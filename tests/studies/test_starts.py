@@ -9,9 +9,8 @@ from shapley_core.studies.starts import catalogue_study
 def test_a_catalogue_study_has_the_entrys_function_and_correlations(key):
     entry = CATALOGUE[key]
     study = catalogue_study(entry)
-    case = study.case()
-    points = case.inputs.sample(20).to_numpy()
-    assert case.model(points) == pytest.approx(
+    points = study.inputs().sample(20).to_numpy()
+    assert study.model()(points) == pytest.approx(
         parse_formula(entry.formula(), list(entry.marginal_specs()))(points)
     )
     (block,) = study.dependence

@@ -14,7 +14,7 @@ def test_linear_effects_do_not_depend_on_the_unit(unit, spread):
     expected = np.array([2 * 30, 8 * spread, 20]) ** 2
     assert model.effects == pytest.approx(expected)
     assert model.indices().shapley == pytest.approx(expected / expected.sum())
-    assert model.setting().case().solve().shapley == pytest.approx(expected / expected.sum())
+    assert (10 * model.standard_beta()) ** 2 == pytest.approx(expected)
 
 
 def test_coefficients_do():

@@ -68,4 +68,3 @@ def test_under_dependence_only_conditional_draws_are_right(rho):
     assert exact == pytest.approx(np.array([(1 + 2 * rho) ** 2, 1 - rho**2]) / variance)
     assert plain == pytest.approx(np.array([1 + 2 * rho, 1]) / variance, abs=5e-3)
     assert conditional == pytest.approx(exact, abs=5e-3)
-    assert correlated_sum.setting(rho).case().solve().first_order[1] == pytest.approx(exact[0])

@@ -53,11 +53,6 @@ def test_equal_parts_are_the_shapley_effects_and_lie_in_the_bracket():
     assert (result.shapley < (result.first_order + result.total_order) / 2).all()
 
 
-def test_the_explorer_finds_the_same_effects():
-    model = ProductModel((2, 1, 0.8))
-    assert model.setting().case().solve().shapley == pytest.approx(model.indices().shapley, abs=1e-4)
-
-
 def test_a_constant_output_is_explained():
     with pytest.raises(InputError, match="constant"):
         ProductModel((0, 0, 0))

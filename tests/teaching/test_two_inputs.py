@@ -10,7 +10,7 @@ from shapley_core.teaching.two_inputs import bivariate, exponential_pair
 
 
 def test_both_forms_of_the_identity():
-    result = bivariate.normal_case("product", "student", 0.5).solve()
+    result = bivariate.normal_study("product", "student", 0.5).run()
     explained, left = bivariate.explained_and_left(result)
     assert_allclose([explained, left], [[0.596892, 0.309485], [0.403108, 0.690515]], atol=1e-4)
     assert_allclose([1 + explained[0] - explained[1], 1 + left[1] - left[0]], 2 * 0.643703, atol=1e-4)

@@ -8,6 +8,7 @@ from math import sqrt
 
 from ...errors import InputError
 from ...models.catalogue import CATALOGUE
+from ...studies.answers import answer
 from .setting import Setting
 from .variations import rho_sweep
 
@@ -29,7 +30,7 @@ def warm_caches(is_wanted: Callable[[], bool]) -> None:
     settings = [replace(s, effort="light") for s in (*PRESETS.values(), *map(Setting.initial, CATALOGUE))]
     for setting in takewhile(lambda _: is_wanted(), settings):
         with suppress(InputError):
-            setting.case().solve()
-            setting.independent().case().solve()
+            answer(setting.study())
+            answer(setting.independent().study())
     for setting in takewhile(lambda _: is_wanted(), settings):
         rho_sweep(setting)

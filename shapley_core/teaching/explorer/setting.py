@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from math import ceil, floor
 from typing import Any
 
@@ -10,23 +10,19 @@ import numpy as np
 
 from ...arrays import Array
 from ...errors import InputError
-from ...inputs.copula import Copula, Reflected, checked_parameter
-from ...inputs.elliptical import GaussianCopula, StudentCopula
-from ...inputs.joint import Inputs
-from ...inputs.kendall import FAMILIES, FGM_RHO_LIMIT, copula_with_tau, tau_of
-from ...inputs.marginals import Marginal
+from ...inputs.copula import Family, checked_parameter
+from ...inputs.families import FAMILIES, TITLES, copula_with_tau, strongest_rho, theta_of
+from ...inputs.kendall import tau_of
 from ...inputs.seeds import MAX_CONTROL_SEED
 from ...models.catalogue import CATALOGUE
 from ...models.catalogue.entry import Entry
-from ...models.formulas import parse_formula
 from ...notation import listing, signed
-from ...studies.cases import Case
-from ...studies.dependence import Dependence, dependence_from
-from ...studies.laws import build_law, checked_spec, describe_law
+from ...studies.dependence import Dependence
+from ...studies.law_specs import checked_spec
 from ...studies.starts import without_unit_factors
 from ...studies.study import Study
 
-COPULAS = {"independent": "Independent", **FAMILIES}
+COPULAS = {"independent": "Independent", **TITLES}
 STRUCTURES = {"pair": "A pair", "all": "All", "chain": "A chain", "published": "As published"}
 _STRUCTURES_IN_WORDS = {
     "all": "between all inputs",
@@ -35,17 +31,12 @@ _STRUCTURES_IN_WORDS = {
 }
 EFFORTS = {"light": 2**16, "live": None, "more": 2**20, "most": 2**23}
 DF_RANGE = (1, 100)
-_ELLIPTICAL = ("independent", "gaussian", "student")
-
-
-# A sweep asks for the same ones at every point.
-_model = lru_cache(maxsize=64)(parse_formula)
 
 
 @cache
-def _marginals(function: str, size: int, marginal: str) -> dict[str, Marginal]:
+def _laws(function: str, size: int, marginal: str) -> dict[str, dict[str, Any]]:
     specs = CATALOGUE[function].marginal_specs(size, marginal)
-    return {name: build_law(name, spec) for name, spec in specs.items()}
+    return {name: checked_spec(name, spec) for name, spec in specs.items()}
 
 
 def pair_id(pair: tuple[int, int]) -> str:
@@ -84,6 +75,11 @@ class Setting:
     def entry(self) -> Entry:
         return CATALOGUE[self.function]
 
+    @property
+    def family(self) -> Family:
+        """Independence is the Gaussian copula with no correlation."""
+        return FAMILIES.get(self.copula, FAMILIES["gaussian"])
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(self.entry.marginal_specs(self.size, self.marginal))
@@ -92,10 +88,10 @@ class Setting:
         """The structures that this copula can take on these inputs."""
         published = self.entry.published
         in_pairs = len({name for pair in published for name in pair}) == 2 * len(published)
-        is_elliptical = self.copula in _ELLIPTICAL
+        is_elliptical = self.family.is_elliptical
         offered = {
             "pair": True,
-            "all": self.size > 2 and self.copula != "fgm",
+            "all": self.size > 2 and not self.family.is_for_pairs_only,
             "chain": self.size > 2 and is_elliptical,
             "published": bool(published) and (in_pairs or is_elliptical),
         }
@@ -108,10 +104,10 @@ class Setting:
 
     def rho_range(self) -> tuple[float, float, str]:
         """The ends of ρ, to two decimals, and why they are not ±1."""
-        if self.copula == "fgm":
-            limit = floor(100 * FGM_RHO_LIMIT) / 100
-            return -limit, limit, f"The FGM copula reaches only |ρ| ≤ {FGM_RHO_LIMIT:.3f}."
-        if self.structure == "all" and self.copula not in _ELLIPTICAL:
+        if (reach := strongest_rho(self.family.key)) < 1:
+            limit = floor(100 * reach) / 100
+            return -limit, limit, f"The {self.family.title} copula reaches only |ρ| ≤ {reach:.3f}."
+        if self.structure == "all" and not self.family.is_elliptical:
             return 0.0, 1.0, f"Among three or more inputs, the {COPULAS[self.copula]} copula needs ρ ≥ 0."
         if self.structure in ("all", "published"):
             spectrum = np.linalg.eigvalsh(self._correlations(1.0) - np.eye(self.size))
@@ -121,9 +117,9 @@ class Setting:
         return -1.0, 1.0, ""
 
     def nearest_rho(self, rho: float) -> float:
-        """FGM goes a little past the two decimals of `rho_range`, so that a link can give θ = ±1."""
+        """A family may go past the two decimals of `rho_range` to its limit, so that a link can give that."""
         low, high, _ = self.rho_range()
-        return rho if self.copula == "fgm" and abs(rho) <= FGM_RHO_LIMIT else min(max(rho, low), high)
+        return rho if abs(rho) <= strongest_rho(self.family.key) < 1 else min(max(rho, low), high)
 
     def _correlations(self, rho: float) -> Array:
         distance = np.abs(np.subtract.outer(range(self.size), range(self.size)))
@@ -154,32 +150,20 @@ class Setting:
                 return {(self.names[i], self.names[j]): self.rho * ratio for (i, j), ratio in pairs.items()}
         return {tuple(self.names[at] for at in joined): self._correlations(self.rho)[np.ix_(joined, joined)]}
 
-    def copulas(self) -> dict[tuple[str, ...], Copula]:
-        return {names: self._matched(rho) for names, rho in self._blocks().items()}
+    def _stated(self, names: tuple[str, ...], rho: float | Array, to_edit: bool) -> Dependence:
+        df = float(self.df) if self.family.has_df else None
+        if self.family.is_elliptical:
+            return Dependence.of_matrix(self.copula, "parameter", names, np.round(rho, 12), df)
+        # Six decimals can be read in a box, and move no share by more than 1e-5.
+        tau = round(tau_of(float(rho)), 6) if to_edit else tau_of(float(rho))
+        return Dependence.of_matrix(self.copula, "kendall", names, tau, df)
 
-    def _matched(self, rho: float | Array) -> Copula:
-        if self.copula in _ELLIPTICAL:
-            rho = np.round(rho, 12)
-            return StudentCopula(rho, self.df) if self.copula == "student" else GaussianCopula(rho)
-        return copula_with_tau(self.copula, tau_of(float(rho)))
-
-    def _stated(self, names: tuple[str, ...], rho: float | Array) -> Dependence:
-        spec: dict[str, Any] = {"copula": self.copula, "inputs": names, "measure": "parameter"}
-        spec |= {"df": self.df} if self.copula == "student" else {}
-        if self.copula not in _ELLIPTICAL:
-            # Six decimals can be read in a box, and move no share by more than 1e-5.
-            spec |= {"measure": "kendall", "value": round(tau_of(float(rho)), 6)}
-        else:
-            spec["matrix" if np.ndim(rho) else "value"] = np.round(rho, 12).tolist()
-        return dependence_from(spec, self.names)
-
-    def study(self) -> Study:
-        """The same question, in the form that Own model edits and a file holds."""
-        specs = self.entry.marginal_specs(self.size, self.marginal)
+    def study(self, *, to_edit: bool = False) -> Study:
+        """The question that these controls ask. ``to_edit`` rounds it for the boxes of Own model."""
         return Study(
             formula=without_unit_factors(self.entry.formula(self.beta)),
-            laws={name: checked_spec(name, spec) for name, spec in specs.items()},
-            dependence=tuple(self._stated(names, rho) for names, rho in self._blocks().items()),
+            laws=_laws(self.function, self.size, self.marginal),
+            dependence=tuple(self._stated(names, rho, to_edit) for names, rho in self._blocks().items()),
             budget=self.budget,
             seed=self.seed,
             title=self.entry.title,
@@ -191,13 +175,6 @@ class Setting:
         is_fitted = self.size > 3 and self.copula in ("independent", "gaussian") and not self.entry.has_kinks
         return 2**10 if self.effort == "light" and is_fitted else EFFORTS[self.effort]
 
-    def inputs(self) -> Inputs:
-        return Inputs(_marginals(self.function, self.size, self.marginal), self.copulas())
-
-    def case(self) -> Case:
-        model = _model(self.entry.formula(self.beta), self.names)
-        return Case(self, model, self.inputs(), self.budget, self.seed)
-
     def independent(self) -> "Setting":
         """One setting, and so one remembered result, whatever the dependence was."""
         return replace(self, copula="independent", structure="pair", pair=(0, 1), rho=0.0, df=4)
@@ -207,13 +184,12 @@ class Setting:
 
     def dependence_in_words(self) -> str:
         """Kendall's τ, and the copula's own parameter where that is not ρ."""
-        copula = self._matched(self.rho)
-        upright = copula.copula if isinstance(copula, Reflected) else copula
+        theta, is_reflected = theta_of(copula_with_tau(self.copula, tau_of(self.rho), self.df))
         words = f"Kendall's τ = {signed(tau_of(self.rho))}"
-        if hasattr(upright, "theta"):
-            return f"{words}, θ = {signed(upright.theta)}{', one input reflected' * (upright is not copula)}."
+        if theta is not None:
+            return f"{words}, θ = {signed(theta)}{', one input reflected' * is_reflected}."
         return (
-            f"{words}; {'ρ is the copula parameter' if self.copula in _ELLIPTICAL else 'θ is at its limit'}."
+            f"{words}; {'ρ is the copula parameter' if self.family.is_elliptical else 'θ is at its limit'}."
         )
 
     def in_words(self, *, with_copula: bool = True) -> str:
@@ -224,7 +200,7 @@ class Setting:
         if self.copula == "independent" and with_copula:
             parts.append("independent inputs")
         else:
-            freedom = f" with {self.df:.10g} df" * (self.copula == "student")
+            freedom = f" with {self.df:.10g} df" * self.family.has_df
             parts += [f"{COPULAS[self.copula]} copula{freedom}"] * with_copula
             pair = f"between {listing([self.names[at] for at in self.pair])}"
             parts.append(f"ρ = {self.rho:z.10g} {_STRUCTURES_IN_WORDS.get(self.structure, pair)}")
@@ -232,15 +208,8 @@ class Setting:
         parts += [f"seed {self.seed}"] * bool(self.seed)
         return f"{', '.join(parts)}.".replace("-", "−")
 
-    def facts(self) -> dict[str, str]:
-        """The setting, line by line, for a report."""
-        specs = self.entry.marginal_specs(self.size, self.marginal)
-        return {
-            "Model": self.entry.formula(self.beta),
-            "Source": self.entry.source,
-            **{f"Input {name}": describe_law(checked_spec(name, spec)) for name, spec in specs.items()},
-            **{f"Copula of {', '.join(names)}": repr(copula) for names, copula in self.copulas().items()},
-        }
+    def caption(self, *, with_copula: bool = True) -> tuple[str, str]:
+        return self.in_words(with_copula=with_copula), f"Y = {self.entry.formula(self.beta)}"
 
     def address(self) -> dict[str, str]:
         """The parameters that open this setting in the Explorer."""
@@ -252,7 +221,7 @@ class Setting:
             "copula": self.copula,
             **({"among": self.structure, "pair": pair_id(self.pair)} if self.size > 2 else {}),
             "rho": f"{self.rho:z.10g}",
-            **({"df": f"{self.df:.10g}"} if self.copula == "student" else {}),
+            **({"df": f"{self.df:.10g}"} if self.family.has_df else {}),
         }
 
     def to_text(self) -> str:

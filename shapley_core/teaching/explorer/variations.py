@@ -12,6 +12,7 @@ from ...arrays import Array, Progress
 from ...errors import InputError
 from ...results import Indices
 from ...routes.choice import ROUTES
+from ...studies.answers import answer
 from ...studies.clouds import Cloud, cloud_of
 from ...studies.sweeps import Sweep, sweep
 from .setting import COPULAS, Setting
@@ -28,7 +29,7 @@ def _sweep(
     if progress is not None:
         progress(0)
     try:
-        method = replace(vary(float(values[len(values) * 2 // 3])), effort="light").case().solve().method
+        method = answer(replace(vary(float(values[len(values) * 2 // 3])), effort="light").study()).method
     except InputError:
         method = "orderings"
     if setting.size <= 3 and method != "closed form":
@@ -36,11 +37,11 @@ def _sweep(
     budget = ROUTES[method].curve_budget // (8 if setting.size == 2 else 1) if method in ROUTES else 0
 
     def solve(value: float) -> Indices:
-        case = replace(vary(value), effort="light").case()
+        study = replace(vary(value), effort="light").study()
         try:
-            return replace(case, method=method, budget=budget).solve()
+            return answer(replace(study, budget=budget), method=method)
         except InputError:
-            return case.solve()  # At an end of the range the route may not apply.
+            return answer(study)  # At an end of the range the route may not apply.
 
     return sweep(solve, values, progress)
 
@@ -68,7 +69,7 @@ def pair_cloud(setting: Setting, pair: tuple[int, int]) -> Cloud:
 
 @lru_cache(maxsize=2048)
 def _pair_cloud(setting: Setting, pair: tuple[int, int]) -> Cloud:
-    return cloud_of(setting.inputs(), pair)
+    return cloud_of(setting.study().inputs(), pair)
 
 
 def under_every_copula(setting: Setting) -> tuple[dict[str, Setting], list[str]]:

@@ -1,13 +1,12 @@
 """A linear model of a house's price, in thousands of dollars, with its distance from town in any unit."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Array
 from ...results import Indices
 from ...routes.closed_forms import linear_gaussian
-from ..explorer.setting import Setting
 
 NAMES = ("area", "distance", "age")
 KILOMETRES_IN = {"m": 0.001, "km": 1.0, "mile": 1.609344}
@@ -37,6 +36,6 @@ class PriceModel:
     def indices(self) -> Indices:
         return linear_gaussian(self.beta, np.diag(self.sd**2))
 
-    def setting(self) -> Setting:
-        """The same shares, from standard inputs and a price in tens of thousands."""
-        return replace(Setting.initial("linear"), beta=tuple(self.beta * self.sd / 10), rho=0.0)
+    def standard_beta(self) -> Array:
+        """Coefficients that give the same shares with standard inputs, for a price in tens of thousands."""
+        return np.asarray(self.beta * self.sd / 10)

@@ -8,6 +8,7 @@ import numpy as np
 from ... import games
 from ...arrays import Array
 from ...errors import InputError
+from ...models.formulas import parse_number
 from ...notation import listing
 
 PLAYERS = "ABCD"
@@ -29,8 +30,8 @@ def coalition_mask(coalition: str) -> int:
 
 def _worth(written: str) -> float:
     try:
-        return float(written.replace("−", "-"))
-    except ValueError:
+        return parse_number(written, "A worth")
+    except InputError:
         return np.nan
 
 

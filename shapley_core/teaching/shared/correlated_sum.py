@@ -8,7 +8,6 @@ from scipy.stats import qmc
 from ...arrays import Array
 from ...results import Indices
 from ...routes.closed_forms import linear_gaussian
-from ..explorer.setting import Setting
 from .paired_outputs import PairedOutputs
 
 BETA = (2.0, 1.0)
@@ -17,10 +16,6 @@ PAIRS = 4096
 
 def exact(rho: float) -> Indices:
     return linear_gaussian(BETA, [[1, rho], [rho, 1]])
-
-
-def setting(rho: float) -> Setting:
-    return replace(Setting.initial("linear"), size=2, beta=BETA, pair=(0, 1), rho=rho)
 
 
 def conditional_variance(rho: float) -> float:

@@ -1,6 +1,6 @@
 """f = Π (1 + β_j x_j) with independent standard normal inputs, whose whole ANOVA is known exactly."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from ...errors import InputError
 from ...estimates import Estimate, ValueTable
 from ...results import Indices, build_indices
 from ...routes.closed_forms import CLOSED_FORM
-from ..explorer.setting import Setting
 
 FROZEN_RANGE = (-2, 2)
 _DRAWS = 400
@@ -85,6 +84,3 @@ class ProductModel:
         held = points.copy()
         held[:, games.members(subset)] = at
         return (1 + points * self.beta).prod(axis=1), (1 + held * self.beta).prod(axis=1)
-
-    def setting(self) -> Setting:
-        return replace(Setting.initial("product"), size=len(self.beta), beta=self.beta, rho=0.0)

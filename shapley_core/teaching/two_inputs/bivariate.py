@@ -8,23 +8,25 @@ import numpy as np
 
 from ...analysis import analyze
 from ...arrays import Array
-from ...inputs.fgm import FGMCopula
+from ...inputs.families import FAMILIES
+from ...inputs.fgm import FGM, FGMCopula
 from ...inputs.joint import Inputs
-from ...inputs.kendall import FGM_RHO_LIMIT, copula_with_tau, rho_of, tau_of
+from ...inputs.kendall import rho_of, tau_of
 from ...inputs.marginals import Continuous
-from ...models.formulas import parse_formula
+from ...models.catalogue.entry import normal
 from ...results import Indices
-from ...studies.cases import Case
-from ..shared.joint_laws import EXPONENTIAL, NORMAL, PAIR, PAIR_BUDGET, UNIFORM, pair
+from ...studies.dependence import Dependence
+from ...studies.study import Study
+from ..shared.joint_laws import EXPONENTIAL, PAIR, PAIR_BUDGET, UNIFORM, pair
 
 MODELS = {"product": "x1*x2 + x1", "linear": "2*x1 + x2", "square": "x1^2 + x2"}
 THETAS = np.linspace(-1, 1, 21)
 
 
-def normal_case(model: str, family: str, rho: float) -> Case:
+def normal_study(model: str, family: str, rho: float) -> Study:
     """Standard normal inputs under the copula that has the Kendall's τ of this ρ."""
-    inputs = pair(NORMAL, copula_with_tau(family, tau_of(rho)))
-    return Case((__name__, model, family, rho), parse_formula(MODELS[model], PAIR), inputs, PAIR_BUDGET)
+    block = Dependence.of_matrix(family, "kendall", PAIR, tau_of(rho), 4 if FAMILIES[family].has_df else None)
+    return Study(MODELS[model], dict.fromkeys(PAIR, normal(0, 1)), (block,), budget=PAIR_BUDGET)
 
 
 def explained_and_left(result: Indices) -> tuple[Array, Array]:
@@ -56,7 +58,7 @@ FGM_MARGINALS = {"uniform": FGMMarginal(UNIFORM, 3, 9), "exponential": FGMMargin
 
 def fgm_rho(theta: float) -> float:
     """The Explorer's ρ for this θ. Six decimals can be read in an address, and stay within FGM's reach."""
-    return math.trunc(1e6 * rho_of(theta * tau_of(FGM_RHO_LIMIT))) / 1e6
+    return math.trunc(1e6 * rho_of(theta * FGM.strongest_tau)) / 1e6
 
 
 def fgm_inputs(marginal: str, theta: float) -> Inputs:

@@ -1,0 +1,188 @@
+"""The laws that a study can name, each with its parameters, and the marginals that they give."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import fsum, inf
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy import special, stats
+
+from ..errors import InputError
+from .marginals import Continuous, Cut, Discrete, Marginal
+
+MAX_VALUES = 1000
+# Outside this range SciPy's quantile functions are slow or lose their digits.
+_SHAPES, _SHAPE_RANGE = ("shape", "alpha", "beta"), (0.01, 1e6)
+_ALWAYS_POSITIVE = ("sd", "log_sd", "rate", "scale")
+# The normal scores of tails of 1e-12.
+_FAR_SCORES = np.array([-7.0345, 7.0345])
+#: A law's parameters and any ``min`` and ``max``, as pairs so that they can be a cache's key.
+Given: TypeAlias = tuple[tuple[str, Any], ...]
+
+
+@dataclass(frozen=True)
+class NamedLaw:
+    """One way to state a law. From its parameters, ``make`` gives a frozen SciPy law or atoms."""
+
+    law: str
+    title: str
+    #: Each parameter, with the value at which its box starts.
+    required: Mapping[str, str]
+    make: Callable[..., Any] = field(repr=False)
+    #: Each parameter that may be left out, with what that means.
+    optional: Mapping[str, str] = field(default_factory=dict)
+    positive: tuple[str, ...] = ()
+    #: Its own parameters say where it ends, so a cut only moves them and a page offers none.
+    has_own_ends: bool = False
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return (*self.required, *self.optional)
+
+
+def _lognormal(mean: float, sd: float) -> Any:
+    log_variance = np.log1p(np.square(sd / mean))
+    return stats.lognorm(np.sqrt(log_variance), scale=mean * np.exp(-log_variance / 2))
+
+
+class _QuietBeta(type(stats.beta)):  # type: ignore[misc]
+    """For a shape of ½, SciPy's own quantiles print hundreds of warnings from the far tail."""
+
+    def _ppf(self, chance: Any, a: Any, b: Any) -> Any:
+        return special.betaincinv(a, b, chance)
+
+    def _isf(self, chance: Any, a: Any, b: Any) -> Any:
+        return special.betainccinv(a, b, chance)
+
+
+def _beta(alpha: float, beta: float, low: float = 0, high: float = 1) -> Any:
+    _require_below("low", low, "high", high)
+    return _QuietBeta(a=0, b=1, name="beta")(alpha, beta, low, high - low)
+
+
+def _triangular(low: float, mode: float, high: float) -> Any:
+    if not low <= mode <= high:
+        raise InputError(f"mode = {mode:.15g} must lie from low = {low:.15g} to high = {high:.15g}.")
+    return stats.triang((mode - low) / (high - low), low, high - low)
+
+
+def _discrete(values: tuple[float, ...], probabilities: tuple[float, ...] | None = None) -> Discrete:
+    if not 1 <= len(values) <= MAX_VALUES:
+        raise InputError(f"values must hold from 1 to {MAX_VALUES:,} numbers, not {len(values):,}.")
+    if probabilities is not None:
+        if len(probabilities) != len(values):
+            raise InputError(f"there are {len(values)} values but {len(probabilities)} probabilities.")
+        if min(probabilities) < 0:
+            raise InputError(f"probabilities cannot be negative, as {min(probabilities):.15g} is.")
+        # Thirds typed as 0.333 are near enough.
+        if abs(fsum(probabilities) - 1) > 1.5e-3:
+            raise InputError(f"probabilities must sum to 1, not {fsum(probabilities):.6g}.")
+    # Sorted, because a copula ties the inputs by rank.
+    atoms, which = np.unique(values, return_inverse=True)
+    return Discrete(atoms, np.bincount(which, probabilities).astype(float))
+
+
+_ENDS, _SHAPE_AND_SCALE = {"low": "0", "high": "1"}, {"shape": "2", "scale": "1"}
+NAMED_LAWS = {
+    "normal": NamedLaw("normal", "Normal", {"mean": "0", "sd": "1"}, lambda mean, sd: stats.norm(mean, sd)),
+    "uniform": NamedLaw(
+        "uniform", "Uniform", _ENDS, lambda low, high: stats.uniform(low, high - low), has_own_ends=True
+    ),
+    "lognormal": NamedLaw(
+        "lognormal", "Lognormal", {"mean": "1", "sd": "0.5"}, _lognormal, positive=("mean",)
+    ),
+    "lognormal-logs": NamedLaw(
+        "lognormal",
+        "Lognormal by logs",
+        {"log_mean": "0", "log_sd": "1"},
+        lambda log_mean, log_sd: stats.lognorm(log_sd, scale=np.exp(log_mean)),
+    ),
+    "loguniform": NamedLaw(
+        "loguniform",
+        "Log-uniform",
+        {"low": "1", "high": "10"},
+        lambda low, high: stats.loguniform(low, high),
+        positive=("low",),
+        has_own_ends=True,
+    ),
+    "triangular": NamedLaw("triangular", "Triangular", {"low": "0", "mode": "0.5", "high": "1"}, _triangular),
+    "exponential": NamedLaw(
+        "exponential", "Exponential", {"rate": "1"}, lambda rate: stats.expon(scale=1 / rate)
+    ),
+    "gamma": NamedLaw(
+        "gamma", "Gamma", _SHAPE_AND_SCALE, lambda shape, scale: stats.gamma(shape, scale=scale)
+    ),
+    "beta": NamedLaw("beta", "Beta", {"alpha": "2", "beta": "2"}, _beta, optional=_ENDS),
+    "weibull": NamedLaw(
+        "weibull", "Weibull", _SHAPE_AND_SCALE, lambda shape, scale: stats.weibull_min(shape, scale=scale)
+    ),
+    "gumbel": NamedLaw(
+        "gumbel",
+        "Gumbel",
+        {"location": "0", "scale": "1"},
+        lambda location, scale: stats.gumbel_r(location, scale),
+    ),
+    "discrete": NamedLaw(
+        "discrete", "Discrete", {"values": "0, 1"}, _discrete, {"probabilities": "equal"}, has_own_ends=True
+    ),
+    "constant": NamedLaw(
+        "constant", "Constant", {"value": "1"}, lambda value: _discrete((value,)), has_own_ends=True
+    ),
+}
+
+
+@lru_cache(maxsize=256)
+def named_marginal(name: str, given: Given) -> Marginal:
+    """``name`` is a key of `NAMED_LAWS`. Equal calls share one marginal, and so its quantile table."""
+    form, parameters = NAMED_LAWS[name], dict(given)
+    low, high = parameters.pop("min", -inf), parameters.pop("max", inf)
+    for key, value in parameters.items():
+        if key in (*_ALWAYS_POSITIVE, *form.positive) and value <= 0:
+            mend = ' For a fixed value, choose the law "constant".' * (key == "sd" and value == 0)
+            raise InputError(f"{key} must be positive, not {value:.15g}.{mend}")
+        if key in _SHAPES and not _SHAPE_RANGE[0] <= value <= _SHAPE_RANGE[1]:
+            raise InputError(f"{key} must be from 0.01 to a million, not {value:.15g}.")
+    if "high" in form.required:
+        _require_below("low", parameters["low"], "high", parameters["high"])
+    _require_below("min", low, "max", high)
+    with np.errstate(all="ignore"):
+        law = form.make(**parameters)
+        return (
+            _cut_atoms(law, low, high) if isinstance(law, Discrete) else _checked(_cut(form, law, low, high))
+        )
+
+
+def _require_below(low_key: str, low: float, high_key: str, high: float) -> None:
+    if not low < high:
+        raise InputError(f"{low_key} = {low:.15g} must be below {high_key} = {high:.15g}.")
+
+
+def _cut_atoms(law: Discrete, low: float, high: float) -> Marginal:
+    kept = (low <= law.atoms) & (law.atoms <= high)
+    if not kept.any():
+        raise InputError("none of its values lies from min to max.")
+    return Discrete(law.atoms[kept], law.probabilities[kept])
+
+
+def _cut(form: NamedLaw, law: Any, low: float, high: float) -> Continuous:
+    start, stop = law.support()
+    if not (low > start or high < stop):
+        return Continuous(law)
+    low, high = max(low, start), min(high, stop)
+    if not max(law.cdf(high) - law.cdf(low), law.sf(low) - law.sf(high)) > 1e-250:
+        raise InputError("it has no probability from min to max. Move them to where its values are.")
+    return Continuous(form.make(low=low, high=high)) if form.has_own_ends else Cut(law, low, high)
+
+
+def _checked(marginal: Continuous) -> Continuous:
+    lowest, highest = marginal.quantiles(_FAR_SCORES)
+    # The square of the spread must be a float too.
+    if not (highest - lowest == 0 or 1e-150 < highest - lowest < 1e150):
+        raise InputError(
+            "these parameters give values beyond a computer's range. Check them, or change units."
+        )
+    if not lowest < highest:
+        raise InputError('its spread is lost to rounding. Widen it, or choose the law "constant".')
+    return marginal

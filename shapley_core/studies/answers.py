@@ -1,0 +1,50 @@
+"""The answers to recent studies, remembered, so that a page may ask again at no cost."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from threading import Lock
+from typing import TypeAlias
+
+from cachetools import LRUCache, cached
+
+from ..arrays import Progress
+from ..results import Indices, has_value_table, value_table
+from .study import Study
+
+#: It does the work elsewhere, or returns None to decline.
+Helper: TypeAlias = Callable[[Callable[[], Indices]], Indices | None]
+
+_REMEMBERED_BYTES = 60 * 2**20
+# A helper cannot report progress or be stopped, so it gets only what is soon done.
+_SHORT_BUDGET = 2**16
+_helpers: list[Helper] = []
+
+
+@contextmanager
+def helped_by(helper: Helper) -> Iterator[None]:
+    _helpers.append(helper)
+    try:
+        yield
+    finally:
+        _helpers.remove(helper)
+
+
+def _footprint(result: Indices) -> int:
+    """Roughly the bytes that a result and its key keep alive."""
+    table = value_table(result) if has_value_table(result) else None
+    arrays = [] if table is None else [table.values, table.deviations]
+    return 20_000 + 1000 * len(result.names) ** 2 + sum(a.nbytes for a in arrays if a is not None)
+
+
+def _key(study: Study, progress: Progress | None = None, method: str = "auto") -> tuple[str, str]:
+    return repr(replace(study, title="")), method
+
+
+@cached(LRUCache(_REMEMBERED_BYTES, getsizeof=_footprint), key=_key, lock=Lock())
+def answer(study: Study, progress: Progress | None = None, method: str = "auto") -> Indices:
+    """What `Study.run` gives."""
+    is_short = 0 < (study.budget or 0) * max(len(study.laws), 10) <= 10 * _SHORT_BUDGET
+    helped = _helpers[-1](partial(study.run, method=method)) if is_short and _helpers else None
+    return helped or study.run(progress, method)
