@@ -28,6 +28,7 @@ lint: .venv/tests-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 speed: .venv/tests-installed
 	$(BIN)/python -m benchmarks.explorer

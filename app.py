@@ -2,7 +2,8 @@
 
 import streamlit as st
 
+from pages.lifespan import lifespan
 from pages.navigation import main
-from pages.parts.server import ROUTES, lifespan
+from pages.parts.server import ROUTES
 
 app = st.App(main, routes=ROUTES, lifespan=lifespan)

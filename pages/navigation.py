@@ -9,14 +9,17 @@ from shapley_core import InputError
 
 from .explorer import page as explorer
 from .lessons import LESSONS
+from .own_data import page as own_data
+from .own_model import page as own_model
 from .parts import frame, jobs, text
 
 
-def _page(module: str, path: str, title: str) -> Page:
-    """A page whose module is loaded at its first visit. In ``module``, {} stands for the path."""
+def _lesson(path: str, title: str) -> Page:
+    """A page whose module is loaded at its first visit."""
 
     def show() -> None:
-        import_module(module.format(path.replace("-", "_"))).show()
+        import_module(f"pages.lessons.{path.replace('-', '_')}").show()
+        frame.previous_and_next()
 
     return st.Page(show, title=title, url_path=path)
 
@@ -24,12 +27,12 @@ def _page(module: str, path: str, title: str) -> Page:
 def main() -> None:
     st.set_page_config(page_title="Shapley Explorer", layout="wide")
     home = st.Page(explorer.show, title="Explorer", default=True)
-    lessons = [
-        _page("pages.lessons.{}", path, f"{number}. {title}")
-        for number, (path, title) in enumerate(LESSONS.items(), 1)
+    lessons = [_lesson(path, f"{number}. {title}") for number, (path, title) in enumerate(LESSONS.items(), 1)]
+    lessons.append(_lesson("reference", "Reference"))
+    own = [
+        st.Page(own_model.show, title="Own model", url_path="own-model"),
+        st.Page(own_data.show, title="Own data", url_path="own-data"),
     ]
-    lessons.append(_page("pages.lessons.{}", "reference", "Reference"))
-    own = [_page("pages.{}.page", "own-model", "Own model"), _page("pages.{}.page", "own-data", "Own data")]
     page = st.navigation({"": [home, *own], "Lessons": lessons}, position="top")
     with jobs.page_run():
         frame.begin(page, tour=[home, *lessons], others=own)

@@ -1,32 +1,17 @@
-from .analysis import analyze
-from .errors import InputError
-from .games import shapley_values
-from .inputs.archimedean import ClaytonCopula, FrankCopula, GumbelCopula
-from .inputs.elliptical import GaussianCopula, StudentCopula
-from .inputs.fgm import FGMCopula
-from .inputs.joint import Inputs
-from .results import Indices
-from .routes.closed_forms import exponential_gaussian, linear_gaussian
-from .tables.analysis import analyze_table
-from .tables.reading.files import read_table
+from .analysis import analyze as analyze
+from .errors import InputError as InputError
+from .games import shapley_values as shapley_values
+from .inputs.archimedean import ClaytonCopula as ClaytonCopula
+from .inputs.archimedean import FrankCopula as FrankCopula
+from .inputs.archimedean import GumbelCopula as GumbelCopula
+from .inputs.elliptical import GaussianCopula as GaussianCopula
+from .inputs.elliptical import StudentCopula as StudentCopula
+from .inputs.fgm import FGMCopula as FGMCopula
+from .inputs.joint import Inputs as Inputs
+from .results import Indices as Indices
+from .routes.closed_forms import exponential_gaussian as exponential_gaussian
+from .routes.closed_forms import linear_gaussian as linear_gaussian
+from .tables.analysis import analyze_table as analyze_table
+from .tables.reading.files import read_table as read_table
 
 __version__: str
-
-__all__ = [
-    "ClaytonCopula",
-    "FGMCopula",
-    "FrankCopula",
-    "GaussianCopula",
-    "GumbelCopula",
-    "Indices",
-    "InputError",
-    "Inputs",
-    "StudentCopula",
-    "__version__",
-    "analyze",
-    "analyze_table",
-    "exponential_gaussian",
-    "linear_gaussian",
-    "read_table",
-    "shapley_values",
-]

@@ -35,6 +35,8 @@ def analyze(
     model : callable or str
         Maps an (n, d) array, with columns in the order of ``inputs``, to n outputs; or a formula in the
         inputs' names. A true-or-false output gives the target Shapley effects of that event.
+    inputs : Inputs
+        The inputs' joint law.
     method : {"auto", "closed form", "quadrature", "hermite", "sampling", "orderings"}
         The route to val(u) = Var E[Y | x_u]. "auto" tries the model out and chooses.
     budget : int, optional
@@ -47,6 +49,18 @@ def analyze(
         Called now and then with the fraction of the budget spent. An exception from it stops the work.
     executor : concurrent.futures.Executor, optional
         Runs the model in parallel, with the same result as a serial run.
+
+    Returns
+    -------
+    Indices
+
+    Examples
+    --------
+    The model ignores b, which gets ρ²/2 for what it tells of a.
+
+    >>> inputs = Inputs({"a": stats.norm(), "b": stats.norm()}, GaussianCopula(0.8))
+    >>> analyze(lambda x: x[:, 0], inputs).shapley.round(3)
+    array([0.68, 0.32])
 
     References
     ----------

@@ -152,9 +152,18 @@ def game_table(game: Mapping[Any, float]) -> tuple[list[Hashable], Array]:
 def shapley_values(game: Mapping[Any, float]) -> pd.Series:
     """The Shapley value (Shapley 1953) of each player of any cooperative game.
 
-    ``game`` maps each non-empty coalition, a tuple of players in any order, to its worth. The empty
-    coalition is worth 0 unless given.
+    Parameters
+    ----------
+    game : mapping from coalition to worth
+        A coalition is a tuple of players in any order. The empty one is worth 0 unless given.
 
+    Returns
+    -------
+    Series
+        By player, in order of first mention.
+
+    Examples
+    --------
     >>> shapley_values({("A",): 1, ("B",): 2, ("A", "B"): 5}).to_dict()
     {'A': 2.0, 'B': 3.0}
     """

@@ -34,6 +34,12 @@ class Indices:
         The route taken; "exact", "integrated" or "estimated"; and the model runs or table rows used.
     warnings, notes : tuples of sentences
         Reasons to doubt the result, and choices made on the way to it.
+
+    Examples
+    --------
+    >>> result = linear_gaussian([1, 0], [[1, 0.8], [0.8, 1]])
+    >>> result.precision, result.shapley.round(2)
+    ('exact', array([0.68, 0.32]))
     """
 
     names: tuple[str, ...]
@@ -55,7 +61,23 @@ class Indices:
     _is_event: bool = field(default=False, repr=False)
 
     def closed(self, names: str | Iterable[str]) -> float:
-        """Var E[Y | x_u] / Var Y for the named inputs u."""
+        """The closed Sobol' index of a subset, Var E[Y | x_u] / Var Y.
+
+        Parameters
+        ----------
+        names : str or list of str
+            The subset u.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> result = linear_gaussian([1, 0], [[1, 0.8], [0.8, 1]])
+        >>> round(result.closed("x2"), 2)
+        0.64
+        """
         chosen = self._positions(names)
         if self._table is None and len(chosen) in (0, len(self.names)):
             return 1 - self.unexplained if chosen else 0.0
@@ -67,23 +89,74 @@ class Indices:
         return float(value_table(self).values[games.mask_of(chosen)])
 
     def total(self, names: str | Iterable[str]) -> float:
-        """The share of Var Y that is lost when all inputs but the named ones are known."""
+        """The total Sobol' index of a subset: the share of Var Y that is left when all others are known.
+
+        Parameters
+        ----------
+        names : str or list of str
+            The subset u.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> result = linear_gaussian([1, 0], [[1, 0.8], [0.8, 1]])
+        >>> round(result.total("x1"), 2)
+        0.36
+        """
         chosen = self._positions(names)
         others = [name for position, name in enumerate(self.names) if position not in chosen]
         return self.closed(self.names) - self.closed(others)
 
     def interactions(self) -> pd.DataFrame:
-        """Shapley–Owen interactions of pairs. The diagonal holds the Shapley effects."""
+        """Shapley–Owen interactions of pairs. A negative one means that the two carry the same information.
+
+        Returns
+        -------
+        DataFrame
+            Symmetric, with the Shapley effects on the diagonal.
+
+        Examples
+        --------
+        >>> result = linear_gaussian([1, 0], [[1, 0.8], [0.8, 1]])
+        >>> float(result.interactions().loc["x1", "x2"].round(2))
+        -0.64
+        """
         matrix = games.owen_interactions(value_table(self).values)
         return pd.DataFrame(matrix, index=self.names, columns=self.names)
 
     def proportional_effects(self) -> Array:
-        """Proportional marginal effects: shares that give nothing to an input that the model ignores."""
+        """Proportional marginal effects: shares that give nothing to an input that the model ignores.
+
+        Returns
+        -------
+        (d,) array
+
+        Examples
+        --------
+        >>> result = linear_gaussian([1, 0], [[1, 0.8], [0.8, 1]])
+        >>> result.proportional_effects().round(2)
+        array([1., 0.])
+        """
         table = value_table(self)
         return games.proportional_effects(table.values if table.uncorrected is None else table.uncorrected)
 
     def to_frame(self) -> pd.DataFrame:
-        """One row an input: each index, then the ends of its interval."""
+        """The indices as a table.
+
+        Returns
+        -------
+        DataFrame
+            One row an input: each index, then the ends of its interval.
+
+        Examples
+        --------
+        >>> result = linear_gaussian([1, 0], [[1, 0.8], [0.8, 1]])
+        >>> result.to_frame().columns[:3].tolist()
+        ['shapley', 'shapley_low', 'shapley_high']
+        """
         columns: dict[str, Array] = {}
         for kind in KINDS:
             low, high = getattr(self, f"{kind}_interval").T
@@ -91,7 +164,18 @@ class Indices:
         return pd.DataFrame(columns, index=pd.Index(self.names, name="input"))
 
     def plot(self) -> go.Figure:
-        """The three indices side by side."""
+        """The three indices side by side.
+
+        Returns
+        -------
+        plotly.graph_objects.Figure
+
+        Examples
+        --------
+        >>> result = linear_gaussian([1, 0], [[1, 0.8], [0.8, 1]])
+        >>> [bars.name for bars in result.plot().data[:3]]
+        ['Shapley', 'First-order', 'Total']
+        """
         from .plots.shares import share_bars  # The plots import this module.
 
         return share_bars(self).plotly()

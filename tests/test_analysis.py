@@ -11,9 +11,10 @@ from scipy.special import polygamma
 import shapley_core as sc
 from benchmarks.references import named
 from shapley_core.models.event import Event
+from shapley_core.routes import choice
 
 N, U = stats.norm(), stats.uniform()
-ROUTES = {"quadrature": 1e-4, "hermite": 1e-4, "sampling": 3e-3, "orderings": 1e-2}
+ROUTES = dict.fromkeys(choice.ROUTES, 1e-2) | {"quadrature": 1e-4, "hermite": 1e-4, "sampling": 3e-3}
 every_route = pytest.mark.parametrize("method", ROUTES)
 
 

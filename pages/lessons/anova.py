@@ -43,7 +43,6 @@ def show() -> None:
         {"speed": "Speed", "angle": "Angle"},
         _with_most_drag,
     )
-    frame.previous_and_next()
 
 
 def _pick(label: str, key: str, offered: Sequence[str], setting_key: str) -> tuple[Surface, float]:

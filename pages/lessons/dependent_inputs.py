@@ -7,8 +7,8 @@ import numpy as np
 from shapley_core import Indices
 from shapley_core.notation import pretty
 from shapley_core.plots.clouds import point_cloud
+from shapley_core.plots.colours import KIND_COLOURS
 from shapley_core.plots.shares import compared_bars, share_bars
-from shapley_core.plots.style import KIND_COLOURS
 from shapley_core.results import KINDS
 from shapley_core.studies.clouds import cloud_of
 from shapley_core.studies.sweeps import sweep
@@ -26,12 +26,6 @@ from shapley_core.teaching.shared.parameter_curves import curves_against, line
 from ..parts import caption, frame, layout, lesson, link, live, text, views
 from ..parts.layout import chart_row
 
-_PARTS = {
-    "laws": "Any law",
-    "bijection": "Tied inputs",
-    "transform": "Transform an input",
-    "bracket": "The bracket fails",
-}
 _HEIGHT = layout.HEIGHT
 _LAWS = {
     "triangle": "Uniform on a triangle",
@@ -62,9 +56,13 @@ _HALF_SHARED = round(sqrt(0.5), 4)
 
 def show() -> None:
     frame.title("Do Shapley effects survive dependence?")
-    part = link.choice("Part", "part", _PARTS, style="pills", resets=("rho",), label_visibility="collapsed")
-    {"laws": _any_law, "bijection": _bijection, "transform": _transform, "bracket": _bracket}[part]()
-    frame.previous_and_next()
+    parts = {
+        "laws": ("Any law", _any_law),
+        "bijection": ("Tied inputs", _bijection),
+        "transform": ("Transform an input", _transform),
+        "bracket": ("The bracket fails", _bracket),
+    }
+    layout.open_part(parts, resets=("rho",))
 
 
 def _any_law() -> None:

@@ -47,7 +47,6 @@ def show() -> None:
         {"shrinks": "Shrinks", "stays": "Stays", "grows": "Grows"},
         _in_metres,
     )
-    frame.previous_and_next()
 
 
 def _product_controls() -> tuple[tuple[float, ...], int]:

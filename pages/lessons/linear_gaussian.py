@@ -7,8 +7,8 @@ from shapley_core import Indices, games, linear_gaussian
 from shapley_core.arrays import Array
 from shapley_core.notation import leaders, listing, pretty, subset_name
 from shapley_core.plots.clouds import point_cloud
+from shapley_core.plots.colours import input_line
 from shapley_core.plots.shares import compared_bars, share_bars
-from shapley_core.plots.style import input_line
 from shapley_core.results import value_table
 from shapley_core.studies.clouds import cloud_of
 from shapley_core.studies.sweeps import sweep
@@ -26,7 +26,6 @@ from shapley_core.teaching.shared.parameter_curves import curves_against
 from ..parts import frame, layout, lesson, link, live, text, views
 from ..parts.layout import chart_row
 
-_PARTS = {"terms": "Term by term", "values": "The value of a subset", "unused": "An unused input"}
 _HEIGHT = layout.HEIGHT
 _NAMES = ("x1", "x2", "x3")
 _USUAL_BETA, _USUAL_RHO = (1.0, -1.0, 1.0), 0.5
@@ -35,9 +34,12 @@ _UNUSED_BETA = (1.0, 0.0)
 
 def show() -> None:
     frame.title("What does an input add, in a linear Gaussian model?")
-    part = link.choice("Part", "part", _PARTS, style="pills", resets=("rho",), label_visibility="collapsed")
-    {"terms": _terms, "values": _values, "unused": _unused}[part]()
-    frame.previous_and_next()
+    parts = {
+        "terms": ("Term by term", _terms),
+        "values": ("The value of a subset", _values),
+        "unused": ("An unused input", _unused),
+    }
+    layout.open_part(parts, resets=("rho",))
 
 
 def _model_controls() -> tuple[Array, float]:

@@ -43,7 +43,6 @@ def show() -> None:
         {"2": "2", "4": "4", "16": "16"},
         _sixteen_times_the_pairs,
     )
-    frame.previous_and_next()
 
 
 def _tuple(point: Array) -> str:

@@ -118,7 +118,6 @@ def show() -> None:
             "sources": ("Sources", _sources),
         }
     )
-    frame.previous_and_next()
 
 
 def _table(rows: Sequence[Sequence[str]]) -> None:

@@ -40,7 +40,6 @@ def show() -> None:
         {"0": "Nothing", "1": "1 million", "3": "3 million"},
         _stronger_alone,
     )
-    frame.previous_and_next()
 
 
 def _part(words: str, control: Callable[[int], Callable[[Array], None]]) -> None:

@@ -42,7 +42,6 @@ def show() -> None:
         {"little": "Under 10%", "some": "10% to 40%", "much": "Over 40%"},
         _freezing_the_third,
     )
-    frame.previous_and_next()
 
 
 def _controls(label: str, key: str, default: int) -> tuple[int, tuple[float, ...]]:

@@ -54,7 +54,6 @@ def show() -> None:
         {"first": "Sex, x₁", "second": "Eggs, x₂", "same": "Neither"},
         lambda: _larger(0.9, 0.1, (10, 18, 10), "With no plain turtles x₂ = 1 − x₁, which is a bijection."),
     )
-    frame.previous_and_next()
 
 
 def _probabilities(case: str) -> Array:

@@ -5,8 +5,9 @@ import streamlit as st
 from shapley_core.inputs.families import FAMILIES
 from shapley_core.notation import pretty, signed
 from shapley_core.plots.clouds import point_cloud
+from shapley_core.plots.colours import INK, KIND_COLOURS
 from shapley_core.plots.shares import compared_bars
-from shapley_core.plots.style import INK, KIND_COLOURS, Figure
+from shapley_core.plots.style import Figure
 from shapley_core.reporting.provenance import Provenance
 from shapley_core.studies.answers import answer
 from shapley_core.studies.clouds import cloud_of
@@ -21,12 +22,6 @@ from shapley_core.teaching.two_inputs.figures import repeated_estimates, tail_de
 from ..parts import chart, frame, layout, lesson, link, live, text
 from ..parts.layout import chart_row
 
-_PARTS = {
-    "identity": "The identity",
-    "exponential": "exp(βᵀx)",
-    "sampling": "Why sampling fails",
-    "fgm": "The FGM copula",
-}
 _HEIGHT = 330
 _MODELS = {"product": "Y = x₁x₂ + x₁", "linear": "Y = 2x₁ + x₂", "square": "Y = x₁² + x₂"}
 _COPULAS = {key: family.title for key, family in FAMILIES.items() if family.strongest_tau == 1}
@@ -38,11 +33,13 @@ _OWN_LINE = line(KIND_COLOURS["shapley"], width=4)
 
 def show() -> None:
     frame.title("With only two inputs, what decides the split?")
-    part = link.choice(
-        "Part", "part", _PARTS, style="pills", resets=("rho", "b"), label_visibility="collapsed"
-    )
-    {"identity": _identity, "exponential": _exponential, "sampling": _sampling, "fgm": _fgm}[part]()
-    frame.previous_and_next()
+    parts = {
+        "identity": ("The identity", _identity),
+        "exponential": ("exp(βᵀx)", _exponential),
+        "sampling": ("Why sampling fails", _sampling),
+        "fgm": ("The FGM copula", _fgm),
+    }
+    layout.open_part(parts, resets=("rho", "b"))
 
 
 def _beta_sliders(default: Beta) -> Beta:

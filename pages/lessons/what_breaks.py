@@ -3,7 +3,7 @@
 import numpy as np
 
 from shapley_core.notation import listing, signed
-from shapley_core.plots.style import KIND_COLOURS
+from shapley_core.plots.colours import KIND_COLOURS
 from shapley_core.reporting.provenance import EXACT, Provenance
 from shapley_core.teaching.shared.comparison import larger_of
 from shapley_core.teaching.shared.finite_laws import kind_probabilities
@@ -21,12 +21,6 @@ from shapley_core.teaching.what_breaks.stray_hybrids import ELLIPSE_MASS, Hybrid
 from ..parts import chart, frame, layout, lesson, link, live, text
 from ..parts.layout import chart_row
 
-_PARTS = {
-    "hybrids": "Hybrid points",
-    "orthogonality": "Orthogonality",
-    "stone-hooker": "A negative index",
-    "density": "The density condition",
-}
 _LAWS = {"triangle": "Uniform on a triangle", "gaussian": "Gaussian", "turtles": "Turtles"}
 _COPULAS = {"frank": "Frank copula", "fgm": "FGM copula"}
 _USUAL_THETA = {"frank": 8.0, "fgm": 0.9}
@@ -37,21 +31,13 @@ _STRAY_PAIR = {"triangle": 14, "gaussian": 12, "turtles": 26}
 
 def show() -> None:
     frame.title("What does dependence break?")
-    part = link.choice(
-        "Part",
-        "part",
-        _PARTS,
-        style="pills",
-        resets=("law", "rho", "theta", "gamma", "pair"),
-        label_visibility="collapsed",
-    )
-    {
-        "hybrids": _hybrids,
-        "orthogonality": _orthogonality,
-        "stone-hooker": _stone_hooker,
-        "density": _density,
-    }[part]()
-    frame.previous_and_next()
+    parts = {
+        "hybrids": ("Hybrid points", _hybrids),
+        "orthogonality": ("Orthogonality", _orthogonality),
+        "stone-hooker": ("A negative index", _stone_hooker),
+        "density": ("The density condition", _density),
+    }
+    layout.open_part(parts, resets=("law", "rho", "theta", "gamma", "pair"))
 
 
 def _theta_slider(family: str) -> float:

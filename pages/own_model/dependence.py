@@ -8,6 +8,7 @@ import streamlit as st
 
 from shapley_core.inputs.families import FAMILIES, TITLES
 from shapley_core.models.formulas import parse_number
+from shapley_core.notation import listing
 from shapley_core.studies.dependence import Dependence, ImpossibleCorrelations, dependence_from
 from shapley_core.studies.pasted import pasted_matrix, with_names
 from shapley_core.studies.study import require_separate
@@ -20,10 +21,11 @@ PART = "Dependence"
 _COPULAS = {"": "None"} | TITLES
 _MEASURES = {"parameter": "Copula parameter", "spearman": "Spearman's ρ", "kendall": "Kendall's τ"}
 _WAYS = {"pairs": "Pairs", "matrix": "Matrix", "value": "One value"}
+_WITH_THETA = [family.title for family in FAMILIES.values() if not family.is_elliptical]
 _MEASURE_HELP = (
     "Spearman's and Kendall's are rank correlations, and mean the same for every copula. The Gaussian "
     "copula's parameter is the Pearson correlation of the normal scores, which is that of the inputs only if "
-    "they are normal. The parameter of Clayton, Gumbel, Frank and FGM is their θ."
+    f"they are normal. The parameter of {listing(_WITH_THETA)} is their θ."
 )
 
 

@@ -10,7 +10,7 @@ from shapley_core import InputError
 from shapley_core.inputs.laws import NAMED_LAWS, NamedLaw
 from shapley_core.models.formulas import parse_number
 from shapley_core.notation import nearest_word
-from shapley_core.plots.style import input_colour
+from shapley_core.plots.colours import input_colour
 from shapley_core.studies.law_specs import BOUNDS, LISTS, build_law, checked_spec
 from shapley_core.studies.pasted import pasted_numbers
 from shapley_core.studies.preview import Preview, preview
@@ -57,7 +57,7 @@ def _row(draft: Draft, name: str, position: int) -> dict[str, Any]:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"marginal-{position}"):
         # A checked name is letters, digits and inner underscores, none of which Markdown reads.
         form = NAMED_LAWS[draft.menu(name, law_key(name, "law"), _TITLES, "normal")]
-        cuts = {end: "none" for end in BOUNDS if not form.has_own_ends or draft.get(law_key(name, end))}
+        cuts = {end: "none" for end in BOUNDS if form.cuts or draft.get(law_key(name, end))}
         typed = {key: draft.box(key, law_key(name, key), usual) for key, usual in form.required.items()}
         for key, when_empty in {**form.optional, **cuts}.items():
             typed[key] = draft.box(key, law_key(name, key), placeholder=when_empty)

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from shapley_core.plots.style import INK, PAPER, Figure
+from shapley_core.plots.colours import INK, PAPER
+from shapley_core.plots.style import Figure
 
 from . import address, caption, component
 

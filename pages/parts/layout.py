@@ -17,10 +17,13 @@ from . import caption, chart, link, live, text
 HEIGHT = 340
 
 
-def open_part(parts: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
-    """A row of buttons, and the part chosen: ``parts`` maps each id to its label and its function."""
+def open_part(parts: Mapping[str, tuple[str, Callable[[], None]]], resets: Sequence[str] = ()) -> None:
+    """A row of buttons, and the part chosen: ``parts`` maps each id to its label and its function.
+
+    The keys in ``resets`` mean different things in different parts, so a change of part forgets them.
+    """
     labels = {part: label for part, (label, _) in parts.items()}
-    chosen = link.choice("Part", "part", labels, style="pills", label_visibility="collapsed")
+    chosen = link.choice("Part", "part", labels, style="pills", resets=resets, label_visibility="collapsed")
     with st.container(key="view"):
         parts[chosen][1]()
 

@@ -1,12 +1,8 @@
-"""What the server does beside running pages: it serves the browser's scripts, and prepares itself."""
+"""What the server does beside running pages: it serves the browser's scripts, and holds uploads."""
 
-import gc
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, nullcontext
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
-from threading import Event, Thread
 
 import plotly
 from starlette.formparsers import MultiPartParser
@@ -15,14 +11,8 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
-from threadpoolctl import threadpool_limits
 
-from shapley_core.hosting import workers
-from shapley_core.studies.answers import helped_by
 from shapley_core.tables.limits import MAX_BYTES
-from shapley_core.teaching.explorer.presets import warm_caches
-
-from . import limits
 
 BROWSER_FILES = Path(__file__).parent / "browser"
 _OWN_SCRIPTS = {path.name: path for path in sorted(BROWSER_FILES.glob("*.js"))}
@@ -51,25 +41,3 @@ def discard(file: UploadedFile) -> None:
     """Streamlit would keep the bytes of a file that has been read until its tab is closed."""
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-
-
-@asynccontextmanager
-async def lifespan(app: object) -> AsyncIterator[None]:
-    gc.freeze()  # What has been imported stays for good, so the collector need not go through it again.
-    # The matrices are small, and each visitor has a thread already: more threads only get in the way.
-    with threadpool_limits(1, user_api="blas"), _workshop() if limits.is_workshop() else nullcontext():
-        yield
-
-
-@contextmanager
-def _workshop() -> Iterator[None]:
-    """The warm-up uses the workers, so it ends before they do."""
-    closing = Event()
-    warm_up = Thread(target=warm_caches, args=(lambda: not closing.is_set(),), daemon=True)
-    with workers.working() as helper, helped_by(helper):
-        warm_up.start()
-        try:
-            yield
-        finally:
-            closing.set()
-            warm_up.join()

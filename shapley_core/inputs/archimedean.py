@@ -58,7 +58,19 @@ class _Archimedean(Copula):
         return f"{type(self).__name__}({self.theta!r})"
 
     def reflected(self) -> Copula:
-        """The same copula with the second of its two inputs reversed, for negative dependence."""
+        """The same copula with the second of its two inputs reversed, for negative dependence.
+
+        Returns
+        -------
+        Copula
+            For two inputs only.
+
+        Examples
+        --------
+        >>> inputs = Inputs({"a": stats.norm(), "b": stats.norm()}, ClaytonCopula(2).reflected())
+        >>> float(inputs.sample(20_000).corr("kendall").loc["a", "b"].round(1))
+        -0.5
+        """
         return Reflected(self)
 
     def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], Copula]]:
@@ -102,7 +114,7 @@ class _Archimedean(Copula):
             decay, slope = self._decay(base + guess, count)
             step = (decay - target) / slope
             growth[unsolved] = guess - step
-            going = np.flatnonzero(np.abs(step) > 1e-4 * np.minimum(guess, 1))  # A step squares the error.
+            going = np.flatnonzero(np.abs(step) > 1e-4 * np.minimum(guess, 1))  # What is left is its square.
             if not going.size:
                 break
             unsolved, base, target, guess, step = (a[going] for a in (unsolved, base, target, guess, step))
@@ -131,7 +143,19 @@ class _Archimedean(Copula):
 
 
 class ClaytonCopula(_Archimedean):
-    """Dependence in the lower tail. θ ≥ 0, and Kendall's τ = θ / (θ + 2)."""
+    """Dependence in the lower tail, in any dimension. Kendall's τ = θ / (θ + 2).
+
+    Parameters
+    ----------
+    theta : float
+        From 0, which is independence, to 10,000.
+
+    Examples
+    --------
+    >>> inputs = Inputs({"a": stats.norm(), "b": stats.norm()}, ClaytonCopula(2))
+    >>> float(inputs.sample(20_000).corr("kendall").loc["a", "b"].round(1))
+    0.5
+    """
 
     _log_offset = 0.0
 
@@ -163,7 +187,19 @@ def _gumbel_coefficients(alpha: float, count: int) -> Array:
 
 
 class GumbelCopula(_Archimedean):
-    """Dependence in the upper tail. θ ≥ 1, and Kendall's τ = 1 − 1/θ."""
+    """Dependence in the upper tail, in any dimension. Kendall's τ = 1 − 1/θ.
+
+    Parameters
+    ----------
+    theta : float
+        From 1, which is independence, to 10,000.
+
+    Examples
+    --------
+    >>> inputs = Inputs({"a": stats.norm(), "b": stats.norm()}, GumbelCopula(2))
+    >>> float(inputs.sample(20_000).corr("kendall").loc["a", "b"].round(1))
+    0.5
+    """
 
     _independent_at = 1.0
     _log_offset = -np.inf
@@ -202,7 +238,19 @@ def _log_one_minus_exp(x: Array) -> Array:
 
 
 class FrankCopula(_Archimedean):
-    """Dependence with no preferred tail. θ may be negative for two inputs."""
+    """Dependence with no preferred tail, in any dimension. Kendall's τ is about θ/9 for a small θ.
+
+    Parameters
+    ----------
+    theta : float
+        Up to 500, with 0 for independence. For two inputs it may be negative.
+
+    Examples
+    --------
+    >>> inputs = Inputs({"a": stats.norm(), "b": stats.norm()}, FrankCopula(-1.8))
+    >>> float(inputs.sample(20_000).corr("kendall").loc["a", "b"].round(1))
+    -0.2
+    """
 
     def __init__(self, theta: float) -> None:
         self.theta = checked_parameter("The Frank copula's theta", theta, -500, 500)

@@ -20,13 +20,19 @@ Order: TypeAlias = tuple[int, ...]
 
 
 class Copula:
-    """``order`` lists coordinates of the copula; ``known`` holds the scores of its first few."""
+    """``order`` lists coordinates of the copula; ``known`` holds the scores of its first few.
+
+    A subclass's ``repr`` is the call that makes it, which snippets print. Pages show its ``theta``, if any.
+    """
 
     #: Whether every order of the coordinates has the same law.
     exchangeable = False
 
     def complete(self, known: Columns, noise: Columns, order: Order) -> Columns:
-        """Draw the next ``len(noise)`` coordinates, each increasing in its own standard normal noise."""
+        """Draw the next ``len(noise)`` coordinates, each increasing in its own standard normal noise.
+
+        Either list may be empty. With nothing known, the first score drawn is its noise itself.
+        """
         raise NotImplementedError
 
     def noise_of(self, known: Columns, score: Array, order: Order) -> Array:
@@ -57,9 +63,10 @@ class Family:
     is_for_pairs_only: bool = False
     #: Its parameter gives only τ ≥ 0, and a pair gets a negative τ by reflecting one input.
     reflects: bool = False
+    #: It must reach this with either sign, if need be by reflection. Messages print the fraction.
     strongest_tau: Fraction = Fraction(1)
     strongest_spearman: Fraction = Fraction(1)
-    #: Without a formula this is integrated, which needs a family that reaches τ = 1.
+    #: A family that stops short of τ = 1 must give this. For any other it can be left to integration.
     tau_from_spearman: Callable[[Array], Array] | None = None
 
 

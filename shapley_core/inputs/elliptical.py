@@ -85,9 +85,19 @@ def _standardised(offset: Array, spread: float | Array) -> Array:
 
 
 class GaussianCopula(_Elliptical):
-    """The copula of a normal vector. ``corr`` is a matrix, or one number for every pair.
+    """The copula of a normal vector. Kendall's τ = (2/π) asin ρ.
 
-    It is the Pearson correlation of the normal scores, which is that of the inputs only if they are normal.
+    Parameters
+    ----------
+    corr : float or (d, d) array_like
+        One number for every pair, or a matrix, which may be singular. It is the Pearson correlation of the
+        normal scores, which is that of the inputs only if they are normal.
+
+    Examples
+    --------
+    >>> inputs = Inputs({"a": stats.norm(), "b": stats.norm()}, GaussianCopula(0.81))
+    >>> float(inputs.sample(20_000).corr("kendall").loc["a", "b"].round(1))
+    0.6
     """
 
     def __repr__(self) -> str:
@@ -150,9 +160,22 @@ def _converted(convert: Callable[[Array, float], Array], columns: Columns, df: f
 
 
 class StudentCopula(_Elliptical):
-    """The copula of a Student vector with ``df`` degrees of freedom, 1 or more.
+    """The copula of a Student vector. Kendall's τ = (2/π) asin ρ.
 
     Extremes come together even at ``corr`` = 0, so its inputs are never independent.
+
+    Parameters
+    ----------
+    corr : float or (d, d) array_like
+        One number for every pair, or a matrix, which may be singular.
+    df : float
+        The degrees of freedom, 1 or more.
+
+    Examples
+    --------
+    >>> inputs = Inputs({"a": stats.norm(), "b": stats.norm()}, StudentCopula(0.81, df=4))
+    >>> float(inputs.sample(20_000).corr("kendall").loc["a", "b"].round(1))
+    0.6
     """
 
     def __init__(self, corr: ArrayLike, df: float) -> None:
@@ -184,9 +207,8 @@ class StudentCopula(_Elliptical):
         for step in (step for step in range(len(known), len(scores)) if not factor[step, step]):
             correlations = factor[:step] @ factor[step]
             if abs(correlations[twin := np.abs(correlations).argmax()]) > 1 - 1e-15:
-                scores[step] = (
-                    np.sign(correlations[twin]) * scores[twin] + 0 * scores[step]
-                )  # The shape stays.
+                # Adding zeros keeps the shape that the column has on a grid.
+                scores[step] = np.sign(correlations[twin]) * scores[twin] + 0 * scores[step]
         return scores[len(known) :]
 
     def noise_of(self, known: Columns, score: Array, order: Order) -> Array:

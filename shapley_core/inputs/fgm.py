@@ -12,7 +12,19 @@ from .copula import Columns, Copula, Family, Order, checked_parameter
 
 
 class FGMCopula(Copula):
-    """Two weakly dependent inputs: density 1 + θ(1 − 2u)(1 − 2v), |θ| ≤ 1, and Kendall's τ = 2θ/9."""
+    """Two weakly dependent inputs, with density 1 + θ(1 − 2u)(1 − 2v). Kendall's τ = 2θ/9.
+
+    Parameters
+    ----------
+    theta : float
+        From −1 to 1.
+
+    Examples
+    --------
+    >>> inputs = Inputs({"a": stats.norm(), "b": stats.norm()}, FGMCopula(0.9))
+    >>> float(inputs.sample(20_000).corr("kendall").loc["a", "b"].round(1))
+    0.2
+    """
 
     exchangeable = True
 
@@ -23,7 +35,10 @@ class FGMCopula(Copula):
         return f"FGMCopula({self.theta!r})"
 
     def _tilt(self, first: Array, second: Array) -> tuple[Array, Array, Array]:
-        """The side of ``second``, its nearer tail v, and the a in that tail's law, v + a v (1 − v)."""
+        """Given ``first``, the other input's rank has distribution function v + a v (1 − v).
+
+        To keep its digits, v is counted from the nearer end. This gives that end as a sign, then v and a.
+        """
         side = np.where(second < 0, 1.0, -1.0)
         return side, ndtr(-np.abs(second)), side * (self.theta * (1 - 2 * ndtr(first)))
 
@@ -44,7 +59,7 @@ class FGMCopula(Copula):
     def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], Copula]]:
         if len(names) != 2:
             raise InputError(f"The FGM copula joins two inputs, not {len(names)}.")
-        return [(varying, self)] if varying[1:] and self.theta else []
+        return [(varying, self)] if len(varying) == 2 and self.theta else []
 
 
 FGM = Family(

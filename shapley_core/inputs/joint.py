@@ -28,6 +28,12 @@ class Inputs:
     copula : optional
         One copula for all inputs, or a mapping from tuples of names to copulas. The tuples are
         independent of each other and of any input left out.
+
+    Examples
+    --------
+    >>> laws = {"a": stats.norm(), "b": stats.expon(), "k": 3.0}
+    >>> Inputs(laws, {("a", "b"): ClaytonCopula(2)}).names
+    ('a', 'b', 'k')
     """
 
     def __init__(
@@ -46,7 +52,22 @@ class Inputs:
 
     @classmethod
     def dirichlet(cls, weights: Mapping[str, float]) -> "Inputs":
-        """Positive inputs that sum to 1, with these concentration parameters."""
+        """Positive inputs that sum to 1.
+
+        Parameters
+        ----------
+        weights : mapping from name to number
+            The concentration parameters, each at least 0.05.
+
+        Returns
+        -------
+        Inputs
+
+        Examples
+        --------
+        >>> Inputs.dirichlet({"a": 1, "b": 2, "c": 3}).sample(2).sum(axis=1).round(6).tolist()
+        [1.0, 1.0]
+        """
         if not isinstance(weights, Mapping) or len(weights) < 2:
             raise InputError('A Dirichlet law needs two or more weights, such as {"a": 1, "b": 1}.')
         copula = DirichletCopula(
@@ -61,11 +82,40 @@ class Inputs:
         return f"Inputs({', '.join(self.names)}; copula={self._copula!r})"
 
     def independent(self) -> "Inputs":
-        """The same marginals with no dependence."""
+        """The same marginals with no dependence.
+
+        Returns
+        -------
+        Inputs
+
+        Examples
+        --------
+        >>> inputs = Inputs({"a": stats.norm(), "b": stats.norm()}, GaussianCopula(0.8))
+        >>> analyze("a", inputs.independent()).shapley
+        array([1., 0.])
+        """
         return Inputs(dict(zip(self.names, self._marginals, strict=True)))
 
     def sample(self, size: int, rng: Seed = 0) -> pd.DataFrame:
-        """Independent draws from the joint law, one a row."""
+        """Independent draws from the joint law.
+
+        Parameters
+        ----------
+        size : int
+            The number of draws.
+        rng : int or Generator
+            The same seed gives the same draws.
+
+        Returns
+        -------
+        DataFrame
+            One row a draw, and one column an input.
+
+        Examples
+        --------
+        >>> Inputs({"a": stats.norm(), "b": stats.expon()}).sample(5).shape
+        (5, 2)
+        """
         rows = int(checked_parameter("The number of draws", size, 1, 1e9))
         noise = generator(rng).standard_normal((len(self), rows))
         return pd.DataFrame(points_from_noise(self, noise).T, columns=self.names)

@@ -16,7 +16,7 @@ MAX_VALUES = 1000
 # Outside this range SciPy's quantile functions are slow or lose their digits.
 _SHAPES, _SHAPE_RANGE = ("shape", "alpha", "beta"), (0.01, 1e6)
 _ALWAYS_POSITIVE = ("sd", "log_sd", "rate", "scale")
-# The normal scores of tails of 1e-12.
+# The normal scores beyond which lies a probability of 1e-12.
 _FAR_SCORES = np.array([-7.0345, 7.0345])
 #: A law's parameters and any ``min`` and ``max``, as pairs so that they can be a cache's key.
 Given: TypeAlias = tuple[tuple[str, Any], ...]
@@ -24,9 +24,13 @@ Given: TypeAlias = tuple[tuple[str, Any], ...]
 
 @dataclass(frozen=True)
 class NamedLaw:
-    """One way to state a law. From its parameters, ``make`` gives a frozen SciPy law or atoms."""
+    """One way to state a law. From its parameters, ``make`` gives a frozen SciPy law or atoms.
 
-    law: str
+    Some names are checked for every law: see `_SHAPES` and `_ALWAYS_POSITIVE`. A high must be above its low.
+    """
+
+    #: The law's name in a study file. A second way to state one law adds a hyphen and a word.
+    key: str
     title: str
     #: Each parameter, with the value at which its box starts.
     required: Mapping[str, str]
@@ -34,8 +38,12 @@ class NamedLaw:
     #: Each parameter that may be left out, with what that means.
     optional: Mapping[str, str] = field(default_factory=dict)
     positive: tuple[str, ...] = ()
-    #: Its own parameters say where it ends, so a cut only moves them and a page offers none.
-    has_own_ends: bool = False
+    #: Whether a page offers min and max. False for a law of listed values, or one made from low and high.
+    cuts: bool = True
+
+    @property
+    def law(self) -> str:
+        return self.key.partition("-")[0]
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -45,6 +53,14 @@ class NamedLaw:
 def _lognormal(mean: float, sd: float) -> Any:
     log_variance = np.log1p(np.square(sd / mean))
     return stats.lognorm(np.sqrt(log_variance), scale=mean * np.exp(-log_variance / 2))
+
+
+def _lognormal_by_logs(log_mean: float, log_sd: float) -> Any:
+    return stats.lognorm(log_sd, scale=np.exp(log_mean))
+
+
+def _loguniform(low: float, high: float) -> Any:
+    return stats.loguniform(low, high)
 
 
 class _QuietBeta(type(stats.beta)):  # type: ignore[misc]
@@ -62,10 +78,17 @@ def _beta(alpha: float, beta: float, low: float = 0, high: float = 1) -> Any:
     return _QuietBeta(a=0, b=1, name="beta")(alpha, beta, low, high - low)
 
 
+class _Triangular(type(stats.triang)):  # type: ignore[misc]
+    """Without upper quantiles of its own, SciPy 1.17 raises a TypeError once this law is cut."""
+
+    def _isf(self, chance: Any, c: Any) -> Any:
+        return 1 - self._ppf(chance, 1 - c)
+
+
 def _triangular(low: float, mode: float, high: float) -> Any:
     if not low <= mode <= high:
         raise InputError(f"mode = {mode:.15g} must lie from low = {low:.15g} to high = {high:.15g}.")
-    return stats.triang((mode - low) / (high - low), low, high - low)
+    return _Triangular(a=0, b=1, name="triang")((mode - low) / (high - low), low, high - low)
 
 
 def _discrete(values: tuple[float, ...], probabilities: tuple[float, ...] | None = None) -> Discrete:
@@ -84,53 +107,26 @@ def _discrete(values: tuple[float, ...], probabilities: tuple[float, ...] | None
     return Discrete(atoms, np.bincount(which, probabilities).astype(float))
 
 
-_ENDS, _SHAPE_AND_SCALE = {"low": "0", "high": "1"}, {"shape": "2", "scale": "1"}
-NAMED_LAWS = {
-    "normal": NamedLaw("normal", "Normal", {"mean": "0", "sd": "1"}, lambda mean, sd: stats.norm(mean, sd)),
-    "uniform": NamedLaw(
-        "uniform", "Uniform", _ENDS, lambda low, high: stats.uniform(low, high - low), has_own_ends=True
+_ENDS = {"low": "0", "high": "1"}
+_SHAPED, _LOCATED = {"shape": "2", "scale": "1"}, {"location": "0", "scale": "1"}
+_LISTED = (
+    NamedLaw("normal", "Normal", {"mean": "0", "sd": "1"}, lambda mean, sd: stats.norm(mean, sd)),
+    NamedLaw("uniform", "Uniform", _ENDS, lambda low, high: stats.uniform(low, high - low), cuts=False),
+    NamedLaw("lognormal", "Lognormal", {"mean": "1", "sd": "0.5"}, _lognormal, positive=("mean",)),
+    NamedLaw("lognormal-logs", "Lognormal by logs", {"log_mean": "0", "log_sd": "1"}, _lognormal_by_logs),
+    NamedLaw(
+        "loguniform", "Log-uniform", {"low": "1", "high": "10"}, _loguniform, positive=("low",), cuts=False
     ),
-    "lognormal": NamedLaw(
-        "lognormal", "Lognormal", {"mean": "1", "sd": "0.5"}, _lognormal, positive=("mean",)
-    ),
-    "lognormal-logs": NamedLaw(
-        "lognormal",
-        "Lognormal by logs",
-        {"log_mean": "0", "log_sd": "1"},
-        lambda log_mean, log_sd: stats.lognorm(log_sd, scale=np.exp(log_mean)),
-    ),
-    "loguniform": NamedLaw(
-        "loguniform",
-        "Log-uniform",
-        {"low": "1", "high": "10"},
-        lambda low, high: stats.loguniform(low, high),
-        positive=("low",),
-        has_own_ends=True,
-    ),
-    "triangular": NamedLaw("triangular", "Triangular", {"low": "0", "mode": "0.5", "high": "1"}, _triangular),
-    "exponential": NamedLaw(
-        "exponential", "Exponential", {"rate": "1"}, lambda rate: stats.expon(scale=1 / rate)
-    ),
-    "gamma": NamedLaw(
-        "gamma", "Gamma", _SHAPE_AND_SCALE, lambda shape, scale: stats.gamma(shape, scale=scale)
-    ),
-    "beta": NamedLaw("beta", "Beta", {"alpha": "2", "beta": "2"}, _beta, optional=_ENDS),
-    "weibull": NamedLaw(
-        "weibull", "Weibull", _SHAPE_AND_SCALE, lambda shape, scale: stats.weibull_min(shape, scale=scale)
-    ),
-    "gumbel": NamedLaw(
-        "gumbel",
-        "Gumbel",
-        {"location": "0", "scale": "1"},
-        lambda location, scale: stats.gumbel_r(location, scale),
-    ),
-    "discrete": NamedLaw(
-        "discrete", "Discrete", {"values": "0, 1"}, _discrete, {"probabilities": "equal"}, has_own_ends=True
-    ),
-    "constant": NamedLaw(
-        "constant", "Constant", {"value": "1"}, lambda value: _discrete((value,)), has_own_ends=True
-    ),
-}
+    NamedLaw("triangular", "Triangular", {"low": "0", "mode": "0.5", "high": "1"}, _triangular),
+    NamedLaw("exponential", "Exponential", {"rate": "1"}, lambda rate: stats.expon(scale=1 / rate)),
+    NamedLaw("gamma", "Gamma", _SHAPED, lambda shape, scale: stats.gamma(shape, scale=scale)),
+    NamedLaw("beta", "Beta", {"alpha": "2", "beta": "2"}, _beta, optional=_ENDS),
+    NamedLaw("weibull", "Weibull", _SHAPED, lambda shape, scale: stats.weibull_min(shape, scale=scale)),
+    NamedLaw("gumbel", "Gumbel", _LOCATED, lambda location, scale: stats.gumbel_r(location, scale)),
+    NamedLaw("discrete", "Discrete", {"values": "0, 1"}, _discrete, {"probabilities": "equal"}, cuts=False),
+    NamedLaw("constant", "Constant", {"value": "1"}, lambda value: _discrete((value,)), cuts=False),
+)
+NAMED_LAWS = {form.key: form for form in _LISTED}
 
 
 @lru_cache(maxsize=256)
@@ -173,7 +169,7 @@ def _cut(form: NamedLaw, law: Any, low: float, high: float) -> Continuous:
     low, high = max(low, start), min(high, stop)
     if not max(law.cdf(high) - law.cdf(low), law.sf(low) - law.sf(high)) > 1e-250:
         raise InputError("it has no probability from min to max. Move them to where its values are.")
-    return Continuous(form.make(low=low, high=high)) if form.has_own_ends else Cut(law, low, high)
+    return Cut(law, low, high) if form.cuts else Continuous(form.make(low=low, high=high))
 
 
 def _checked(marginal: Continuous) -> Continuous:

@@ -74,7 +74,7 @@ class Continuous(Marginal):
         return values
 
 
-# SciPy takes a tenth of a second over each family.
+# Making a class takes SciPy a tenth of a second, so each is kept.
 _variable_of = cached({}, key=lambda family: family.name)(stats.make_distribution)
 
 

@@ -3,19 +3,8 @@
 from collections.abc import Mapping
 
 from ..studies.clouds import Cloud
-from .style import (
-    KIND_COLOURS,
-    NEUTRAL,
-    Figure,
-    Spec,
-    axis,
-    axis_suffix,
-    figure,
-    label,
-    panel_domains,
-    panel_title,
-    translucent,
-)
+from .colours import KIND_COLOURS, NEUTRAL, translucent
+from .style import Figure, Spec, axis, axis_suffix, figure, label, panel_domains, panel_title
 
 
 def _points(cloud: Cloud, size: float) -> Spec:

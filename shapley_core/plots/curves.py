@@ -7,19 +7,17 @@ import numpy as np
 from ..arrays import Array
 from ..results import KINDS
 from ..studies.sweeps import Sweep
+from .colours import input_colour, input_line, translucent
 from .style import (
     Figure,
     Spec,
     axis,
     axis_suffix,
     figure,
-    input_colour,
-    input_line,
     label,
     panel_domains,
     panel_title,
     share_axis,
-    translucent,
     vertical_marker,
 )
 

@@ -6,20 +6,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..results import KINDS, Indices, half_widths, shared_variance
-from .style import (
-    INK,
-    KIND_COLOURS,
-    KIND_PATTERNS,
-    NEUTRAL,
-    PAPER,
-    Figure,
-    Spec,
-    category_axis,
-    figure,
-    input_colour,
-    label,
-    share_axis,
-)
+from .colours import INK, KIND_COLOURS, KIND_PATTERNS, NEUTRAL, PAPER, input_colour
+from .style import Figure, Spec, category_axis, figure, label, share_axis
 
 _CLEAR = "rgba(0,0,0,0)"
 _CLUSTER = 0.9

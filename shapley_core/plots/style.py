@@ -11,30 +11,9 @@ from typing import Any, TypeAlias
 import plotly.graph_objects as go
 
 from ..notation import pretty
+from .colours import GRID, INK, NEUTRAL
 
 Spec: TypeAlias = dict[str, Any]
-
-# After Okabe and Ito's and Tol's palettes for colour-blind readers.
-INPUT_COLOURS = (
-    "#2B8CD6",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#D55E00",
-    "#56B4E9",
-    "#999933",
-    "#8877DD",
-    "#44AA99",
-    "#AA7755",
-)
-_DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
-KIND_COLOURS = {"shapley": "#7B5CE0", "first_order": "#3FB8AF", "total_order": "#EE8866"}
-KIND_PATTERNS = {"shapley": "", "first_order": "/", "total_order": "."}
-NEUTRAL = "#868B96"
-#: The colour of the page's text, and of the page itself. The app swaps both for its dark theme.
-INK = "#1F2430"
-PAPER = "#FFFFFE"
-GRID = "rgba(134,139,150,0.22)"
 
 
 class Figure(dict[str, Any]):
@@ -50,18 +29,6 @@ class Figure(dict[str, Any]):
 def label(name: str) -> str:
     """A name as Plotly text: x1 becomes x₁, and anything that looks like markup stays as typed."""
     return html.escape(pretty(name), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
-
-
-def input_colour(position: int) -> str:
-    return INPUT_COLOURS[position % len(INPUT_COLOURS)]
-
-
-def input_line(position: int, width: float = 3) -> Spec:
-    return {"color": input_colour(position), "dash": _DASHES[position % len(_DASHES)], "width": width}
-
-
-def translucent(colour: str, opacity: float) -> str:
-    return f"rgba({','.join(str(channel) for channel in bytes.fromhex(colour[1:]))},{opacity})"
 
 
 def axis(title: str = "", **options: Any) -> Spec:

@@ -7,20 +7,8 @@ import numpy as np
 from .. import games
 from ..arrays import Array
 from ..notation import subset_name
-from .style import (
-    GRID,
-    INK,
-    NEUTRAL,
-    Figure,
-    Spec,
-    axis,
-    category_axis,
-    figure,
-    input_colour,
-    label,
-    share_axis,
-    translucent,
-)
+from .colours import GRID, INK, NEUTRAL, input_colour, translucent
+from .style import Figure, Spec, axis, category_axis, figure, label, share_axis
 
 MAX_DRAWN_PLAYERS = 12
 _LABELLED_PLAYERS = 4

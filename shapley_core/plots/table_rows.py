@@ -6,6 +6,7 @@ from ..arrays import Array
 from ..notation import signed
 from ..results import KINDS, Indices, half_widths
 from . import style
+from .colours import INK, KIND_COLOURS, KIND_PATTERNS, NEUTRAL, PAPER
 from .style import Figure
 
 MOST_ROWS = 20
@@ -20,19 +21,19 @@ def share_rows(result: Indices) -> Figure:
     for panel, (kind, domain) in enumerate(zip(KINDS, style.panel_domains(3, gap=0.03), strict=True)):
         margins = half_widths(result, kind)[order]
         fill = {
-            "shape": style.KIND_PATTERNS[kind],
+            "shape": KIND_PATTERNS[kind],
             "fillmode": "overlay",
             "fgcolor": "white",
             "fgopacity": 0.45,
         }
-        marker = {"color": style.KIND_COLOURS[kind], "pattern": fill | {"solidity": 0.12}}
+        marker = {"color": KIND_COLOURS[kind], "pattern": fill | {"solidity": 0.12}}
         traces += _bars(KINDS[kind], names, getattr(result, kind)[order], margins, marker, panel, 0)
         ticks = {"tickvals": [0, 0.5, 1], "tickangle": 0, "range": [-0.04, 1.04]}
         layout[f"xaxis{style.axis_suffix(panel)}"] = style.share_axis(
             "Share of Var Y" * (panel == 1), domain=domain, **ticks
         )
     left = np.array([result.unexplained])
-    traces += _bars("Unexplained", ["All inputs"], left, np.zeros(1), {"color": style.NEUTRAL}, 0, len(names))
+    traces += _bars("Unexplained", ["All inputs"], left, np.zeros(1), {"color": NEUTRAL}, 0, len(names))
     rows = style.category_axis([*map(_shortened, names), ""], range=[len(names) + 0.5, -0.5])
     rows["ticktext"][-1] = "<i>Unexplained</i>"
     titles = [
@@ -76,7 +77,7 @@ def _bars(
         "error_x": {
             "array": margins,
             "visible": bool(margins.max() > 5e-4),
-            "color": style.INK,
+            "color": INK,
             "thickness": 1.5,
             "width": 3,
         },
@@ -91,7 +92,7 @@ def _bars(
         "x": np.where(inside, 0, np.clip(shares + margins, 0, 0.8)) + 0.02,
         "text": [signed(share, 3) for share in shares],
         "textposition": "middle right",
-        "textfont": {"color": style.INK, "shadow": ", ".join([f"0 0 3px {style.PAPER}"] * 4)},
+        "textfont": {"color": INK, "shadow": ", ".join([f"0 0 3px {PAPER}"] * 4)},
         "cliponaxis": False,
         "hoverinfo": "skip",
     }

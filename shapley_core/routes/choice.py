@@ -19,9 +19,12 @@ from .hermite import route as hermite
 
 ROUTES = {route.name: route for route in (quadrature.ROUTE, hermite.ROUTE, sampling.ROUTE, orderings.ROUTE)}
 METHODS = ("auto", CLOSED_FORM.name, *ROUTES)
+# Quadrature is kept below this. At 2¹⁷ runs the cases of benchmarks/references.py have a roughness of
+# at most 0.002. Kinks, steps and events of benchmarks/cases.py, in two or three inputs, have 0.015 or more.
 _TOO_ROUGH = 0.006
+# A trial of sampling takes this part of the runs that are left.
 _PILOT_PART = 16
-# Sampling's RMSE times its points a subset, on the kindest models tried.
+# Sampling's RMSE is at best this divided by its points a subset, as on the easiest models tried.
 _BEST_SAMPLING = 1.5
 # With more than six players and fewer points a subset than this, orderings make better use of the runs.
 _ENOUGH_POINTS = 8192
@@ -38,9 +41,8 @@ def default_budget(inputs: Inputs, players: Players) -> int:
 
 
 def estimate(method: str, runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> Estimate:
-    least = {
-        name: r.least_budget(inputs, players) for name, r in ROUTES.items() if r.applies(inputs, players)
-    }
+    routes = [route for route in ROUTES.values() if route.applies(inputs, players)]
+    least = {route.name: route.least_budget(inputs, players) for route in routes}
     if method != "auto" and method not in least:
         raise InputError(f'{ROUTES[method].scope if method in ROUTES else SCOPE} Use method="auto".')
     if runs.budget < (needed := least.get(method, min(least.values()))):
@@ -49,9 +51,8 @@ def estimate(method: str, runs: Runs, inputs: Inputs, players: Players, rng: np.
         )
     if method != "auto":
         return ROUTES[method].estimate(runs, inputs, players, rng)
-    return _by_trial(
-        {name: need for name, need in least.items() if need <= runs.budget}, runs, inputs, players, rng
-    )
+    usable = {name: need for name, need in least.items() if need <= runs.budget}
+    return _by_trial(usable, runs, inputs, players, rng)
 
 
 def _by_trial(
@@ -72,7 +73,9 @@ def _by_trial(
     suits_subsets = len(players) <= 6 or runs.left >= _ENOUGH_POINTS << len(players)
     if "sampling" in usable and (suits_subsets or runs.left < usable.get("orderings", np.inf)):
         return sampling.ROUTE.estimate(runs, inputs, players, rng)
-    return orderings.ROUTE.estimate(runs, inputs, players, rng)
+    return ROUTES["orderings" if "orderings" in usable else next(iter(usable))].estimate(
+        runs, inputs, players, rng
+    )
 
 
 def _beats_sampling(
@@ -88,5 +91,6 @@ def _beats_sampling(
     if points < _PILOT_PART * sampling.MIN_POINTS or experiment.forecast() < _BEST_SAMPLING / points:
         return True
     pilot, _, _ = sampling.pick_freeze(runs, inputs, players, subsets, points // _PILOT_PART, rng)
-    pilot_error = np.sqrt(np.mean(pilot.margin(shapley) ** 2)) / 2.4  # From a 95% half-width to an RMSE.
+    # A 95% half-width from 7 to 13 replicates is 2.2 to 2.4 standard errors.
+    pilot_error = np.sqrt(np.mean(pilot.margin(shapley) ** 2)) / 2.4
     return bool(experiment.forecast() < pilot_error / _PILOT_PART)

@@ -32,18 +32,52 @@ _RANK_COVARIANCE = {"uniform": 1 / sqrt(3), "exponential": 1 / 2, "normal": 1 / 
 
 
 def linear_gaussian(beta: ArrayLike, cov: ArrayLike) -> Indices:
-    """Exact indices of βᵀx for normal x with covariance ``cov``, which may be singular.
+    """Exact indices of βᵀx for normal x, from val(u) = c_uᵀ Σ_uu⁺ c_u with c = Σβ.
 
-    val(u) = c_uᵀ Σ_uu⁺ c_u with c = Σβ. Up to 22 inputs, named x1, x2, ...
+    Parameters
+    ----------
+    beta : (d,) array_like
+        The coefficients, up to 22.
+    cov : (d, d) array_like
+        The inputs' covariance, which may be singular.
+
+    Returns
+    -------
+    Indices
+        The inputs are named x1, x2, ...
+
+    Examples
+    --------
+    >>> linear_gaussian([1, 2], [[1, 0], [0, 1]]).shapley
+    array([0.2, 0.8])
     """
     return _numbered(_linear_table, beta, cov)
 
 
 def exponential_gaussian(beta: ArrayLike, cov: ArrayLike) -> Indices:
-    """Exact indices of exp(βᵀx) for normal x with mean 0 and covariance ``cov``, which may be singular.
+    """Exact indices of exp(βᵀx) for normal x with mean 0.
 
     val(u) / σ² = (e^v(u) − 1) / (e^v(all) − 1), with v the val of βᵀx. A variance beyond floating point
     is reported as inf; the shares stay exact.
+
+    Parameters
+    ----------
+    beta : (d,) array_like
+        The coefficients, up to 22.
+    cov : (d, d) array_like
+        The inputs' covariance, which may be singular.
+
+    Returns
+    -------
+    Indices
+        The inputs are named x1, x2, ...
+
+    Examples
+    --------
+    For a large β₁ and β₂ = 1, the first share tends to (1 + 1/e) / 2.
+
+    >>> exponential_gaussian([8, 1], [[1, 0], [0, 1]]).shapley.round(4)
+    array([0.6839, 0.3161])
     """
     return _numbered(_exponential_table, beta, cov)
 

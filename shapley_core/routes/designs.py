@@ -29,6 +29,6 @@ class Design:
 
     def draw(self, size: int) -> Array:
         """The next standard normal points of each replicate, (dimension, replicates, size)."""
-        # Half a cell keeps a point off 0, whose score is infinite.
+        # Sobol' points are multiples of 2⁻³⁰. Half of that keeps them off 0, whose normal score is infinite.
         uniform = np.stack([engine.random(size).T for engine in self._engines], axis=1) + 2.0**-31
         return np.asarray(ndtri(uniform))

@@ -17,14 +17,14 @@ from ..inputs.joint import Inputs, blocks_of
 from ..models.runs import Runs
 from . import sampling
 from .designs import Design, power_of_two_within
-from .doubts import output_warnings
+from .diagnostics import output_warnings
 from .route import Route
 
 _REPLICATES = 16
 _MIN_PAIRS = 2
 _FIRSTS = 20
 _VALUES_AT_ONCE = 2**21
-# These parts of the runs go to a table of all subsets, and to the first-order and total indices.
+# A quarter of the runs go to a table of all subsets, and a quarter of the rest to the Sobol' indices.
 _TABLE_PART = 4
 _SOBOL_PART = 4
 

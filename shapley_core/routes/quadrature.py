@@ -20,16 +20,22 @@ from ..inputs.joint import Inputs, blocks_of, marginals_of, points_from_noise
 from ..inputs.marginals import Discrete, is_constant
 from ..models.runs import NotFiniteError, Runs
 from .designs import Design, power_of_two_within
-from .doubts import HEAVY_TAILS
+from .diagnostics import HEAVY_TAILS
 from .route import Route
 
 MAX_INPUTS = 3
 # Nodes fill a ball in the noise. It grows until its rim holds next to none of the variance.
 _RADII = (5.2, 5.7, 7.0, 9.0, 12.0, 15.5)
-_SCOUT_STEP = 1.1
-_RIM = 1.1
+_PILOT_STEP = 1.1
+_RIM = 1.1  # Its thickness: one step of the pilot grid, so that it always holds nodes.
 _COARSEST_STEP = 0.6
 _FINEST_STEP = {1: 0.002, 2: 0.09, 3: 0.1}
+# Roughness is the error along single lines, much of which cancels over a whole grid. On the rough cases
+# tried, the shares' error was under 0.025 of it, so this leaves a tenfold margin.
+_ROUGHNESS_WEIGHT = 1 / 4
+# The variance beyond the ball, against that in its rim. For a linear model of three normals it is 0.011,
+# a ratio of χ²₅ tails. The rest is room for heavier tails.
+_RIM_WEIGHT = 1 / 20
 _PROBE_LINES = 6
 _PROBE_PHASES = 3
 
@@ -60,7 +66,7 @@ def plan(runs: Runs, inputs: Inputs) -> Plan:
     dimension = len(_continuous(inputs))
     if not dimension:
         return Plan(_RADII[0], 1.0, 0.0)
-    radius = _scout_radius(runs, inputs)
+    radius = _pilot_radius(runs, inputs)
     # Some runs are kept for the checks. If they take more, the step is stretched afterwards.
     affordable = (_node_count(inputs, radius, 1.0) / (0.92 * runs.left - 300)) ** (1 / dimension)
     step = max(affordable, _FINEST_STEP[dimension])
@@ -88,7 +94,7 @@ def integrate(runs: Runs, inputs: Inputs, players: Players, plan: Plan) -> Estim
         table = ValueTable(values).merged(players)
         return Estimate.from_table(ROUTE.name, "exact", table, variance, mean=mean)
     disagreement = float(np.abs(_ratio(*parts[0]) - _ratio(*parts[-1])).max())
-    error = min(disagreement / 2 + plan.roughness / 4 + rim / 20 + 1e-9, 1.0)
+    error = min(disagreement / 2 + _ROUGHNESS_WEIGHT * plan.roughness + _RIM_WEIGHT * rim + 1e-9, 1.0)
     error = max(error, _unseen_share(between_nodes, on_nodes))
     warnings = [HEAVY_TAILS] if rim > 0.01 else []
     if error > 0.01 and not warnings:
@@ -223,14 +229,14 @@ def _exact_node_count(inputs: Inputs, radius: float, step: float) -> int:
     return nodes * _rotations(inputs) * _atom_count(inputs)
 
 
-def _scout_radius(runs: Runs, inputs: Inputs) -> float:
+def _pilot_radius(runs: Runs, inputs: Inputs) -> float:
     chosen = _RADII[0]
     for radius in _RADII:
-        cost = _node_count(inputs, radius, _SCOUT_STEP) / (2 * _rotations(inputs))
+        cost = _node_count(inputs, radius, _PILOT_STEP) / (2 * _rotations(inputs))
         if cost > runs.left / 8 or _node_count(inputs, radius, 1.0) > 0.7 * runs.left:
             break
         try:
-            grid = _Grid(inputs, 0, radius, _SCOUT_STEP, 0.25).run(runs, [])
+            grid = _Grid(inputs, 0, radius, _PILOT_STEP, 0.25).run(runs, [])
         except NotFiniteError:
             if radius == _RADII[0]:
                 raise
@@ -282,6 +288,7 @@ def _unseen_share(outputs: Array, on_nodes: float) -> float:
         return 0.0
     squares = ((outputs - outputs.mean()) / scale) ** 2
     excess = squares.mean() - on_nodes / scale / scale
+    # Beyond doubt is 3.5 standard errors, a false alarm once in 4,000, and a thousandth of the variance.
     return (
         float(excess / squares.mean())
         if excess > 3.5 * squares.std() / np.sqrt(len(squares)) + 1e-3 * squares.mean()

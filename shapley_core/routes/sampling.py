@@ -14,7 +14,7 @@ from ..games import members
 from ..inputs.joint import Inputs, blocks_of
 from ..models.runs import Runs
 from .designs import Design, power_of_two_within, replicate_plan
-from .doubts import output_warnings
+from .diagnostics import output_warnings
 from .route import Route
 
 MAX_PLAYERS = 14
@@ -44,6 +44,7 @@ def pick_freeze(
     """The table, the mean and variance, and some independent outputs, from up to ``points`` runs a subset.
 
     ``subsets`` are bit masks. The first must be the empty set, and the last the full one.
+    ``before_pilot`` is what ``points`` would have been had no runs gone to trying other routes.
     """
     replicates, size = replicate_plan(points, before_pilot)
     # For each subset and replicate: Σ y_u, Σ y_u² and Σ (y_u − y)².
@@ -88,7 +89,7 @@ def _hybrid_batches(
     player_of = {position: player for player, group in enumerate(players) for position in group}
     scores = [block.scores(noise[list(block.positions)]) for block in blocks]
     fresh = [noise[len(inputs) :][list(block.positions)] for block in blocks]
-    # A small block meets the same frozen members again and again, whatever the other blocks do.
+    # Many subsets freeze the same members of a small block, so each of its few cases is drawn once.
     tables = {
         index: block.redraw(
             scores[index],

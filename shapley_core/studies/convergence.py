@@ -33,11 +33,9 @@ def convergence(study: Study, progress: Progress) -> Convergence:
         points = []
         for budget in _BUDGETS:
             progress(0.3 + 0.7 * (step + budget / _BUDGETS[-1] / 2) / len(ROUTES))
-            seeds = range(_SEEDS if ROUTES[method].is_random else 1)
+            trial, seeds = replace(study, budget=budget), range(_SEEDS if ROUTES[method].is_random else 1)
             try:
-                results = [
-                    replace(study, budget=budget, seed=study.seed + seed).run(method=method) for seed in seeds
-                ]
+                results = [replace(trial, seed=study.seed + seed).run(method=method) for seed in seeds]
             except InputError:
                 continue  # This route does not apply, or needs more runs.
             errors = np.array([result.shapley - reference.shapley for result in results])

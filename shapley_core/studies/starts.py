@@ -2,7 +2,7 @@
 
 import re
 
-from ..models.catalogue.entry import Entry
+from ..models.catalogue.entry import Entry, normal, uniform
 from .study import FORMAT, Study, study_from
 
 
@@ -16,30 +16,21 @@ def catalogue_study(entry: Entry) -> Study:
     laws = entry.marginal_specs()
     first, second = (list(laws)[position] for position in entry.pair)
     pairs = [[*pair, rho] for pair, rho in (entry.published or {(first, second): entry.rho}).items()]
-    return study_from(
-        {
-            "format": FORMAT,
-            "title": entry.title,
-            "formula": without_unit_factors(entry.formula()),
-            "inputs": laws,
-            "dependence": [{"copula": "gaussian", "measure": "parameter", "pairs": pairs}],
-        }
-    )
+    return _gaussian_study(without_unit_factors(entry.formula()), laws, pairs, entry.title)
 
 
 def profit_study() -> Study:
     """A high price lowers sales, so knowing the price alone says almost nothing about the profit."""
+    laws = {
+        "price": normal(10, 1),
+        "cost": uniform(4.5, 5.5),
+        "sales": {"law": "lognormal", "mean": 1000, "sd": 250},
+    }
+    return _gaussian_study("profit = (price - cost) * sales", laws, [["price", "sales", -0.7]])
+
+
+def _gaussian_study(formula: str, laws: object, pairs: object, title: str = "") -> Study:
+    blocks = [{"copula": "gaussian", "measure": "parameter", "pairs": pairs}]
     return study_from(
-        {
-            "format": FORMAT,
-            "formula": "profit = (price - cost) * sales",
-            "inputs": {
-                "price": {"law": "normal", "mean": 10, "sd": 1},
-                "cost": {"law": "uniform", "low": 4.5, "high": 5.5},
-                "sales": {"law": "lognormal", "mean": 1000, "sd": 250},
-            },
-            "dependence": [
-                {"copula": "gaussian", "measure": "parameter", "pairs": [["price", "sales", -0.7]]}
-            ],
-        }
+        {"format": FORMAT, "title": title, "formula": formula, "inputs": laws, "dependence": blocks}
     )

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..arrays import Progress, Seed
 from ..errors import InputError
-from ..inputs.groups import players_of
+from ..inputs.groups import listed_names, players_of
 from ..inputs.seeds import generator
 from ..results import Indices, build_indices
 from .methods.chains import plan_for
@@ -33,6 +33,8 @@ def analyze_table(
 
     Parameters
     ----------
+    frame : DataFrame
+        One row an observation.
     output : str
         A column of numbers, or of two categories.
     inputs : list of str, optional
@@ -48,6 +50,10 @@ def analyze_table(
         Deals the rows into folds. The same seed gives the same result, whatever their order.
     progress : callable, optional
         Called now and then with the fraction done. An exception from it stops the work.
+
+    Returns
+    -------
+    Indices
 
     Examples
     --------
@@ -66,7 +72,7 @@ def analyze_table(
         if (weights := column_name(frame, weights)) == output:
             raise InputError(f"{output!r} cannot be both the output and the weights.")
     if isinstance(groups, Mapping):
-        groups = {group: _names(listed) for group, listed in groups.items()}
+        groups = {group: [str(name) for name in listed_names(listed)] for group, listed in groups.items()}
     grouped = [name for listed in groups.values() for name in listed] if isinstance(groups, Mapping) else []
     names, notes = chosen_inputs(frame, inputs, [output, *([] if weights is None else [weights])], grouped)
     players = players_of(names, groups)
@@ -80,7 +86,7 @@ def analyze_table(
     plan = plan_for(len(players), chosen.most_players, random)
     found, warnings = chosen.values(sample, positions, plan, random, report)
     if chosen.precision != "exact":
-        warnings += _sampling_doubts(sample)
+        warnings += _sampling_warnings(sample)
         if copies := sample.table_rows - len(sample):
             notes.append(f"Rows that are copies of others: {copies:,}. They add weight, but no evidence.")
     estimate, unexplained = plan.estimate(method, chosen.precision, found, sample.variance, warnings)
@@ -91,12 +97,7 @@ def analyze_table(
     )
 
 
-def _names(listed: object) -> list[str]:
-    several = listed if isinstance(listed, Iterable) and not isinstance(listed, str) else [listed]
-    return [str(name) for name in several]
-
-
-def _sampling_doubts(sample: Sample) -> list[str]:
+def _sampling_warnings(sample: Sample) -> list[str]:
     if (rows := sample.effective_rows) < 30:
         return [f"The table holds only {rows:.0f} rows' worth of evidence, so the intervals are rough."]
     few = min(5, len(sample) // 50)

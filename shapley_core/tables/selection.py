@@ -9,6 +9,7 @@ import pandas as pd
 from pandas.api import types
 
 from ..errors import InputError
+from ..inputs.groups import listed_names
 from .limits import MAX_INPUTS, check_shape
 
 _ID_NAME = re.compile(r"(?i:(.*[\s_.-])?(id|uuid))|.*[a-z]I[Dd]|(?i:id[\s_.-].*)")
@@ -79,8 +80,7 @@ def chosen_inputs(
         if unfit:
             notes.append(describe_left_out(unfit))
     else:
-        listed = inputs if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
-        names = list(dict.fromkeys(column_name(frame, name) for name in listed))
+        names = list(dict.fromkeys(column_name(frame, name) for name in listed_names(inputs)))
     for name in names:
         if name in taken:
             raise InputError(f"{name!r} is the output or the weights, so it cannot be an input too.")

@@ -57,8 +57,8 @@ def test_draws_follow_the_peer_distribution(name):
 @pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize("tau", [-0.2, 0.2, 0.9])
 def test_every_family_reaches_the_asked_tau(family, tau):
-    if family == "fgm" and tau > 2 / 9:
-        with pytest.raises(sc.InputError, match=r"0\.342"):
+    if abs(tau) > FAMILIES[family].strongest_tau:
+        with pytest.raises(sc.InputError, match="reaches only"):
             copula_with_tau(family, tau)
         return
     draws = named([stats.norm()] * 2, copula_with_tau(family, tau)).sample(40_000)
@@ -98,3 +98,18 @@ def test_tabulated_quantiles_match_scipy_far_into_both_tails(law):
     scores = np.linspace(-7, 7, 2001)
     expected = np.where(scores < 0, law.ppf(ndtr(scores)), law.isf(ndtr(-scores)))
     assert_allclose(as_marginal("x", law).values(scores), expected, rtol=1e-6, atol=1e-9)
+
+
+@pytest.mark.parametrize("family", [family for family in FAMILIES.values() if family.strongest_tau < 1])
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_a_weak_family_reaches_its_stated_limits_with_either_sign(family, sign):
+    tau, spearman = sign * float(family.strongest_tau), sign * float(family.strongest_spearman)
+    draws = named([stats.norm()] * 2, copula_with_tau(family.key, tau)).sample(40_000)
+    assert stats.kendalltau(draws.x1, draws.x2).statistic == pytest.approx(tau, abs=0.01)
+    assert stats.spearmanr(draws.x1, draws.x2).statistic == pytest.approx(spearman, abs=0.015)
+    assert family.tau_from_spearman(np.array(spearman)) == pytest.approx(tau)
+
+
+def test_the_limit_of_fgm_is_given_as_a_rho():
+    with pytest.raises(sc.InputError, match=r"2/9, which is \|ρ\| ≤ 0\.342"):
+        copula_with_tau("fgm", 0.9)

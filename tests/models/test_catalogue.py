@@ -4,35 +4,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-import shapley_core as sc
 from benchmarks.references import FLOOD_SHAPLEY, REFERENCES
-from shapley_core.models.catalogue import CATALOGUE
-from shapley_core.teaching.explorer.presets import PRESETS
-from shapley_core.teaching.explorer.setting import COPULAS, Setting
-from shapley_core.teaching.explorer.snippet import python_snippet
-from shapley_core.teaching.explorer.variations import rho_sweep
+from shapley_core.teaching.explorer.setting import Setting
 
 
 def solved(function, **changes):
     return replace(Setting.initial(function), **changes).study().run()
-
-
-@pytest.mark.parametrize("function", CATALOGUE)
-def test_every_entry_opens_without_doubt_and_its_snippet_reproduces_it(function):
-    setting, printed = Setting.initial(function), []
-    result = setting.study().run()
-    assert result.shapley.sum() == pytest.approx(1) and not result.warnings
-    namespace = {"print": printed.append}
-    exec(python_snippet(setting), namespace)
-    assert_allclose(printed[0], result.to_frame(), atol=1e-6)
-    assert Setting.from_text(setting.to_text()) == setting
-
-
-@pytest.mark.parametrize("copula", COPULAS)
-def test_the_snippet_of_every_copula(copula):
-    setting, namespace = replace(Setting.initial("product"), copula=copula, rho=-0.3), {"print": id}
-    exec(python_snippet(setting), namespace)
-    assert_allclose(namespace["result"].shapley, setting.study().run().shapley, atol=1e-12)
 
 
 def test_published_values():
@@ -65,42 +42,3 @@ def test_the_physical_formulas_at_one_point():
     fx, fy, e, w, t, length = point = [550, 450, 2e11, 0.06, 0.1, 4]
     tip = 4 * length**3 / (e * w * t) * np.hypot(fx / w**2, fy / t**2)
     assert Setting.initial("cantilever").study().model()([point]) == pytest.approx(tip)
-
-
-@pytest.mark.parametrize("function", ["linear", "portfolio", "cantilever"])
-@pytest.mark.parametrize("copula", COPULAS)
-def test_both_ends_of_rho_work_in_every_structure(function, copula):
-    setting = replace(Setting.initial(function), copula=copula)
-    for structure in setting.structures():
-        shaped = replace(setting, structure=structure)
-        for rho in shaped.rho_range()[:2]:
-            result = replace(replace(shaped, rho=rho).study(), budget=4096).run()
-            assert result.shapley.sum() == pytest.approx(1)
-
-
-def test_a_sweep_follows_the_formula_and_leaves_a_gap_where_the_output_is_constant():
-    unused = rho_sweep(PRESETS["An unused input gets credit"])
-    assert_allclose(unused.shares[:, 0, 1], np.linspace(-1, 1, 41) ** 2 / 2, atol=1e-12)
-    equal = rho_sweep(PRESETS["First-order above total"])
-    assert np.isnan(equal.shares[0]).all() and np.isfinite(equal.shares[1:]).all()
-
-
-def test_a_sweep_by_quadrature_has_no_jitter():
-    curve = rho_sweep(Setting.initial("ishigami")).shares[5:-5, 0]
-    assert np.abs(np.diff(curve, 6, axis=0)).max() < 1e-3
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "",
-        "[]",
-        "{",
-        '{"function":"x"}',
-        '{"function":"linear","size":999}',
-        '{"function":"linear","rho":"a"}',
-    ],
-)
-def test_a_damaged_pin_is_refused(text):
-    with pytest.raises(sc.InputError, match="cannot be read"):
-        Setting.from_text(text)

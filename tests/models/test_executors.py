@@ -8,6 +8,7 @@ from scipy import stats
 
 import shapley_core as sc
 from benchmarks.references import REFERENCES, ishigami, named
+from shapley_core.routes.choice import ROUTES
 
 
 @pytest.fixture(scope="module", params=["process pool", "Dask"])
@@ -25,7 +26,7 @@ def executor(request):
         yield client.get_executor()
 
 
-@pytest.mark.parametrize("method", ["quadrature", "hermite", "sampling", "orderings"])
+@pytest.mark.parametrize("method", ROUTES)
 def test_a_parallel_run_gives_the_same_numbers(executor, method):
     inputs = REFERENCES["Ishigami"].inputs
     serial, parallel = (

@@ -1,9 +1,11 @@
 import json
+from math import pi, sin
 
 import pytest
 from numpy.testing import assert_allclose
 
 from benchmarks.references import FLOOD_SHAPLEY
+from shapley_core.inputs.families import FAMILIES
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.teaching.explorer.presets import PRESETS
 from shapley_core.teaching.explorer.setting import COPULAS, Setting
@@ -56,8 +58,8 @@ def test_every_function_opens(function):
 @pytest.mark.parametrize("rho", [-1, 1])
 def test_both_ends_of_rho(copula, rho):
     app = open_app(d=2, b2=0, copula=copula, rho=rho)
-    if copula == "fgm":
-        assert "0.342" in messages(app, "warning")[0]
+    if copula in FAMILIES and (tau := FAMILIES[copula].strongest_tau) < 1:
+        assert f"{sin(pi / 2 * tau):.3f}" in messages(app, "warning")[0]
     else:
         assert_allclose(shapley(app), [1, 0] if copula == "independent" else [0.5, 0.5], atol=1e-4)
 

@@ -15,7 +15,7 @@ from shapley_core.studies.files import draft_text, read_study, read_study_or_dra
 from shapley_core.studies.starts import catalogue_study
 from tests.driving import charts, control, messages, open_app, rerun
 
-FROZEN = (Path(__file__).parents[1] / "studies/format-1.toml").read_text("utf-8")
+FROZEN = (Path(__file__).parents[1] / "released/4ecd7ca/study.toml").read_text("utf-8")
 # x₁ + x₂ + x₃ with sd 1, 1, 2 and ρ₂₃ = 0.9, which has the shares below.
 SUM = {"formula": "a + b + c", "c.sd": 2}
 PAIR = {"pair1-1a": "b", "pair1-1b": "c", "pair1-1": 0.9}

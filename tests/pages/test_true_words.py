@@ -8,6 +8,7 @@ import pytest
 
 from pages.parts import downloads
 from shapley_core.models.formulas import parse_formula
+from shapley_core.routes.choice import ROUTES
 from shapley_core.teaching.explorer.setting import Setting
 from tests.driving import charts, components, messages, open_address, open_app
 
@@ -136,7 +137,7 @@ def test_every_download_of_an_event_names_it_and_its_probability(offered):
 
 
 @pytest.mark.parametrize(
-    ("method", "size"), [("quadrature", 2), ("hermite", 4), ("sampling", 4), ("orderings", 4)]
+    ("method", "size"), [(method, 2 if method == "quadrature" else 4) for method in ROUTES]
 )
 def test_every_route_finds_an_event_s_probability(method, size):
     setting = replace(Setting.initial("linear"), size=size, beta=(1,) * size, pair=(0, 1), rho=0.0)

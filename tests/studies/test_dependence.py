@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from shapley_core import InputError, Inputs
+from shapley_core.inputs.families import FAMILIES
 from shapley_core.inputs.nearest import nearest_correlation
 from shapley_core.studies.dependence import ImpossibleCorrelations, dependence_from
 
@@ -48,7 +49,7 @@ def test_student_spearman_agrees_with_the_formula_for_normal_mixtures():
     assert 6 / np.pi * angles.mean() == pytest.approx(0.6, abs=1e-4)
 
 
-@pytest.mark.parametrize("family", ["gaussian", "student", "clayton", "gumbel", "frank", "fgm"])
+@pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize(
     ("measure", "statistic"), [("spearman", stats.spearmanr), ("kendall", stats.kendalltau)]
 )

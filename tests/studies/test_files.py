@@ -16,7 +16,7 @@ import shapley_core as sc
 from shapley_core.studies.files import read_study, study_text
 from shapley_core.studies.study import study_from
 
-FROZEN = (Path(__file__).parent / "format-1.toml").read_bytes()
+FROZEN = (Path(__file__).parents[1] / "released/4ecd7ca/study.toml").read_bytes()
 FLOOD = (Path(__file__).parents[2] / "docs/examples/flood.toml").read_bytes()
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 SMALL = """format = 1

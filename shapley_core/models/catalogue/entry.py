@@ -40,19 +40,23 @@ class Entry:
     latex: str
     about: str
     source: str
+    #: The formula at these coefficients.
     text: Callable[[Beta], str]
     beta: Beta
     beta_range: tuple[float, float]
+    #: The number of inputs at first, and the fewest and most on offer.
     size: int = 0
     sizes: tuple[int, int] | None = None
     laws: Mapping[str, LawSpec] | None = None
     shared_laws: Mapping[str, LawSpec] = field(default_factory=lambda: STANDARD_LAWS)
+    #: The key in ``shared_laws`` at first.
     marginal: str = "normal"
     #: Published Gaussian copula correlations, the strongest first.
     published: Mapping[tuple[str, str], float] = field(default_factory=dict)
     #: The positions of the pair that is dependent at first, and its ρ.
     pair: tuple[int, int] = (0, 1)
     rho: float = 0.5
+    #: Polynomials fit it badly, so a workshop gives it a sampling budget.
     has_kinks: bool = False
     #: The output above which the model is said to fail, if there is one.
     threshold: float | None = None

@@ -10,12 +10,16 @@ from ...arrays import Array
 from .basis import Ranks, Rows, Shell, Term, shell_size, shell_terms, shells_below, shifted
 
 _ROUNDS = 10
-# In one block. A higher degree has much of its weight further out than any design reaches.
+# The most in any one block. A higher degree has much of its weight further out than any design reaches.
 _MAX_DEGREE = 6
 # A shell is taken if its terms hold this many times what noise alone would put there.
 _SIGNAL_TO_NOISE = 1.5
-_DAMPING = 4
+# A shell's ridge is this times noise / strength, where 1 is Bayes' rule for a known strength. On
+# benchmarks/cases.py at 1,024 runs, 1 and 4 do about equally well; 0 and 16 are up to ten times worse.
+_RIDGE_FACTOR = 4
+# A residual this small a share of the variance is rounding.
 _SOLVED = 1e-18
+# A large shell is judged by this many of its terms.
 _SCREENED_TERMS = 40
 
 
@@ -58,7 +62,7 @@ def fit_polynomial(
     terms: list[Term] = []
     spans: dict[Shell, slice] = {}
     origin = (0,) * len(ranks)
-    # What each shell is thought to hold, term for term. Weak shells are damped in proportion, or
+    # A shell's strength is its mean squared coefficient. Weak shells get a large ridge penalty, or
     # they would swing in the tails, where there are no runs to pin them down.
     taken = dict.fromkeys([origin, *(shifted(origin, block, 1) for block in range(len(ranks)))], np.inf)
     strengths: dict[Shell, float] = {}
@@ -74,10 +78,10 @@ def fit_polynomial(
         moments = design[:size] @ target
         strengths |= taken
         expected = np.repeat([*strengths.values()], [span.stop - span.start for span in spans.values()])
-        for _ in range(_ROUNDS):  # The damping falls with the residual, and that with the damping.
+        for _ in range(_ROUNDS):  # The ridge and the residual depend on each other.
             noise = unexplained / count
-            damping = _DAMPING * noise / np.maximum(expected, noise or 1) + 1e-11
-            coefficients = _solve(gram[:size, :size] + np.diag(damping), moments)
+            ridge = _RIDGE_FACTOR * noise / np.maximum(expected, noise or 1) + 1e-11
+            coefficients = _solve(gram[:size, :size] + np.diag(ridge), moments)
             residual = target - coefficients @ design[:size]
             before, unexplained = unexplained, float(residual @ residual)
             if 0.5 * before <= unexplained <= 2 * before:
@@ -90,12 +94,12 @@ def fit_polynomial(
             break
         if not (taken := _next_shells(energies, residual, rows, ranks, max_terms - size)):
             break
-    damped = gram[:size, :size] + np.diag(damping)
+    penalised = gram[:size, :size] + np.diag(ridge)
     left_out, held_out = [], 0.0
     for piece, misses in zip(
         np.hsplit(design[:size], replicates), np.split(residual, replicates), strict=True
     ):
-        change = _solve(damped - piece @ piece.T, -piece @ misses)
+        change = _solve(penalised - piece @ piece.T, -piece @ misses)
         left_out.append(coefficients + change)
         held_out += float(((misses - change @ piece) ** 2).sum())
         progress()

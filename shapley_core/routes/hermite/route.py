@@ -14,7 +14,7 @@ from ...inputs.marginals import Discrete, is_constant
 from ...models.runs import Runs
 from .. import sampling
 from ..designs import Design, power_of_two_within, replicate_plan
-from ..doubts import output_warnings
+from ..diagnostics import output_warnings
 from ..route import Route
 from .surrogate import RUNS_PER_TERM, Coordinates, Surrogate
 
@@ -22,10 +22,14 @@ MAX_PLAYERS = 12
 MAX_INPUTS = 24
 #: Up to this budget, sampling is no use and a pilot would only cost time.
 SMALL_BUDGET = 1024
+# As a share of the variance, missed on runs left out of the fit.
 _POOR_FIT = 0.05
 # With no budget given, a pilot with this RMSE is the answer: it is right to three decimals.
 _GOOD_ENOUGH = 2.5e-4
+# With m the share of the variance that the fit misses, the shares' RMSE goes as √(m / runs). On the
+# well-fitted cases of benchmarks/cases.py the factor is 0.2 to 0.6. It only chooses a route and a size.
 _FIT_RMSE = 0.3
+# Sampling the residual adds m / √points times this. At 64 points, pick-freeze has 0.3 to 0.7 on those cases.
 _RESIDUAL_RMSE = 0.3
 _STANDARD = stats.norm()
 
@@ -57,7 +61,8 @@ class Experiment:
         self._runs, self._inputs, self._players, self._rng = runs, inputs, players, rng
         self._coordinates = Coordinates(inputs)
         dimension = sum(self._coordinates.ranks)
-        # High degrees live in the tails, so the design is wider than the law, and weighted back.
+        # High degrees live in the tails, so the design is wider than the law, and weighted back. A width of
+        # 1 + c / √dimension keeps the spread of those weights about the same in any dimension.
         self._width = 1 + min(0.6 / np.sqrt(dimension), 0.3)
         self._most_runs, self._most_terms = _effort(runs)
         self._replicates, self._full_size = replicate_plan(self._most_runs)
@@ -127,11 +132,12 @@ class Experiment:
                 "was not fitted to, so the estimate is rough. Allow more runs, so that sampling can be used."
             )
         table = self._surrogate.table(self._players)
-        # A residual smaller than this hides in the noise of the fit.
+        # Sample the residual only if it is ten times 1 / runs. A smaller one is lost in the fit's own noise.
         if missed * self._outputs.size > 10 and (points := self._residual_points()):
             table = _mixed(table, self._residual_table(points), missed)
             unsure -= missed
-        # A small residual moves the shares by about half an even share of itself; a large one, by more.
+        # Variance that is neither fitted nor sampled belongs to someone. Allow each player half an equal part
+        # of it, and more as it grows, which keeps the coverage that `make engine` measures.
         slack = min(unsure * (0.5 + 2 * unsure) / len(self._players), 1) + 1e-11
         table = replace(table, slack=float(slack))
         mean = self._runs.mean(fit.coefficients[0])

@@ -58,10 +58,10 @@ def _values(
                     labels = pd.factorize(labels * len(cells) + codes[player])[0]
             values.append(cells.explained(labels) if subset.any() else 0.0)
         progress((done + 1) / len(plan.chains))
-    return ValueTable(np.array(values)), _doubts(sample, cells)
+    return ValueTable(np.array(values)), _warnings(sample, cells)
 
 
-def _doubts(sample: Sample, cells: Cells) -> list[str]:
+def _warnings(sample: Sample, cells: Cells) -> list[str]:
     lone = int((cells.rows == 1).sum())
     if len(sample) < 10 or 10 * lone < len(sample):
         return []

@@ -1,4 +1,4 @@
-"""val(u) from a regression on curves and their products, corrected for what it learns by heart."""
+"""val(u) from a regression on curves and their products, corrected for overfitting."""
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -43,13 +43,13 @@ def _values(
     fair = np.sqrt(errors.training * held_out)
     losses = np.where(linked < fair, errors.linked, errors.held_out)
     left = np.minimum(fair, linked)
-    # The constant alone is fitted in the same way, and leaves all of an unbiased variance.
+    # Scored like this, the mean alone leaves n / (n − 1) of the variance. Dividing makes val(∅) = 0.
     values = 1 - left / (1 + 1 / (sample.effective_rows - 1 or 1))
     subsets = plan.subsets
     informed = subsets @ regressions.needs.any(axis=0)
     everything = subsets.all(axis=1).argmax()
     missed = _missed_share(terms, regressions.residuals(min(rows, _ROWS_FOR_NEIGHBOURS)))
-    # Neighbours are some way apart, so they share only part of what is missed.
+    # `missed` is what neighbouring rows have in common. They are some way apart, so allow twice that.
     slack = min(2 * missed, float(left[everything])) + 1 / sample.effective_rows
     if missed > 0.02:
         warnings.append(

@@ -14,19 +14,28 @@ from ...arrays import Array, Players, Progress
 from .starting_terms import Basis
 from .terms import Term, Terms
 
+# These limits trade time against what can be found. `make tables` measures both.
 _MOST_ROWS = 20_000
 _MOST_CELLS = 400_000
 _MOST_NEW_TERMS = 300
 _ROWS_A_NEW_TERM = 8
 _SHORTLIST = 40
 _PARENTS = 40
-_BLIND_PARENTS = 80
+_UNTESTED_PARENTS = 80
 _MIDDLE_SUBSETS = 20
 _JUMPS_A_COLUMN = 10
-_JUMP_RARITY = 45.0
-_RIPPLES = 8
+# A step's place is the best of many, so it counts as one curve among this many.
+_JUMP_MULTIPLICITY = 45.0
+# A z-score, about the one-sided 5% point. It only nominates a step, which must still clear its threshold.
+_JUMP_SCORE = 1.7
+# Under noise a wave's evidence is χ² with one degree of freedom, and passes this once in 130,000. With up to
+# 256 waves tried, about one column in 500 gets a false nomination.
+_WAVE_EVIDENCE = 20
+_FAST_WAVES = 8
 # A term that adds less than this share of Var Y cannot be seen in any result.
 _LEAST_GAIN = 5e-5
+# A main effect that shows in the third decimal of a share is worth multiplying by others.
+_LEAST_MAIN_EFFECT = 1e-3
 
 
 def extend(
@@ -107,7 +116,7 @@ class _Search:
             by_strength = np.argsort(-(coefficients**2) * np.diag(self.gram)[used], kind="stable")
             strongest = [self.terms.terms[used[index]] for index in by_strength]
             candidates = self._jumps(columns, strongest, residuals) if jumps else []
-            candidates += self._ripples(columns[0], residuals) if len(columns) == 1 else []
+            candidates += self._fast_waves(columns[0], residuals) if len(columns) == 1 else []
             candidates += self._shortlist(columns, self._parents(columns, strongest), residuals)
             if not candidates:
                 return
@@ -117,7 +126,7 @@ class _Search:
                 fresh,
                 residuals,
                 np.einsum("ij,ij->i", vectors, vectors),
-                np.array([self._hurdle(term) for term in candidates]),
+                np.array([self._threshold(term) for term in candidates]),
                 limit - len(self.terms),
             )
             if not taken:
@@ -136,12 +145,12 @@ class _Search:
                 column, curve = term[0]
                 effects[column] += coefficient * self.bases[column].curves.heights[curve]
         for column, effect in enumerate(effects):
-            if len(effect) > 2 and self.bases[column].curves.mass @ effect**2 > 20 * _LEAST_GAIN:
-                self.shapes[column] = self._offer(column, effect, rarity=2.0)
+            if len(effect) > 2 and self.bases[column].curves.mass @ effect**2 > _LEAST_MAIN_EFFECT:
+                self.shapes[column] = self._offer(column, effect, multiplicity=2.0)
 
-    def _offer(self, column: int, heights: Array, rarity: float) -> int:
+    def _offer(self, column: int, heights: Array, multiplicity: float) -> int:
         curves = self.bases[column].curves
-        curve = curves.add(heights, rarity)
+        curve = curves.add(heights, multiplicity)
         self.offered[column].append(curve)
         self.values[column] = np.vstack(
             [self.values[column], curves.at(self.rows, [curve])], dtype=np.float32
@@ -173,11 +182,13 @@ class _Search:
                 vector *= self.values[column][self.offered[column].index(curve)]
         return vectors
 
-    def _hurdle(self, term: Term, more: int = 0) -> float:
+    def _threshold(self, term: Term, more: int = 0) -> float:
         """The squared z-score that a term must reach: twice the log of how many like it could be tried."""
-        rarity = sum(log(max(self.bases[column].curves.rarity[curve], 1)) for column, curve in term)
+        multiplicity = sum(
+            log(max(self.bases[column].curves.multiplicity[curve], 1)) for column, curve in term
+        )
         size = len(term) + more
-        return 5 + 2 * (rarity + size + log(max(comb(len(self.bases), size), 1)))
+        return 5 + 2 * (multiplicity + size + log(max(comb(len(self.bases), size), 1)))
 
     def _jumps(self, columns: list[int], strongest: list[Term], residuals: Array) -> list[Term]:
         """Steps where the residuals change level most: alone, and in place of a factor of a strong term."""
@@ -197,14 +208,14 @@ class _Search:
             # A step in slightly the wrong place leaves a peak and a trough, and either may be the right one.
             for knot in (int(scores.argmax()), int(scores.argmin())):
                 steps = self.steps[column]
-                if knot not in steps and abs(scores[knot]) > 1.7 and len(steps) < _JUMPS_A_COLUMN:
+                if knot not in steps and abs(scores[knot]) > _JUMP_SCORE and len(steps) < _JUMPS_A_COLUMN:
                     step = (np.arange(len(curves.mass)) > knot).astype(float)
-                    steps[knot] = self._offer(column, step, _JUMP_RARITY)
+                    steps[knot] = self._offer(column, step, _JUMP_MULTIPLICITY)
                 if knot in steps:
                     found.append(tuple(sorted((*parent, (column, steps[knot])))))
         return found
 
-    def _ripples(self, column: int, residuals: Array) -> list[Term]:
+    def _fast_waves(self, column: int, residuals: Array) -> list[Term]:
         """Waves faster than the basis's that the residuals follow, such as the seasons of many years."""
         curves, slowest = self.bases[column].curves, len(self.bases[column].waves) + 1
         if slowest == 1:
@@ -214,54 +225,62 @@ class _Search:
         pull = residuals * self.root
         sums = np.bincount(np.rint(curves.position[self.rows]).astype(np.intp), pull, len(curves.mass))
         evidence = 2 * (waves @ sums) ** 2 / (pull @ pull + 1e-30)
-        clearest = [at for at in np.argsort(-evidence, kind="stable")[:_RIPPLES] if evidence[at] > 20]
+        clearest = [
+            at for at in np.argsort(-evidence, kind="stable")[:_FAST_WAVES] if evidence[at] > _WAVE_EVIDENCE
+        ]
         return [((column, self._offer(column, waves[at], 2.0 * orders[at])),) for at in clearest]
 
     def _parents(self, columns: list[int], strongest: list[Term]) -> list[Term]:
-        """Terms to multiply further: the strongest, those less one factor, and plain ones taken blind."""
+        """Terms to multiply by one more curve.
+
+        First come the strongest terms of the fit, and each of those less one factor. Then come simple
+        curves and their products, whether or not the fit has shown any sign of them.
+        """
         related: dict[Term, None] = {(): None}
         for term in strongest:
             if len(related) < _PARENTS and all(curve in self.offered[column] for column, curve in term):
                 related |= dict.fromkeys([term, *(term[:at] + term[at + 1 :] for at in range(len(term)))])
         # A pure interaction shows nothing in fewer columns, so it has no strong term to grow from.
         leads = [[(column, curve) for curve in self.bases[column].leads] for column in columns]
-        blind: list[Term] = [(factor,) for factors in leads for factor in factors]
-        blind += [((column, self.shapes[column]),) for column in columns if column in self.shapes]
+        untested: list[Term] = [(factor,) for factors in leads for factor in factors]
+        untested += [((column, self.shapes[column]),) for column in columns if column in self.shapes]
         products = (
             term for size in (2, 3, 4) for some in combinations(leads[:16], size) for term in product(*some)
         )
-        blind += islice(products, _BLIND_PARENTS if len(columns) == len(self.bases) else 10)
+        untested += islice(products, _UNTESTED_PARENTS if len(columns) == len(self.bases) else 10)
         if len(columns) in (2, len(self.bases)) and len(columns) <= 12:
-            blind += [((column, curve),) for column in columns for curve in self.bases[column].waves[1:4]]
-        return [term for term in related | dict.fromkeys(blind) if len(term) < len(columns)]
+            untested += [((column, curve),) for column in columns for curve in self.bases[column].waves[1:4]]
+        return [term for term in related | dict.fromkeys(untested) if len(term) < len(columns)]
 
     def _shortlist(self, columns: list[int], parents: list[Term], residuals: Array) -> list[Term]:
         """The products of a parent and a curve that follow the residuals most clearly."""
         scaled = self._vectors(parents)
         scaled *= residuals
         squared = scaled**2
-        hurdles = np.array([self._hurdle(parent, more=1) for parent in parents])[:, None]
+        thresholds = np.array([self._threshold(parent, more=1) for parent in parents])[:, None]
         merits, factors = [], []
         for column in columns:
             values, offered = self.values[column], self.offered[column]
-            rarity = np.maximum(np.array(self.bases[column].curves.rarity)[offered], 1)
+            multiplicity = np.maximum(np.array(self.bases[column].curves.multiplicity)[offered], 1)
             evidence = (scaled @ values.T) ** 2 / (squared @ (values**2).T + 1e-30)
             free = [all(other != column for other, _ in parent) for parent in parents]
-            merits.append(evidence / (hurdles + 2 * np.log(rarity)) * np.array(free)[:, None])
+            merits.append(evidence / (thresholds + 2 * np.log(multiplicity)) * np.array(free)[:, None])
             factors += [(column, curve) for curve in offered]
         merit = np.hstack(merits)
         known, found = set(self.terms.terms), dict[Term, None]()
         for place in np.argsort(-merit, axis=None, kind="stable")[: 4 * _SHORTLIST]:
             parent, factor = divmod(int(place), len(factors))
             term = tuple(sorted((*parents[parent], factors[factor])))
-            # Evidence can only be judged roughly until the known terms are taken out of a candidate.
+            # Until the known terms are projected out of a candidate its score is rough, so a quarter will do.
             if merit[parent, factor] > (0.25 if parents[parent] else 0) and term not in known:
                 found[term] = None
         return list(found)[:_SHORTLIST]
 
 
-def _forward_selection(fresh: Array, residuals: Array, sizes: Array, hurdles: Array, most: int) -> list[int]:
-    """Take candidates one by one, the largest gain first, while any clears its hurdle.
+def _forward_selection(
+    fresh: Array, residuals: Array, sizes: Array, thresholds: Array, most: int
+) -> list[int]:
+    """Take candidates one by one, the largest gain first, while any clears its threshold.
 
     ``fresh`` holds what is new in each candidate, and ``sizes`` their squared norms before that was taken.
     The z-scores are heteroscedasticity-robust, so one wild row is never evidence.
@@ -273,10 +292,10 @@ def _forward_selection(fresh: Array, residuals: Array, sizes: Array, hurdles: Ar
     while len(taken) < most:
         new = np.diag(gram) > 1e-3 * sizes + 1e-12
         gains = np.divide(scores**2, np.diag(gram), out=np.zeros_like(scores), where=new)
-        gains[(scores**2 <= hurdles * np.diag(noise)) | (gains < _LEAST_GAIN)] = 0
+        gains[(scores**2 <= thresholds * np.diag(noise)) | (gains < _LEAST_GAIN)] = 0
         if not gains.any():
             break
-        best = int((gains / hurdles).argmax())
+        best = int((gains / thresholds).argmax())
         taken.append(best)
         sweep = np.eye(len(scores))
         sweep[:, best] -= gram[best] / gram[best, best]

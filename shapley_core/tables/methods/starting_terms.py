@@ -100,7 +100,7 @@ def _categories(column: Column, weights: Array, room: int) -> Basis:
     curves = Curves(column.values, weights)
     commonest = np.argsort(-np.bincount(column.codes()), kind="stable")[:room]
     levels = len(curves.mass)
-    offered = [curves.add_category(knot, rarity=levels - 1) for knot in commonest]
+    offered = [curves.add_category(knot, multiplicity=levels - 1) for knot in commonest]
     trend = offered[: levels - 1]
     return Basis(curves, trend, [], trend if levels <= 4 else [], offered[:_CATEGORIES_IN_PRODUCTS])
 
@@ -123,8 +123,8 @@ def _shapes(column: Column, weights: Array) -> Basis:
     if curves.mass @ standard**4 > 6:
         lead = curves.add(ndtri(np.clip(curves.ranks(), 1e-6, 1 - 1e-6)))
     score = curves.heights[lead]
-    curves.add(score**2 - score * (curves.mass @ score**3), rarity=3.0)
+    curves.add(score**2 - score * (curves.mass @ score**3), multiplicity=3.0)
     if len(knots) > 3:
-        curves.add(score**3 - score * (curves.mass @ score**4), rarity=6.0)
-        curves.add((np.cumsum(curves.mass) > 0.5 + 1e-9).astype(float), rarity=6.0)
+        curves.add(score**3 - score * (curves.mass @ score**4), multiplicity=6.0)
+        curves.add((np.cumsum(curves.mass) > 0.5 + 1e-9).astype(float), multiplicity=6.0)
     return Basis(curves, [line], waves[: len(knots) - 2], [lead], list(range(len(curves.heights))))

@@ -27,18 +27,18 @@ class Curves:
         mass = np.bincount(below, weights - beyond, knots) + np.bincount(below + 1, beyond, knots + 1)[:knots]
         self.mass: Array = mass / mass.sum()
         self.heights: list[Array] = []
-        # How far-fetched each curve is. A rarer one needs stronger evidence to be taken up.
-        self.rarity: list[float] = []
+        # How many curves like each one could have been tried. The more, the stronger the evidence it needs.
+        self.multiplicity: list[float] = []
 
-    def add(self, heights: Array, rarity: float = 1.0) -> int:
+    def add(self, heights: Array, multiplicity: float = 1.0) -> int:
         """Keep a curve, centred and scaled, and return its number."""
         centred = heights - self.mass @ heights
         self.heights.append(centred / (np.sqrt(self.mass @ centred**2) or 1.0))
-        self.rarity.append(rarity)
+        self.multiplicity.append(multiplicity)
         return len(self.heights) - 1
 
-    def add_category(self, knot: int, rarity: float = 1.0) -> int:
-        return self.add((np.arange(len(self.mass)) == knot).astype(float), rarity)
+    def add_category(self, knot: int, multiplicity: float = 1.0) -> int:
+        return self.add((np.arange(len(self.mass)) == knot).astype(float), multiplicity)
 
     def waves(self, orders: Array) -> Array:
         """Heights of cosines in the rank. They are bounded, so no outlier can pull them about."""

@@ -6,7 +6,7 @@ from ...errors import InputError
 from .dates import as_dates
 
 MISSING = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A"]
-# Among categories these may be one: "None" answers many a question.
+# Missing only in a column of numbers. In text, "None" or "-" may be a category.
 MISSING_NUMBER = r"(?i)[-–—.?]+|na|n\.a\.?|n/a|nan|none|null|missing|#[a-z/0]+[!?]?"
 _UNITS = "^([-+]?)[$€£¥] *| *[$€£¥%]$"
 _EXPONENT = r"([eE][-+]?\d+)?"

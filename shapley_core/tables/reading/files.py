@@ -17,10 +17,26 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 def read_table(path_or_file: str | os.PathLike[str] | IO[bytes] | IO[str]) -> pd.DataFrame:
-    """A table from CSV, TSV or xlsx, told apart by content. An open file is read in memory alone.
+    """A table from CSV, TSV or xlsx, told apart by content.
 
     It finds the separator, the decimal mark and the header, and skips titles, empty rows and footnotes.
-    ``attrs["reading_notes"]`` lists what it skipped or assumed. What it cannot tell is an `InputError`.
+    What it cannot tell is an `InputError`.
+
+    Parameters
+    ----------
+    path_or_file : path or open file
+        An open file is read from its start, and in memory alone.
+
+    Returns
+    -------
+    DataFrame
+        ``attrs["reading_notes"]`` lists what was skipped or assumed.
+
+    Examples
+    --------
+    >>> from io import StringIO
+    >>> read_table(StringIO("length;mass\\n1,5;2\\n2,25;3"))["length"].tolist()
+    [1.5, 2.25]
     """
     content = _content(path_or_file)
     check_size(len(content))

@@ -6,19 +6,8 @@ import numpy as np
 
 from ...arrays import Array
 from ...notation import signed
-from ...plots.style import (
-    INK,
-    NEUTRAL,
-    Figure,
-    Spec,
-    axis,
-    axis_suffix,
-    figure,
-    input_colour,
-    panel_domains,
-    panel_title,
-    translucent,
-)
+from ...plots.colours import INK, NEUTRAL, input_colour, translucent
+from ...plots.style import Figure, Spec, axis, axis_suffix, figure, panel_domains, panel_title
 from ..shared.stacks import Part, stacked_shares
 from .decomposition import SUBSCRIPTS, Anova, Tangents
 from .surfaces import Surface

@@ -5,19 +5,8 @@ import numpy as np
 from ... import games
 from ...arrays import Array
 from ...notation import numbered
-from ...plots.style import (
-    INK,
-    KIND_COLOURS,
-    NEUTRAL,
-    Figure,
-    Spec,
-    axis,
-    figure,
-    input_colour,
-    label,
-    translucent,
-    vertical_marker,
-)
+from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, input_colour, translucent
+from ...plots.style import Figure, Spec, axis, figure, label, vertical_marker
 from . import cost
 
 _GAP = 0.13  # Between nodes, as a share: room for the label of one with no height.

@@ -6,17 +6,8 @@ import numpy as np
 
 from ...arrays import Array
 from ...notation import subset_name
-from ...plots.style import (
-    KIND_COLOURS,
-    NEUTRAL,
-    Figure,
-    category_axis,
-    figure,
-    input_colour,
-    label,
-    share_axis,
-    translucent,
-)
+from ...plots.colours import KIND_COLOURS, NEUTRAL, input_colour, translucent
+from ...plots.style import Figure, category_axis, figure, label, share_axis
 from .gains import Term
 
 

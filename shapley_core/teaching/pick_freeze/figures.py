@@ -3,19 +3,8 @@
 import numpy as np
 
 from ...arrays import Array
-from ...plots.style import (
-    INK,
-    KIND_COLOURS,
-    NEUTRAL,
-    Figure,
-    Spec,
-    axis,
-    figure,
-    heading,
-    share_axis,
-    translucent,
-    vertical_marker,
-)
+from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, translucent
+from ...plots.style import Figure, Spec, axis, figure, heading, share_axis, vertical_marker
 from .estimators import METHODS, SIZES, hybrid
 
 KINDS = ("first_order", "total_order")

@@ -5,18 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ...arrays import Array
-from ...plots.style import (
-    INK,
-    KIND_COLOURS,
-    NEUTRAL,
-    Figure,
-    Spec,
-    axis,
-    category_axis,
-    figure,
-    panel_title,
-    translucent,
-)
+from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, translucent
+from ...plots.style import Figure, Spec, axis, category_axis, figure, panel_title
 from ..shared.arrivals import number_format
 
 

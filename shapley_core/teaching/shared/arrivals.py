@@ -7,19 +7,8 @@ import numpy as np
 
 from ... import games
 from ...arrays import Array
-from ...plots.style import (
-    INK,
-    Figure,
-    Spec,
-    axis,
-    axis_suffix,
-    figure,
-    input_colour,
-    label,
-    panel_domains,
-    panel_title,
-    translucent,
-)
+from ...plots.colours import INK, input_colour, translucent
+from ...plots.style import Figure, Spec, axis, axis_suffix, figure, label, panel_domains, panel_title
 
 
 def arrivals(values: Array) -> tuple[Array, Array]:

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from ...arrays import Array
-from ...plots.style import KIND_COLOURS, NEUTRAL, Figure, Spec, axis, figure, heading, translucent
+from ...plots.colours import KIND_COLOURS, NEUTRAL, translucent
+from ...plots.style import Figure, Spec, axis, figure, heading
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ...arrays import Array
-from ...plots.style import NEUTRAL, Figure, Spec, axis, figure, share_axis, translucent, vertical_marker
+from ...plots.colours import NEUTRAL, translucent
+from ...plots.style import Figure, Spec, axis, figure, share_axis, vertical_marker
 
 
 def line(colour: str = NEUTRAL, dash: str = "solid", width: float = 3) -> Spec:

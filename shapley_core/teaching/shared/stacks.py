@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...plots.style import INK, Figure, axis, figure, translucent
+from ...plots.colours import INK, translucent
+from ...plots.style import Figure, axis, figure
 
 
 class Part(NamedTuple):

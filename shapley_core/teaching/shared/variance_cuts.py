@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...arrays import Array
-from ...plots.style import PAPER, Figure, Spec, category_axis, figure, input_colour, share_axis
+from ...plots.colours import PAPER, input_colour
+from ...plots.style import Figure, Spec, category_axis, figure, share_axis
 
 _SHAPLEY_ROW = "Average"
 _PATTERNS = ("", "/", "\\")

@@ -8,19 +8,8 @@ import numpy as np
 from ... import games
 from ...arrays import Array
 from ...notation import numbered
-from ...plots.style import (
-    GRID,
-    INK,
-    KIND_COLOURS,
-    NEUTRAL,
-    PAPER,
-    Figure,
-    Spec,
-    axis,
-    figure,
-    translucent,
-    vertical_marker,
-)
+from ...plots.colours import GRID, INK, KIND_COLOURS, NEUTRAL, PAPER, translucent
+from ...plots.style import Figure, Spec, axis, figure, vertical_marker
 from ...results import Indices
 from ..shared.product_model import FROZEN_RANGE, ProductModel
 from ..shared.stacks import Part, stacked_shares

@@ -4,19 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...plots.style import (
-    INK,
-    NEUTRAL,
-    PAPER,
-    Figure,
-    Spec,
-    axis,
-    category_axis,
-    figure,
-    input_colour,
-    panel_title,
-    translucent,
-)
+from ...plots.colours import INK, NEUTRAL, PAPER, input_colour, translucent
+from ...plots.style import Figure, Spec, axis, category_axis, figure, panel_title
 from ..shared.finite_laws import TURTLE_KINDS
 from .three_points import Turtles, share_map
 

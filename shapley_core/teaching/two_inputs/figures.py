@@ -3,17 +3,8 @@
 import numpy as np
 
 from ...arrays import Array
-from ...plots.style import (
-    INK,
-    KIND_COLOURS,
-    NEUTRAL,
-    Figure,
-    axis,
-    figure,
-    share_axis,
-    translucent,
-    vertical_marker,
-)
+from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, translucent
+from ...plots.style import Figure, axis, figure, share_axis, vertical_marker
 from ...results import Indices
 from ..shared.variance_cuts import cut_figure, cut_pieces
 from .bivariate import explained_and_left

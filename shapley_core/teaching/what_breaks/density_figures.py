@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...arrays import Array
-from ...plots.style import INK, KIND_COLOURS, Figure, Spec, axis, figure, panel_title
+from ...plots.colours import INK, KIND_COLOURS
+from ...plots.style import Figure, Spec, axis, figure, panel_title
 from .density_condition import Ratio
 from .inner_product_figures import SIGNED_SCALE
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...arrays import Array
-from ...plots.style import INK, KIND_COLOURS, NEUTRAL, PAPER, Figure, Spec, axis, figure, translucent
+from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, PAPER, translucent
+from ...plots.style import Figure, Spec, axis, figure
 from .stray_hybrids import Hybrids
 
 _DOT = {"color": translucent(KIND_COLOURS["shapley"], 0.7), "size": 6}

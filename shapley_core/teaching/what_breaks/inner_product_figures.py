@@ -1,6 +1,7 @@
 """The table of inner products of the ANOVA terms."""
 
-from ...plots.style import INK, NEUTRAL, Figure, category_axis, figure, panel_title, translucent
+from ...plots.colours import INK, NEUTRAL, translucent
+from ...plots.style import Figure, category_axis, figure, panel_title
 from .inner_products import InnerProducts
 
 _TERMS = ("f₁", "f₂", "f₁₂")

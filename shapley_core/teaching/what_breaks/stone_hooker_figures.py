@@ -4,19 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...plots.colours import NEUTRAL, input_line
 from ...plots.shares import compared_bars
-from ...plots.style import (
-    NEUTRAL,
-    Figure,
-    Spec,
-    axis,
-    axis_suffix,
-    category_axis,
-    figure,
-    input_line,
-    panel_domains,
-    panel_title,
-)
+from ...plots.style import Figure, Spec, axis, axis_suffix, category_axis, figure, panel_domains, panel_title
 from .inner_product_figures import SIGNED_SCALE
 from .stone_hooker import Decomposition
 

@@ -7,6 +7,7 @@ import pytest
 from scipy.special import ndtr
 
 from shapley_core import InputError
+from shapley_core.inputs.laws import NAMED_LAWS
 from shapley_core.studies.law_specs import build_law, checked_spec, describe_law
 
 SCORES = np.linspace(-8, 8, 16_000)
@@ -120,3 +121,15 @@ def test_a_refusal_names_the_input_and_the_parameter(spec, message):
 def test_a_law_in_words():
     spec = checked_spec("Ks", {"min": 15, "sd": 7, "mean": 30, "law": "normal"})
     assert describe_law(spec) == "normal (mean 30, sd 7), cut to [15, ∞]"
+
+
+@pytest.mark.parametrize("ends", [(0.01, 1), (0.7, 1), (0, 0.2), (0.1, 0.9)])
+@pytest.mark.parametrize("name", sorted(set(NAMED_LAWS) - {"discrete", "constant"}))
+def test_a_cut_law_has_a_stretch_of_the_whole_one_s_quantiles(name, ends):
+    form = NAMED_LAWS[name]
+    usual = {key: float(typed) for key, typed in form.required.items()}
+    whole = form.make(**usual)
+    cut = {key: float(whole.ppf(end)) for key, end in zip(("min", "max"), ends, strict=True) if 0 < end < 1}
+    scores = np.linspace(-5, 5, 41)
+    found = build_law("x", {"law": form.law, **usual, **cut}).values(scores)
+    np.testing.assert_allclose(found, whole.ppf(ends[0] + np.ptp(ends) * ndtr(scores)), rtol=1e-6, atol=1e-9)

@@ -1,0 +1,29 @@
+"""Each public name explains its arguments and its result, with an example that is run here."""
+
+import doctest
+import inspect
+from operator import attrgetter
+
+import pandas as pd
+import pytest
+from scipy import stats
+
+import shapley_core as sc
+from tests.released.observing import signature
+from tests.released.record import public_names
+
+PUBLIC = {name: getattr(sc, name) for name in sc.__all__}
+CALLABLE = [name for name in public_names() if signature(name) is not None]
+
+
+@pytest.mark.parametrize("name", [*CALLABLE, "Indices"])
+def test_a_docstring_is_complete_and_its_example_holds(name):
+    documented = attrgetter(name)(sc)
+    text = inspect.getdoc(documented)
+    if name != "Indices":
+        for parameter in set(inspect.signature(documented).parameters) - {"self"}:
+            assert f"\n{parameter} : " in text.partition("Parameters")[2]
+    assert inspect.isclass(documented) or "Returns\n-------" in text
+    example = doctest.DocTestParser().get_doctest(text, PUBLIC | {"stats": stats, "pd": pd}, name, None, 0)
+    failed, tried = doctest.DocTestRunner().run(example)
+    assert tried and not failed
