@@ -114,7 +114,8 @@ class _Archimedean(Copula):
             decay, slope = self._decay(base + guess, count)
             step = (decay - target) / slope
             growth[unsolved] = guess - step
-            going = np.flatnonzero(np.abs(step) > 1e-4 * np.minimum(guess, 1))  # What is left is its square.
+            # Newton's error is about the square of its last step, so a step of 1e-4 leaves 1e-8.
+            going = np.flatnonzero(np.abs(step) > 1e-4 * np.minimum(guess, 1))
             if not going.size:
                 break
             unsolved, base, target, guess, step = (a[going] for a in (unsolved, base, target, guess, step))

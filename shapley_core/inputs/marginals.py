@@ -20,6 +20,7 @@ from .tabulated import Tabulated
 _TABLE_REACH = 6.5
 _MAX_ATOMS = 100_000
 _NEGLIGIBLE_TAIL = 1e-15
+_MOMENT_SCORES = np.linspace(-8, 8, 641)
 _FAMILIES = {"norm": "normal", "uniform": "uniform", "expon": "exponential"}
 
 
@@ -90,6 +91,10 @@ class Cut(Continuous):
             self._lower = lambda chance: self.law.iccdf(1 - chance)
         elif whole.sf(high) > 0.5:
             self._upper = lambda chance: self.law.icdf(1 - chance)
+        # SciPy integrates the density, which fails for a narrow law far from 0. Its quantiles do not.
+        values, weights = self.quantiles(_MOMENT_SCORES), stats.norm.pdf(_MOMENT_SCORES)
+        self.mean = float(np.average(values, weights=weights))
+        self.sd = float(np.sqrt(np.average((values - self.mean) ** 2, weights=weights)))
 
 
 class Discrete(Marginal):

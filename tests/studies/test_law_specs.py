@@ -133,3 +133,8 @@ def test_a_cut_law_has_a_stretch_of_the_whole_one_s_quantiles(name, ends):
     scores = np.linspace(-5, 5, 41)
     found = build_law("x", {"law": form.law, **usual, **cut}).values(scores)
     np.testing.assert_allclose(found, whole.ppf(ends[0] + np.ptp(ends) * ndtr(scores)), rtol=1e-6, atol=1e-9)
+
+
+def test_a_narrow_cut_law_far_from_zero_keeps_its_moments():
+    law = build_law("x", {"law": "normal", "mean": 1e9, "sd": 1, "min": 1e9})
+    assert (law.mean - 1e9, law.sd**2) == pytest.approx((sqrt(2 / pi), 1 - 2 / pi), abs=1e-5)
