@@ -110,7 +110,7 @@ def cost(rows: int, columns: int) -> tuple[float, float, float]:
     case = Case(
         "",
         normal(chain(columns, 0.5)),
-        lambda x: ishigami(x) + x[3] * x[4] + np.abs(x[5:].sum(axis=0)),
+        lambda x: ishigami(x.T) + x[3] * x[4] + np.abs(x[5:].sum(axis=0)),
         [],
         0.5,
     )
