@@ -9,16 +9,21 @@ from shapley_core import InputError
 
 from .explorer import page as explorer
 from .lessons import LESSONS
-from .own_data import page as own_data
-from .own_model import page as own_model
 from .parts import frame, jobs, text
 
 
-def _lesson(path: str, title: str) -> Page:
-    """A page whose module is loaded at its first visit."""
+def _show(module: str) -> None:
+    """A page's module is loaded at its first visit."""
+    import_module(f"pages.{module.replace('-', '_')}").show()
 
+
+def _tool(path: str, title: str) -> Page:
+    return st.Page(lambda: _show(f"{path}.page"), title=title, url_path=path)
+
+
+def _lesson(path: str, title: str) -> Page:
     def show() -> None:
-        import_module(f"pages.lessons.{path.replace('-', '_')}").show()
+        _show(f"lessons.{path}")
         frame.previous_and_next()
 
     return st.Page(show, title=title, url_path=path)
@@ -29,10 +34,7 @@ def main() -> None:
     home = st.Page(explorer.show, title="Explorer", default=True)
     lessons = [_lesson(path, f"{number}. {title}") for number, (path, title) in enumerate(LESSONS.items(), 1)]
     lessons.append(_lesson("reference", "Reference"))
-    own = [
-        st.Page(own_model.show, title="Own model", url_path="own-model"),
-        st.Page(own_data.show, title="Own data", url_path="own-data"),
-    ]
+    own = [_tool("own-model", "Own model"), _tool("own-data", "Own data")]
     page = st.navigation({"": [home, *own], "Lessons": lessons}, position="top")
     with jobs.page_run():
         frame.begin(page, tour=[home, *lessons], others=own)

@@ -104,7 +104,7 @@ def event(study: Study, result: Indices, level: float) -> None:
     )
 
 
-@cached(LRUCache(32), key=lambda study, progress: repr(study), lock=Lock())
+@cached(LRUCache(32), key=lambda study, progress: study.cache_key(), lock=Lock())
 def _convergence(study: Study, progress: Progress) -> Convergence:
     return convergence(study, progress)
 

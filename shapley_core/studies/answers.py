@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from threading import Lock
 from typing import TypeAlias
@@ -39,7 +38,7 @@ def _footprint(result: Indices) -> int:
 
 
 def _key(study: Study, progress: Progress | None = None, method: str = "auto") -> tuple[str, str]:
-    return repr(replace(study, title="")), method
+    return study.cache_key(), method
 
 
 @cached(LRUCache(_REMEMBERED_BYTES, getsizeof=_footprint), key=_key, lock=Lock())

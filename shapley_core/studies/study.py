@@ -1,7 +1,7 @@
 """A study, and the table of plain values that describes it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -54,6 +54,10 @@ class Study:
             except InputError as error:
                 raise InputError(f"Dependence block {number}: {error}") from None
         return Inputs({name: build_law(name, spec) for name, spec in self.laws.items()}, copulas)
+
+    def cache_key(self) -> str:
+        """Equal for studies with the same answer, which the title does not change."""
+        return repr(replace(self, title=""))
 
     def model(self) -> Formula:
         """The formula, whether or not there is a threshold."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -37,9 +38,13 @@ class Coordinates:
             self.loadings[np.ix_(whitened.positions, whitened.axes)] = whitened.loadings
         self.ranks = tuple(len(whitened.axes) for whitened in self.blocks)
 
+    @cached_property
+    def _whitening(self) -> Array:
+        return np.linalg.pinv(self.loadings)
+
     def of_scores(self, scores: Array) -> Array:
         """(inputs, n) -> (coordinates, n)."""
-        return np.asarray(np.linalg.pinv(self.loadings) @ scores)
+        return np.asarray(self._whitening @ scores)
 
 
 @dataclass(frozen=True)
