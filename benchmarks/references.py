@@ -104,9 +104,11 @@ def _gaussian(model: Model, laws: list[Any], pair: tuple[int, int], rho: float) 
 
 
 def _clayton(theta: float) -> tuple[Any, Callable[[Array], Array]]:
-    return sc.ClaytonCopula(
-        theta
-    ), lambda u: u.prod(axis=0) ** (-theta - 1) * ((u**-theta - 1).sum(axis=0) + 1) ** (-len(u) - 1 / theta)
+    def density(u: Array) -> Array:
+        total = (u**-theta - 1).sum(axis=0) + 1
+        return np.asarray(u.prod(axis=0) ** (-theta - 1) * total ** (-len(u) - 1 / theta))
+
+    return sc.ClaytonCopula(theta), density
 
 
 def _gumbel_2(u: Array) -> Array:

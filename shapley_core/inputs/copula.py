@@ -69,6 +69,10 @@ class Family:
     #: A family that stops short of τ = 1 must give this. For any other it can be left to integration.
     tau_from_spearman: Callable[[Array], Array] | None = None
 
+    def copula(self, parameter: float | Array, df: float | None) -> Copula:
+        """``df`` is ignored by a family that has none."""
+        return self.make(parameter, df) if self.has_df else self.make(parameter)
+
 
 class Reflected(Copula):
     """A two-input copula with its second input turned upside down, which negates Kendall's τ."""

@@ -29,7 +29,7 @@ def copula_with_tau(key: str, tau: float, df: float = 4) -> Copula:
         return GaussianCopula(rho_of(tau))
     if tau < 0 and family.reflects:
         return Reflected(copula_with_tau(key, -tau, df))
-    return family.make(family.parameter_of(tau), *[df] * family.has_df)
+    return family.copula(family.parameter_of(tau), df)
 
 
 def theta_of(copula: Copula) -> tuple[float | None, bool]:

@@ -69,7 +69,7 @@ class Dependence:
         if not is_possible(parameters):
             raise ImpossibleCorrelations(f"{self.why_impossible()} {self._offer()}")
         corr = parameters if self.common_value is None else parameters[0, 1]
-        return self.kind.make(corr, *[self.df] * self.kind.has_df)
+        return self.kind.copula(corr, self.df)
 
     def why_impossible(self) -> str:
         """Which step fails, for a block that `copula` refuses with `ImpossibleCorrelations`."""
@@ -138,7 +138,7 @@ class Dependence:
                 "or choose the Gaussian or Student copula."
             )
         if self.measure == "parameter":
-            return self.kind.make(value)
+            return self.kind.copula(value, self.df)
         if self.measure == "spearman" and abs(value) > float(reach := self.kind.strongest_spearman):
             raise InputError(
                 f"The {title} copula reaches only Spearman correlations from −{reach} to {reach}, "

@@ -1,4 +1,4 @@
-"""Linear Gaussian gains, the three points, and the formulas for two inputs."""
+"""The gains of a linear Gaussian model."""
 
 import numpy as np
 import pytest

@@ -1,4 +1,4 @@
-"""Linear Gaussian gains, the three points, and the formulas for two inputs."""
+"""The law on three points."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""Linear Gaussian gains, the three points, and the formulas for two inputs."""
+"""The formulas for two inputs."""
 
 import numpy as np
 import pytest

@@ -1,4 +1,4 @@
-"""Hybrid points, paired outputs, and the errors of pick and freeze."""
+"""Hybrid points, and the errors of pick and freeze."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""What each player adds in each order of arrival, and what a rule pays."""
+"""What a rule pays each player."""
 
 from collections.abc import Mapping, Sequence
 

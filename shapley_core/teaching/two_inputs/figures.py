@@ -1,4 +1,4 @@
-"""Where the variance of exp(βᵀx) lies, and what sampling makes of it."""
+"""Where the variance of exp(βᵀx) lies, what sampling makes of it, and Var Y cut in both orders."""
 
 import numpy as np
 

@@ -46,7 +46,8 @@ def on_triangle() -> Hybrids:
     # Pr(x₁ + z₂ > 1) is the integral of a cubic, for which two Gauss points are exact.
     nodes, weights = roots_legendre(2)
     chance = weights / 2 @ (first.pdf((1 + nodes) / 2) * second.sf((1 - nodes) / 2))
-    return Hybrids(x, z, x[0] + z[1] > 1, TURTLE_KINDS[[0, 1, 2, 0]].T, float(chance), (-0.08, 1.08))
+    outline = np.array([[0, 1, 0, 0], [0, 0, 1, 0]])
+    return Hybrids(x, z, x[0] + z[1] > 1, outline, float(chance), (-0.08, 1.08))
 
 
 def on_gaussian(rho: float) -> Hybrids:
