@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 import shapley_core as sc
 from shapley_core.models.catalogue import CATALOGUE
-from shapley_core.results import value_table
+from shapley_core.results.indices import value_table
 from shapley_core.teaching.explorer.setting import COPULAS, Setting
 from shapley_core.teaching.explorer.variations import rho_sweep
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from shapley_core import games, linear_gaussian
-from shapley_core.results import value_table
+from shapley_core.results.indices import value_table
 from shapley_core.studies.clouds import cloud_of
 from shapley_core.studies.sweeps import sweep
 from shapley_core.teaching.anova import decomposition

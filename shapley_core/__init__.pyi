@@ -8,7 +8,8 @@ from .inputs.elliptical import GaussianCopula as GaussianCopula
 from .inputs.elliptical import StudentCopula as StudentCopula
 from .inputs.fgm import FGMCopula as FGMCopula
 from .inputs.joint import Inputs as Inputs
-from .results import Indices as Indices
+from .results.indices import Indices as Indices
+from .results.outputs import OutputIndices as OutputIndices
 from .routes.closed_forms import exponential_gaussian as exponential_gaussian
 from .routes.closed_forms import linear_gaussian as linear_gaussian
 from .tables.analysis import analyze_table as analyze_table

@@ -1,33 +1,66 @@
 """`analyze`: check the request, choose a route, and freeze its answer."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from concurrent.futures import Executor
+from math import floor
 from numbers import Real
+from typing import overload
 
 from .arrays import Model, Progress, Seed
 from .errors import InputError
+from .estimates import Estimate
 from .inputs.groups import players_of
 from .inputs.joint import Inputs
 from .inputs.seeds import generator
-from .models.formulas import parse_formula
+from .models.event import Event
+from .models.formulas import Formula, parse_formula
 from .models.runs import ConstantOutputError, Runs
-from .results import Indices, build_indices
+from .results.indices import Indices, build_indices
+from .results.outputs import OutputIndices, checked_outputs
 from .routes.cancellation import refuse_if_cancelled
 from .routes.choice import METHODS, default_budget, estimate
 from .routes.closed_forms import CLOSED_FORM, closed_form
+from .routes.emulator.route import ROUTE as EMULATOR
 
 
+@overload
 def analyze(
     model: Model | str,
     inputs: Inputs,
     *,
+    outputs: None = ...,
+    method: str = ...,
+    budget: int | None = ...,
+    groups: Mapping[str, Iterable[str]] | None = ...,
+    rng: Seed = ...,
+    progress: Progress | None = ...,
+    executor: Executor | None = ...,
+) -> Indices: ...
+@overload
+def analyze(
+    model: Model | str,
+    inputs: Inputs,
+    *,
+    outputs: Iterable[Hashable],
+    method: str = ...,
+    budget: int | None = ...,
+    groups: Mapping[str, Iterable[str]] | None = ...,
+    rng: Seed = ...,
+    progress: Progress | None = ...,
+    executor: Executor | None = ...,
+) -> OutputIndices: ...
+def analyze(
+    model: Model | str,
+    inputs: Inputs,
+    *,
+    outputs: Iterable[Hashable] | None = None,
     method: str = "auto",
     budget: int | None = None,
     groups: Mapping[str, Iterable[str]] | None = None,
     rng: Seed = 0,
     progress: Progress | None = None,
     executor: Executor | None = None,
-) -> Indices:
+) -> Indices | OutputIndices:
     """Shapley effects and Sobol' indices of a model whose inputs may be dependent.
 
     Parameters
@@ -37,8 +70,11 @@ def analyze(
         inputs' names. A true-or-false output gives the target Shapley effects of that event.
     inputs : Inputs
         The inputs' joint law.
-    method : {"auto", "closed form", "quadrature", "hermite", "sampling", "orderings"}
-        The route to val(u) = Var E[Y | x_u]. "auto" tries the model out and chooses.
+    outputs : list, optional
+        The names or times of k outputs, for a model that returns (n, k). All come from the same runs.
+    method : str
+        The route to val(u) = Var E[Y | x_u], such as "emulator" or "sampling". docs/methods.md lists them.
+        "auto" tries the model out and chooses.
     budget : int, optional
         The most model runs to spend. The default suits a model that takes microseconds.
     groups : mapping from a group's name to its inputs, optional
@@ -48,11 +84,12 @@ def analyze(
     progress : callable, optional
         Called now and then with the fraction of the budget spent. An exception from it stops the work.
     executor : concurrent.futures.Executor, optional
-        Runs the model in parallel, with the same result as a serial run.
+        Runs the model in parallel, at the same points as a serial run.
 
     Returns
     -------
     Indices
+        Or, with ``outputs``, an `OutputIndices`.
 
     Examples
     --------
@@ -66,6 +103,27 @@ def analyze(
     ----------
     Owen and Prieur (2017), On Shapley value for measuring importance of dependent inputs.
     """
+    names = None if outputs is None else checked_outputs(outputs)
+    results = analyze_outputs(
+        model, inputs, len(names or [0]), method, budget, groups, rng, progress, executor
+    )
+    return results[0] if names is None else OutputIndices(dict(zip(names, results, strict=True)))
+
+
+def analyze_outputs(
+    model: Model | str,
+    inputs: Inputs,
+    count: int,
+    method: str,
+    budget: int | None,
+    groups: Mapping[str, Iterable[str]] | None,
+    rng: Seed,
+    progress: Progress | None,
+    executor: Executor | None = None,
+    *,
+    is_hurried: bool = False,
+) -> list[Indices]:
+    """`analyze`, for ``count`` outputs. In a hurry, or with a default budget, it waits for no emulator."""
     if not isinstance(inputs, Inputs):
         raise InputError('The inputs must be an Inputs, such as Inputs({"x": stats.norm()}).')
     if isinstance(model, str):
@@ -82,15 +140,70 @@ def analyze(
     if not isinstance(budget, Real) or not float(budget).is_integer():
         raise InputError(f"The budget must be a whole number of model runs, not {budget!r}.")
     random = generator(rng)
-    runs = Runs(model, inputs.names, int(budget), progress, executor, is_default=is_default)
-    found = closed_form(model, inputs, positions) if method in ("auto", CLOSED_FORM.name) else None
-    if found is None:
+    is_formula = isinstance(model.model if isinstance(model, Event) else model, Formula)
+    runs = Runs(
+        model,
+        inputs.names,
+        int(budget),
+        progress,
+        executor,
+        count=count,
+        is_default=is_default,
+        may_be_random=not is_formula,
+    )
+    exact = (
+        closed_form(model, inputs, positions) if method in ("auto", CLOSED_FORM.name) and count == 1 else None
+    )
+    if exact is not None:
+        results = [build_indices(list(players), exact)]
+    else:
+        found = estimate(method, runs, inputs, positions, random, is_hurried=is_hurried or is_default)
         try:
-            found = estimate(method, runs, inputs, positions, random)
+            results = _frozen(list(players), found, runs)
         except ConstantOutputError:
             refuse_if_cancelled(model, inputs, 0)  # Its message gives the cause.
             raise
-        refuse_if_cancelled(model, inputs, found.variance)
+        refuse_if_cancelled(model, inputs, results[0].variance)
     if progress is not None:
         progress(1.0)
-    return build_indices(list(players), found, evaluations=runs.used)
+    return results
+
+
+def _frozen(names: list[str], estimates: list[Estimate], runs: Runs) -> list[Indices]:
+    """An output without an answer, such as a series at its start, is no reason to refuse the others."""
+    results, refusals = [], []
+    for output, found in enumerate(estimates):
+        try:
+            found = runs.in_units(output, found)
+        except InputError as refusal:
+            refusals.append(refusal)
+            undefined = Estimate.undefined(found.method, len(names))
+            results.append(build_indices(names, undefined, evaluations=runs.used, notes=[str(refusal)]))
+            continue
+        notes, noise = [], 1 - found.shares[0].sum()
+        if is_random := noise > 1e-9:
+            notes.append(
+                f"The model is random. Its own noise, {noise:.1%} of the variance, is left unexplained."
+            )
+        if found.method == EMULATOR.name:
+            notes.append(
+                f"On runs left out of its fit, the emulator has Q² = {_q2_in_figures(found.q2 or 0)}."
+            )
+        results.append(
+            build_indices(
+                names,
+                found,
+                evaluations=runs.used,
+                unexplained=noise * is_random,
+                notes=notes,
+                is_event=bool(runs.is_event[output]),
+            )
+        )
+    if len(refusals) == len(results):
+        raise refusals[0]
+    return results
+
+
+def _q2_in_figures(q2: float) -> str:
+    """Rounded down, so that a good fit is never called a perfect one."""
+    return f"{min(floor(q2 * 1e4), 9999) / 1e4:.4f}"

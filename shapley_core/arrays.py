@@ -1,4 +1,4 @@
-"""Type names shared across the library."""
+"""Type names shared across the library, and the one way in for users' numbers."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -12,3 +12,12 @@ Model: TypeAlias = Callable[[Array], ArrayLike]
 Players: TypeAlias = list[list[int]]
 Progress: TypeAlias = Callable[[float], object]
 Seed: TypeAlias = int | np.random.Generator | None
+
+
+def floats(given: ArrayLike) -> Array:
+    """A copy as real numbers, with NaN for what is masked. Raises TypeError or ValueError otherwise."""
+    if np.iscomplexobj(given):
+        raise TypeError("complex numbers")
+    if isinstance(given, np.ma.MaskedArray):
+        return np.ma.filled(given.astype(float), np.nan)
+    return np.array(given, dtype=float)

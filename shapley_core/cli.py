@@ -15,7 +15,7 @@ from .errors import InputError
 from .hosting.launch import launch
 from .reporting.exports import FORMATS, one_line, remarks, table_text
 from .reporting.report import html_report
-from .results import Indices
+from .results.indices import Indices
 from .studies import checks
 from .studies.files import MAX_BYTES, read_study
 from .studies.study import MAX_BUDGET, MAX_SEED

@@ -1,8 +1,8 @@
 """What a route hands back: shares of Var Y, and how far off they may be."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from scipy.special import stdtrit
@@ -38,6 +38,15 @@ def jackknife_deviations(leave_one_out: Array) -> Array:
     return np.asarray(factor * (leave_one_out - leave_one_out.mean(axis=0)))
 
 
+def _doubt_rows(doubts: Array, values: Array, alone: Array, together: Array) -> Array:
+    """The changes that `Estimate.doubting` allows for, to a table or to indices that are linear in it.
+
+    ``alone`` has the same for games that one player wins, and ``together`` for the game that needs them all.
+    """
+    targets = np.concatenate([alone, [together, np.zeros_like(together)]])
+    return np.asarray((doubts * (targets - values).T).T)
+
+
 @dataclass(frozen=True)
 class ValueTable:
     """val(u) / Var Y for every subset, with its uncertainty.
@@ -49,19 +58,27 @@ class ValueTable:
     values: Array
     deviations: Array | None = None
     slack: float = 0.0
-    #: The values before a correction, which blurs the exact zeros that proportional effects rest on.
-    uncorrected: Array | None = None
+    #: The table before a correction, which blurs the exact zeros that proportional effects rest on.
+    uncorrected: "ValueTable | None" = None
+    #: Further rows, in the short form of `Estimate.doubting`.
+    doubts: Array | None = None
+
+    def rows(self) -> Array:
+        rows = np.zeros((0, len(self.values))) if self.deviations is None else self.deviations
+        if self.doubts is None:
+            return rows
+        masks = np.arange(len(self.values))
+        alone = masks >> np.arange(games.player_count(self.values))[:, None] & 1
+        return np.vstack([rows, _doubt_rows(self.doubts, self.values, alone, masks == masks[-1])])
 
     def margin(self, index: Callable[[Array], Array]) -> Array:
         """The half-width of an index that is linear in the table."""
-        rows = np.zeros((0, len(self.values))) if self.deviations is None else self.deviations
-        return np.asarray(np.sqrt((index(rows) ** 2).sum(axis=0)) + self.slack)
+        return np.asarray(np.sqrt((index(self.rows()) ** 2).sum(axis=0)) + self.slack)
 
     def merged(self, groups: list[list[int]]) -> "ValueTable":
         """The game in which each group is one player."""
         masks = games.union_masks(groups)
-        deviations = None if self.deviations is None else self.deviations[:, masks]
-        return ValueTable(self.values[masks], deviations, self.slack)
+        return ValueTable(self.values[masks], self.rows()[:, masks], self.slack)
 
 
 @dataclass(frozen=True)
@@ -75,8 +92,13 @@ class Estimate:
     variance: float
     table: ValueTable | None = None
     warnings: list[str] = field(default_factory=list)
-    #: E Y, from the routes that run the model. For an event it is the probability.
+    #: E Y, from the routes that run the model, and its half-width. For an event it is the probability.
     mean: float = np.nan
+    mean_margin: float = 0.0
+    #: The half-width of the variance, as a share of it.
+    variance_margin: float = 0.0
+    #: From a fit, the share of the variance that it predicts in runs that it was not fitted to.
+    q2: float | None = None
 
     @classmethod
     def from_table(
@@ -86,7 +108,45 @@ class Estimate:
         table: ValueTable,
         variance: float,
         warnings: list[str] | None = None,
-        mean: float = np.nan,
+        **moments: Any,
     ) -> "Estimate":
         shares, margins = three_indices(table.values), table.margin(three_indices)
-        return cls(method, precision, shares, margins, variance, table, warnings or [], mean)
+        return cls(method, precision, shares, margins, variance, table, warnings or [], **moments)
+
+    @classmethod
+    def undefined(cls, method: str, players: int) -> "Estimate":
+        """For an output that does not vary."""
+        return cls(method, "estimated", np.full((3, players), np.nan), np.zeros((3, players)), 0.0)
+
+    def warned(self, *warnings: str) -> "Estimate":
+        return replace(self, warnings=list(dict.fromkeys([*self.warnings, *warnings])))
+
+    def diluted(self, noise: float) -> "Estimate":
+        """The estimate once noise is added to the output, as this share of the new variance."""
+        kept, table = 1 - noise, self.table
+        if table is not None:
+            table = ValueTable(kept * table.values, kept * table.rows(), table.slack)
+        variance = self.variance / kept
+        return replace(
+            self, shares=kept * self.shares, margins=kept * self.margins, variance=variance, table=table
+        )
+
+    def doubting(self, alone: Array | float = 0.0, together: float = 0.0, noise: float = 0.0) -> "Estimate":
+        """Wider intervals, for shares of the variance that may have been missed or counted in error.
+
+        Each may belong to one player ``alone``, to an interaction of all ``together``, or to ``noise``.
+        """
+        players = self.shares.shape[1]
+        doubts = np.minimum([*np.broadcast_to(alone, players), together, noise], 1)
+        by_one = np.repeat(np.eye(players)[:, None], 3, axis=1)
+        by_all = np.repeat([[1 / players], [players == 1], [1]], players, axis=1)
+        added = np.linalg.norm(_doubt_rows(doubts, self.shares, by_one, by_all), axis=0)
+        table = self.table
+        if table is not None:
+            table = replace(table, doubts=doubts if table.doubts is None else np.hypot(doubts, table.doubts))
+        return replace(
+            self,
+            margins=np.hypot(self.margins, added),
+            variance_margin=float(np.linalg.norm([self.variance_margin, *doubts])),
+            table=table,
+        )

@@ -36,6 +36,12 @@ def members(mask: int) -> list[int]:
     return [player for player in range(int(mask).bit_length()) if mask >> player & 1]
 
 
+def end_subsets(players: int) -> list[int]:
+    """All that the Sobol' indices need: nobody, each player alone, all but each player, and everyone."""
+    alone, everyone = [1 << player for player in range(players)], (1 << players) - 1
+    return [0, *alone, *(everyone ^ mask for mask in alone), everyone]
+
+
 def union_masks(groups: Iterable[Iterable[int]]) -> Array:
     """For each subset of the groups, the mask of all their members. Indexing a game by it merges players."""
     masks = np.zeros(1, dtype=np.int64)

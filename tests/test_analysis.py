@@ -15,6 +15,7 @@ from shapley_core.routes import choice
 
 N, U = stats.norm(), stats.uniform()
 ROUTES = dict.fromkeys(choice.ROUTES, 1e-2) | {"quadrature": 1e-4, "hermite": 1e-4, "sampling": 3e-3}
+del ROUTES["rare event"]  # It takes only events: see routes/test_rare_events.py.
 every_route = pytest.mark.parametrize("method", ROUTES)
 
 
@@ -75,7 +76,7 @@ def test_a_change_of_units(method):
     assert_allclose(
         small.shapley,
         sc.analyze("x1*x2 + x2", named([stats.expon(), N], copula), method=method).shapley,
-        atol=1e-7,
+        atol=1e-5 if method == "emulator" else 1e-7,  # Its search for a kernel magnifies rounding.
     )
 
 
@@ -91,7 +92,9 @@ def test_heavy_tails_get_a_warning(method, seed, model, first):
 
 def test_a_rare_event_gets_a_warning_and_a_common_one_none():
     inputs = named([N] * 4)
-    rare, common = (sc.analyze(Event(lambda x: x.sum(axis=1), level), inputs) for level in (6.5, 2))
+    rare, common = (
+        sc.analyze(Event(lambda x: x.sum(axis=1), level), inputs, method="sampling") for level in (6.5, 2)
+    )
     assert "events were seen" in rare.warnings[0] and not common.warnings
 
 
@@ -117,7 +120,8 @@ COIN = stats.Binomial(n=1, p=0.5) if hasattr(stats, "Binomial") else stats.binom
 def test_discrete_inputs_are_summed_exactly(laws):
     result = sc.analyze(lambda x: x.sum(axis=1), named(laws))
     assert_allclose(result.shapley, [3 / 11, 8 / 11], atol=1e-12)
-    assert (result.precision, result.evaluations) == ("exact", 6)
+    # There are six cases, and a few runs check that the model is not random.
+    assert result.precision == "exact" and 6 <= result.evaluations <= 12
 
 
 def test_unbounded_discrete_and_newer_scipy_laws():
@@ -257,11 +261,14 @@ def test_two_pilots_do_not_overspend(budget):
 def test_proportional_effects_from_orderings_give_unused_inputs_nothing():
     result = sc.analyze("x1 + 2*x2", named([U] * 8, sc.ClaytonCopula(3)), rng=1)
     assert result.method == "orderings"
-    assert_allclose(result.proportional_effects()[2:], 0, atol=1e-9)
+    with pytest.warns(UserWarning, match="good only to"):
+        assert_allclose(result.proportional_effects()[2:], 0, atol=1e-9)
 
 
 def test_too_few_orderings_get_a_warning():
-    result = sc.analyze(lambda x: x.sum(axis=1), named([N] * 40, sc.GaussianCopula(0.9)), budget=6000)
+    result = sc.analyze(
+        lambda x: x.sum(axis=1), named([N] * 40, sc.GaussianCopula(0.9)), method="orderings", budget=6000
+    )
     assert "few orderings" in result.warnings[-1]
 
 

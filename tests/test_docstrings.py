@@ -16,11 +16,11 @@ PUBLIC = {name: getattr(sc, name) for name in sc.__all__}
 CALLABLE = [name for name in public_names() if signature(name) is not None]
 
 
-@pytest.mark.parametrize("name", [*CALLABLE, "Indices"])
+@pytest.mark.parametrize("name", [*CALLABLE, "Indices", "OutputIndices"])
 def test_a_docstring_is_complete_and_its_example_holds(name):
     documented = attrgetter(name)(sc)
     text = inspect.getdoc(documented)
-    if name != "Indices":
+    if name in CALLABLE:
         for parameter in set(inspect.signature(documented).parameters) - {"self"}:
             assert f"\n{parameter} : " in text.partition("Parameters")[2]
     assert inspect.isclass(documented) or "Returns\n-------" in text

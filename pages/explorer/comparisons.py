@@ -7,7 +7,7 @@ from shapley_core.notation import listing, pretty
 from shapley_core.plots import clouds, curves, shares
 from shapley_core.reporting import narration
 from shapley_core.reporting.provenance import Provenance
-from shapley_core.results import least_precision
+from shapley_core.results.indices import least_precision
 from shapley_core.studies.sweeps import Sweep
 from shapley_core.teaching.explorer.setting import Setting
 from shapley_core.teaching.explorer.variations import beta_sweep, pair_cloud, rho_sweep, under_every_copula

@@ -9,7 +9,7 @@ from shapley_core.notation import pretty
 from shapley_core.plots.clouds import point_cloud
 from shapley_core.plots.colours import KIND_COLOURS
 from shapley_core.plots.shares import compared_bars, share_bars
-from shapley_core.results import KINDS
+from shapley_core.results.indices import KINDS
 from shapley_core.studies.clouds import cloud_of
 from shapley_core.studies.sweeps import sweep
 from shapley_core.teaching.dependent_inputs import awkward_laws, bijections, reexpression

@@ -8,7 +8,7 @@ from shapley_core.arrays import Array
 from shapley_core.notation import leaders, listing, pretty
 from shapley_core.plots.shares import compared_bars
 from shapley_core.reporting.provenance import EXACT, Provenance, provenance
-from shapley_core.results import value_table
+from shapley_core.results.indices import value_table
 from shapley_core.teaching.independent_inputs import cost, figures, lmg, units
 from shapley_core.teaching.shared.arrivals import gains_by_order
 from shapley_core.teaching.shared.product_model import ProductModel

@@ -9,7 +9,7 @@ from shapley_core.notation import leaders, listing, pretty, subset_name
 from shapley_core.plots.clouds import point_cloud
 from shapley_core.plots.colours import input_line
 from shapley_core.plots.shares import compared_bars, share_bars
-from shapley_core.results import value_table
+from shapley_core.results.indices import value_table
 from shapley_core.studies.clouds import cloud_of
 from shapley_core.studies.sweeps import sweep
 from shapley_core.teaching.linear_gaussian.figures import subset_bars, term_bars

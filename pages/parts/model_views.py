@@ -13,8 +13,8 @@ from shapley_core.plots import clouds, curves, shares
 from shapley_core.plots.subsets import MAX_DRAWN_PLAYERS
 from shapley_core.reporting import narration
 from shapley_core.reporting.provenance import ESTIMATED
-from shapley_core.results import half_widths, has_value_table
-from shapley_core.studies.answers import answer
+from shapley_core.results.indices import half_widths
+from shapley_core.studies.answers import answer, for_subsets
 from shapley_core.studies.clouds import cloud_of
 from shapley_core.studies.convergence import Convergence, convergence
 from shapley_core.studies.study import Study
@@ -41,10 +41,11 @@ def solve_independent(study: Study) -> Indices | None:
 
 
 def with_subsets(study: Study, result: Indices) -> Indices:
-    """The result if it has val(u) for every subset, or else one that does."""
-    if has_value_table(result) or len(result.names) > MAX_DRAWN_PLAYERS:
+    """The result if it has a good val(u) for every subset, or else one that does."""
+    if len(result.names) > MAX_DRAWN_PLAYERS or not (closer := for_subsets(result)):
         return result
-    return solve(replace(study, budget=256 << len(result.names)), "Sampling every subset", "sampling")
+    budget, method = closer
+    return solve(replace(study, budget=min(budget, limits.current().runs)), "Sampling every subset", method)
 
 
 def cloud(study: Study, default: tuple[int, int] = (0, 1)) -> tuple[int, int]:
@@ -91,7 +92,7 @@ def event(study: Study, result: Indices, level: float) -> None:
         replace(study, threshold=level, budget=study.budget or 2**20), "Computing the event's indices"
     )
     series = {f"Of the event Y > {level:.10g}": target.shapley, "Of Y itself": result.shapley}
-    margins = half_widths(target, "shapley")
+    margins = [half_widths(one, "shapley") for one in (target, result)]
     figure = shares.compared_bars(
         result.names, series, margins=margins, height=views.HEIGHT, title="Shapley effect"
     )

@@ -9,7 +9,13 @@ from shapley_core.notation import pretty
 from shapley_core.plots import shares, subsets
 from shapley_core.reporting import narration
 from shapley_core.reporting.provenance import provenance
-from shapley_core.results import shared_variance, value_table
+from shapley_core.results.indices import (
+    half_widths,
+    pair_interactions,
+    proportional_shares,
+    shared_variance,
+    value_table,
+)
 
 from . import caption, chart, frame, link, text
 
@@ -76,8 +82,8 @@ def origins(result: Indices) -> None:
 
 def interactions(result: Indices) -> None:
     _require_small(result)
-    height = max(HEIGHT, 28 * len(result.names))
-    figure = subsets.interaction_map(result.interactions().to_numpy(), result.names, height=height)
+    height = max(HEIGHT, (28 if result.precision == "exact" else 34) * len(result.names))
+    figure = subsets.interaction_map(*pair_interactions(result), result.names, height=height)
     chart.show(figure, "interactions", "Shapley–Owen interaction of each pair of inputs")
     text.sentence(narration.interaction_summary(result), provenance(result, with_margin=False))
     frame.prose(
@@ -89,10 +95,11 @@ def interactions(result: Indices) -> None:
 
 def proportional(result: Indices) -> None:
     _require_small(result)
-    effects = result.proportional_effects()
+    effects, margins = proportional_shares(result)
     series = {"Shapley effect": result.shapley, "Proportional marginal effect": effects}
     title = f"Share of {shared_variance(result)}"
-    figure = shares.compared_bars(result.names, series, height=HEIGHT, title=title)
+    both = [half_widths(result, "shapley"), margins]
+    figure = shares.compared_bars(result.names, series, margins=both, height=HEIGHT, title=title)
     chart.show(figure, "proportional", "Shapley effects and proportional marginal effects")
     text.sentence(
         narration.largest_change(result.names, result.shapley, effects),
@@ -101,6 +108,6 @@ def proportional(result: Indices) -> None:
     frame.prose(
         "Prefer **proportional marginal effects** when an input that the model ignores should get nothing, "
         "however correlated it is. That holds as long as no input is a function of the others. A small "
-        "effect is still no licence to freeze an input. They have no intervals, and are sensitive to error "
-        "in very small total indices."
+        "effect is still no licence to freeze an input. They are sensitive to error in very small total "
+        "indices, so their intervals can be wide."
     )

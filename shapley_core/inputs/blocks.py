@@ -78,34 +78,29 @@ class Block:
         laws = [self.marginals[index] for index in order[len(known) :]]
         cells = [law.cell(row) for law, row in zip(laws, scores, strict=False) if isinstance(law, Discrete)]
         if len(cells) == 1:
-            return list(self._walk_cells(known, cells, order, ranks=rng.random(scores.shape))[0])
-        _, weight = self._walk_cells(known, cells, order, through=scores)
-        for _ in range(_METROPOLIS_STEPS):
-            proposal, proposed_weight = self._walk_cells(known, cells, order, ranks=rng.random(scores.shape))
+            return list(self._walk_cells(known, cells, order, scores[:, :0], rng)[0])
+        # No proposal depends on the chain, so one walk weighs its start and makes them all.
+        copies = 1 + _METROPOLIS_STEPS
+        known, cells = [np.tile(row, copies) for row in known], [np.tile(cell, copies) for cell in cells]
+        proposals, weights = self._walk_cells(known, cells, order, scores, rng)
+        weight, *proposed_weights = np.split(weights, copies)
+        for proposal, proposed_weight in zip(np.hsplit(proposals, copies)[1:], proposed_weights, strict=True):
             accepted = rng.random(len(weight)) * weight < proposed_weight
             scores, weight = np.where(accepted, proposal, scores), np.where(accepted, proposed_weight, weight)
         return list(scores)
 
     def _walk_cells(
-        self,
-        known: Columns,
-        cells: Sequence[tuple[Array, Array]],
-        order: Order,
-        *,
-        ranks: Array | None = None,
-        through: Array | None = None,
+        self, known: Columns, cells: Columns, order: Order, given: Array, rng: np.random.Generator
     ) -> tuple[Array, Array]:
-        """Scores at these ranks within their cells (or the given ones), and the cells' chance on the way."""
+        """Scores drawn within their cells in turn, and the cells' chance. The first are ``given``."""
         assert self.copula is not None
-        path, weight = list(known), np.ones(len(cells[0][0]))
-        for step, cell in enumerate(cells):
-            low, high = (self.copula.noise_of(path, np.clip(end, -_FAR, _FAR), order) for end in cell)
+        path, weight = list(known), np.ones(cells[0].shape[1])
+        for cell, first in zip(cells, given, strict=True):
+            low, high = (self.copula.noise_of(path, end, order) for end in cell.clip(-_FAR, _FAR))
             side = np.where(low > 0, -1.0, 1.0)  # Probabilities are accurate in the lower tail.
             start, stop = ndtr(side * low), ndtr(side * high)
             weight = weight * np.abs(stop - start)
-            if ranks is not None:
-                noise = np.clip(side * ndtri(start + ranks[step] * (stop - start)), -_FAR, _FAR)
-                path.append(np.clip(self.copula.complete(path, [noise], order)[0], *cell))
-            elif through is not None:
-                path.append(through[step])
+            noise = np.clip(side * ndtri(start + rng.random(len(weight)) * (stop - start)), -_FAR, _FAR)
+            path.append(np.clip(self.copula.complete(path, [noise], order)[0], *cell))
+            path[-1][: len(first)] = first
         return np.array(path[len(known) :]), weight

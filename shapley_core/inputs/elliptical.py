@@ -11,7 +11,7 @@ from scipy.special import ndtr, ndtri, stdtr, stdtrit
 from ..arrays import Array
 from ..errors import InputError
 from .copula import Columns, Copula, Family, Order, checked_parameter
-from .correlation import checked_correlation, triangular_factor
+from .correlation import checked_correlation, labelled, places, triangular_factor
 from .kendall import rho_of
 from .tabulated import Tabulated
 
@@ -22,6 +22,7 @@ _SHORT_COLUMN = 1024
 class _Elliptical(Copula):
     def __init__(self, corr: ArrayLike) -> None:
         self.corr: float | Array
+        corr, self._labels = labelled(corr)
         if np.isscalar(corr):
             self.corr = checked_parameter("The copula's correlation", corr, -1, 1)
         else:
@@ -38,6 +39,8 @@ class _Elliptical(Copula):
 
     def _checked_matrix(self, names: Sequence[str]) -> Array:
         matrix = self.matrix(len(names))
+        if order := places(self._labels, names, "The correlation matrix"):
+            matrix = matrix[np.ix_(order, order)]
         if len(matrix) != len(names):
             raise InputError(
                 f"The correlation matrix is {len(matrix)} × {len(matrix)}, but it is given "
@@ -91,7 +94,8 @@ class GaussianCopula(_Elliptical):
     ----------
     corr : float or (d, d) array_like
         One number for every pair, or a matrix, which may be singular. It is the Pearson correlation of the
-        normal scores, which is that of the inputs only if they are normal.
+        normal scores, which is that of the inputs only if they are normal. A DataFrame is matched to the
+        inputs by its labels.
 
     Examples
     --------
@@ -116,7 +120,7 @@ class GaussianCopula(_Elliptical):
     def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], Copula]]:
         matrix = self._checked_matrix(names)
         links = matrix[np.ix_(varying, varying)] != 0
-        if links.all() and len(varying) == len(names) > 1:
+        if links.all() and len(varying) == len(names) > 1 and self._labels is None:
             return [(varying, self)]
         count, labels = connected_components(links)
         sets = [[varying[index] for index in np.flatnonzero(labels == label)] for label in range(count)]
@@ -167,7 +171,7 @@ class StudentCopula(_Elliptical):
     Parameters
     ----------
     corr : float or (d, d) array_like
-        One number for every pair, or a matrix, which may be singular.
+        One number for every pair, or a matrix, which may be singular. A DataFrame is matched by its labels.
     df : float
         The degrees of freedom, 1 or more.
 

@@ -5,16 +5,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from ..arrays import Array, Seed
 from ..errors import InputError
 from .blocks import Block
 from .copula import Copula, checked_parameter
 from .dirichlet import DirichletCopula
-from .marginals import as_marginal, is_constant
+from .marginals import Continuous, Discrete, as_marginal, is_constant
 from .seeds import generator
 
 MAX_INPUTS = 100
+_STANDARD = Continuous(stats.norm())
 
 
 class Inputs:
@@ -152,6 +154,22 @@ def blocks_of(inputs: Inputs) -> tuple[Block, ...]:
 
 def marginals_of(inputs: Inputs) -> tuple[Any, ...]:
     return inputs._marginals
+
+
+def in_scores(inputs: Inputs) -> Inputs:
+    """The same law, with each continuous input replaced by its normal score."""
+    laws = [law if isinstance(law, Discrete) else _STANDARD for law in marginals_of(inputs)]
+    copulas = {
+        tuple(inputs.names[at] for at in block.positions): block.copula
+        for block in blocks_of(inputs)
+        if block.copula is not None
+    }
+    return Inputs(dict(zip(inputs.names, laws, strict=True)), copulas)
+
+
+def points_from_scores(inputs: Inputs, scores: Array) -> Array:
+    """Normal scores to input values, both (d, n)."""
+    return np.array([law.values(row) for law, row in zip(marginals_of(inputs), scores, strict=True)])
 
 
 def points_from_noise(inputs: Inputs, noise: Array) -> Array:

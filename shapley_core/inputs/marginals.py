@@ -111,10 +111,20 @@ class Discrete(Marginal):
     def values(self, scores: Array) -> Array:
         return np.asarray(self.atoms[np.searchsorted(self._cuts[1:-1], scores)])
 
-    def cell(self, scores: Array) -> tuple[Array, Array]:
-        """The range of scores that give the same value as these."""
+    @property
+    def scores(self) -> Array:
+        """For each atom, a score that gives it."""
+        lows, highs = self._cuts[:-1], self._cuts[1:]
+        lows, highs = (
+            np.maximum(lows, np.minimum(highs, 0) - 0.5),
+            np.minimum(highs, np.maximum(lows, 0) + 0.5),
+        )
+        return np.asarray((lows + highs) / 2)
+
+    def cell(self, scores: Array) -> Array:
+        """The lowest and the highest score that give the same value as these, (2, n)."""
         atom = np.searchsorted(self._cuts[1:-1], scores)
-        return self._cuts[atom], self._cuts[atom + 1]
+        return np.asarray(self._cuts[[atom, atom + 1]])
 
 
 def is_constant(marginal: Marginal) -> bool:

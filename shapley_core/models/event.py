@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Model
+from ..arrays import Array, Model, floats
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,6 @@ class Event:
     threshold: float
 
     def __call__(self, x: Array) -> Array:
-        output = np.asarray(self.model(x), dtype=float)
+        output = floats(self.model(x))
         # A failed run must stay failed, and not count as "no event".
         return np.where(np.isfinite(output), output > self.threshold, output)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..arrays import Array
-from ..results import KINDS
+from ..results.indices import KINDS
 from ..studies.sweeps import Sweep
 from .colours import input_colour, input_line, translucent
 from .style import (
@@ -36,7 +36,7 @@ def sweep_panels(sweep: Sweep, parameter: str, current: float, *, height: int = 
             shares, margins = sweep.shares[:, panel, position], sweep.margins[:, panel, position]
             shared = axes | {"legendgroup": str(position), "name": label(name)}
             if (margins > 0.005).any():
-                traces.append(shared | _band(sweep.values, shares, margins, input_colour(position)))
+                traces.append(shared | band(sweep.values, shares, margins, input_colour(position)))
             line = {"x": sweep.values, "y": shares, "line": input_line(position), "showlegend": not panel}
             traces.append(shared | line | {"hovertemplate": f"{parameter} = %{{x:.2f}}: %{{y:.4f}}"})
         span = [sweep.values[0] - reach, sweep.values[-1] + reach]
@@ -68,7 +68,7 @@ def _markers(current: float) -> list[Spec]:
     return [vertical_marker(current, panel) for panel in range(len(KINDS))]
 
 
-def _band(x: Array, centre: Array, margin: Array, colour: str) -> Spec:
+def band(x: Array, centre: Array, margin: Array, colour: str) -> Spec:
     known = np.isfinite(centre)
     x, centre, margin = x[known], centre[known], margin[known]
     return {

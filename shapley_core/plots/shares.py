@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..arrays import Array
-from ..results import KINDS, Indices, half_widths, shared_variance
+from ..results.indices import KINDS, Indices, half_widths, shared_variance
 from .colours import INK, KIND_COLOURS, KIND_PATTERNS, NEUTRAL, PAPER, input_colour
 from .style import Figure, Spec, category_axis, figure, label, share_axis
 
@@ -34,14 +34,14 @@ def compared_bars(
     names: Sequence[str],
     series: Mapping[str, Array],
     *,
-    margins: Array | None = None,
+    margins: Sequence[Array] = (),
     height: int = 320,
     title: str = "Share of Var Y",
 ) -> Figure:
-    """Any sets of shares side by side. The first has Shapley's colour and the ``margins``."""
+    """Any sets of shares side by side. The first has Shapley's colour. ``margins`` are in the same order."""
     looks = [_SERIES_LOOKS[0], *((NEUTRAL, pattern) for pattern in "x-|+\\")]
     traces = [
-        _bars(names, label(name), shares, slot, len(series), looks[slot], None if slot else margins)
+        _bars(names, label(name), shares, slot, len(series), looks[slot], *margins[slot : slot + 1])
         for slot, (name, shares) in enumerate(series.items())
     ]
     values = [_values(bars, len(series)) for bars in traces]

@@ -107,8 +107,12 @@ def gain_bars(values: Array, names: Sequence[str], player: int, *, height: int =
     )
 
 
-def interaction_map(matrix: Array, names: Sequence[str], *, height: int = 320) -> Figure:
-    """Shapley–Owen interactions below the diagonal, signed by colour and by number."""
+def _cell_text(value: float, margin: float) -> str:
+    return "" if np.isnan(value) else f"{value:+z.3f}" + f"<br>± {margin:.3f}" * bool(margin >= 5e-4)
+
+
+def interaction_map(matrix: Array, margins: Array, names: Sequence[str], *, height: int = 320) -> Figure:
+    """Shapley–Owen interactions below the diagonal, signed by colour and by number, with half-widths."""
     lower = np.where(np.tri(len(names), k=-1, dtype=bool), matrix, np.nan)[1:, :-1]
     reach = max(0.25, float(np.nanmax(np.abs(lower))))
     cells = {
@@ -118,7 +122,7 @@ def interaction_map(matrix: Array, names: Sequence[str], *, height: int = 320) -
         "zmax": reach,
         "colorscale": [[0, "#2B8CD6"], [0.5, GRID], [1, "#E69F00"]],
         "texttemplate": "%{text}",
-        "text": [["" if np.isnan(cell) else f"{cell:+z.3f}" for cell in row] for row in lower],
+        "text": np.vectorize(_cell_text, [object])(lower, margins[1:, :-1]).tolist(),
         "textfont": {"color": INK, "size": 14 if len(names) < 8 else 11},
         "xgap": 2,
         "ygap": 2,

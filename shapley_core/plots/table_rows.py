@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..notation import signed
-from ..results import KINDS, Indices, half_widths
+from ..results.indices import KINDS, Indices, half_widths
 from . import style
 from .colours import INK, KIND_COLOURS, KIND_PATTERNS, NEUTRAL, PAPER
 from .style import Figure

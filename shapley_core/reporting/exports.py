@@ -7,7 +7,7 @@ from dataclasses import fields
 
 import numpy as np
 
-from ..results import KINDS, Indices, half_widths, shared_variance
+from ..results.indices import KINDS, Indices, half_widths, shared_variance
 from .provenance import provenance
 
 _LATEX_ESCAPES = str.maketrans(

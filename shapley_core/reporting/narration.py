@@ -9,7 +9,7 @@ from ..arrays import Array
 from ..games import gains
 from ..inputs.kendall import tau_of
 from ..notation import leaders, listing, pretty, signed, subset_name
-from ..results import Indices, half_widths, has_value_table, value_table
+from ..results.indices import Indices, half_widths, has_value_table, pair_interactions, value_table
 from ..routes.choice import ROUTES
 from ..studies.clouds import Cloud
 from ..studies.convergence import Convergence
@@ -125,7 +125,10 @@ def gains_summary(result: Indices, player: int) -> str:
 
 
 def interaction_summary(result: Indices) -> str:
-    matrix = np.triu(result.interactions().to_numpy(), 1)
+    matrix, margins = pair_interactions(result)
+    if ((np.abs(matrix) <= margins) | np.eye(len(matrix), dtype=bool)).all() and margins.max() > _NOTICEABLE:
+        return "No pair's interaction can be told from 0: each lies within its interval of it."
+    matrix = np.triu(np.where(np.abs(matrix) > margins, matrix, 0), 1)
     i, j = np.unravel_index(np.abs(matrix).argmax(), matrix.shape)
     if abs(matrix[i, j]) < _NOTICEABLE:
         return "No pair stands out: on average, an input adds the same with or without any other."

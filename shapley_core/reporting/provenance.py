@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..estimates import Method, Precision
-from ..results import Indices, half_widths
+from ..results.indices import Indices, half_widths
 from ..routes.choice import ROUTES
 from ..routes.closed_forms import CLOSED_FORM
 from ..tables.methods.choice import TABLE_METHODS

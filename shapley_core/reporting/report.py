@@ -8,7 +8,7 @@ from ..notation import pretty
 from ..plots.shares import share_bars
 from ..plots.style import Figure
 from ..plots.subsets import MAX_DRAWN_PLAYERS, gain_bars
-from ..results import Indices, has_value_table, value_table
+from ..results.indices import Indices, has_value_table, value_table
 from .exports import HEADER, cells, notes
 from .narration import gains_summary, headline
 from .provenance import method_of

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..notation import leaders, listing, pretty
-from ..results import Indices
+from ..results.indices import Indices
 from .narration import most_changed
 
 

@@ -6,11 +6,11 @@ from math import pi, sqrt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Model, Players
+from ..arrays import Array, Model, Players, floats
 from ..errors import InputError
 from ..estimates import Estimate, Method, ValueTable
 from ..games import MAX_TABLE_PLAYERS
-from ..inputs.correlation import SINGULAR, checked_correlation
+from ..inputs.correlation import SINGULAR, checked_correlation, labelled, places
 from ..inputs.elliptical import GaussianCopula
 from ..inputs.fgm import FGMCopula
 from ..inputs.joint import Inputs, blocks_of, marginals_of
@@ -18,7 +18,7 @@ from ..inputs.marginals import is_constant
 from ..models.formulas import Formula
 from ..models.formulas.linear_form import linear_form
 from ..models.runs import CONSTANT_OUTPUT
-from ..results import Indices, build_indices
+from ..results.indices import Indices, build_indices
 
 #: It reads a formula and never runs it, so it is no `Route`.
 CLOSED_FORM = Method(
@@ -39,7 +39,7 @@ def linear_gaussian(beta: ArrayLike, cov: ArrayLike) -> Indices:
     beta : (d,) array_like
         The coefficients, up to 22.
     cov : (d, d) array_like
-        The inputs' covariance, which may be singular.
+        The inputs' covariance, which may be singular. A DataFrame is matched to a Series ``beta`` by label.
 
     Returns
     -------
@@ -65,7 +65,7 @@ def exponential_gaussian(beta: ArrayLike, cov: ArrayLike) -> Indices:
     beta : (d,) array_like
         The coefficients, up to 22.
     cov : (d, d) array_like
-        The inputs' covariance, which may be singular.
+        The inputs' covariance, which may be singular. A DataFrame is matched to a Series ``beta`` by label.
 
     Returns
     -------
@@ -126,13 +126,21 @@ def explained_variances(corr: Array, covariances: Array) -> Array:
 
 def _standardised(beta: ArrayLike, cov: ArrayLike) -> tuple[Array, Array]:
     """β_j sd(x_j) and the correlation matrix, which no change of units affects."""
+    (beta, beta_labels), (cov, cov_labels) = labelled(beta), labelled(cov)
     try:
-        coefficients, matrix = np.array(beta, dtype=float, ndmin=1), np.array(cov, dtype=float, ndmin=2)
+        coefficients, matrix = np.atleast_1d(floats(beta)), np.atleast_2d(floats(cov))
     except (TypeError, ValueError):
         raise InputError("beta must be a list of numbers, and cov a square table of numbers.") from None
     size = len(coefficients)
     if coefficients.ndim != 1 or matrix.shape != (size, size):
         raise InputError(f"beta has {size} entries, so cov must be {size} × {size}, not {matrix.shape}.")
+    numbered = _numbered_names(size)
+    if beta_labels and set(beta_labels) == set(numbered):
+        coefficients = coefficients[[beta_labels.index(name) for name in numbered]]
+        cov_labels, beta_labels = cov_labels or beta_labels, numbered
+    names = beta_labels or (numbered if set(cov_labels or ()) == set(numbered) else [])
+    if order := places(cov_labels, names, "cov"):
+        matrix = matrix[np.ix_(order, order)]
     if not 1 <= size <= MAX_TABLE_PLAYERS:
         raise InputError(f"The closed forms take 1 to {MAX_TABLE_PLAYERS} inputs, not {size}. Use analyze.")
     if not (np.isfinite(coefficients).all() and np.isfinite(matrix).all()):
@@ -185,8 +193,12 @@ def _estimate(values: Array, variance: float, corr: Array, players: Players | No
     return Estimate.from_table(CLOSED_FORM.name, "exact", table, variance, [fragile] if is_fragile else [])
 
 
+def _numbered_names(size: int) -> list[str]:
+    return [f"x{j + 1}" for j in range(size)]
+
+
 def _numbered(
     table_of: Callable[[Array, Array], tuple[Array, float]], beta: ArrayLike, cov: ArrayLike
 ) -> Indices:
     scaled, corr = _standardised(beta, cov)
-    return build_indices([f"x{j + 1}" for j in range(len(corr))], _estimate(*table_of(scaled, corr), corr))
+    return build_indices(_numbered_names(len(corr)), _estimate(*table_of(scaled, corr), corr))

@@ -23,6 +23,20 @@ def replicate_plan(points: int, before_pilot: int = 0) -> tuple[int, int]:
     return points // size, size
 
 
+def fitting_width(dimension: int) -> float:
+    """A fit goes astray in the tails, so its design is this much wider than the law, and weighted back.
+
+    1 + c / √dimension keeps the spread of those weights about the same in any dimension.
+    """
+    return float(1 + min(0.6 / np.sqrt(dimension), 0.3))
+
+
+def weights_back(noise: Array, width: float) -> Array:
+    """For normal noise (dimension, ...) of this width, weights with mean 1 that make it standard."""
+    weights = np.exp(-(noise**2).sum(axis=0) * (1 - width**-2) / 2)
+    return np.asarray(weights / weights.mean())
+
+
 class Design:
     def __init__(self, dimension: int, replicates: int, rng: np.random.Generator) -> None:
         self._engines = [qmc.Sobol(dimension, rng=rng) for _ in range(replicates)]

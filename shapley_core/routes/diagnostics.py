@@ -1,14 +1,32 @@
-"""Signs in a sample of outputs that an estimate made from it should not be trusted."""
+"""Signs in a sample of outputs, or in a fit to them, that an estimate should not be trusted."""
 
 import numpy as np
 
 from ..arrays import Array
+from ..estimates import Estimate
 
 HEAVY_TAILS = (
     "A few runs carry most of the variance, so the estimate and its intervals cannot be trusted. "
     "The output has heavy tails and may have no variance at all: try its logarithm, or truncate the inputs."
 )
-_FEW_EVENTS = 100
+FEW_EVENTS = 100
+#: A fit is poor if it misses this share of the variance on runs that it was not fitted to.
+POOR_FIT = 0.05
+#: With m the share that a fit misses, the shares' RMSE is about this times √(m / runs). On the well-fitted
+#: cases of benchmarks/cases.py the factor is 0.2 to 0.6. It only chooses a route and a size.
+FIT_RMSE = 0.3
+
+
+def with_missed(estimate: Estimate, missed: float, noise: float = 0.0) -> Estimate:
+    """Allow for the share of the variance that a fit misses, which belongs to someone.
+
+    It may be an interaction of high order, or a player's fine detail, more likely that of a player who has
+    much already. ``noise`` is the error that the runs leave in an effect as large as the whole variance.
+    """
+    players = estimate.shares.shape[1]
+    sizes = np.sqrt(np.clip(estimate.shares[0], 0, 1))
+    alone = np.hypot(noise * sizes, missed * (0.5 + 2 * missed) * (sizes + 1 / players) / 2)
+    return estimate.doubting(alone, together=missed)
 
 
 def output_warnings(outputs: Array, weights: Array | None = None) -> list[str]:
@@ -20,7 +38,7 @@ def output_warnings(outputs: Array, weights: Array | None = None) -> list[str]:
             f"Only {events} events were seen in {len(outputs):,} independent runs, so the estimate and its "
             "intervals are rough. Allow more runs, or choose a less rare event."
         )
-        return [few] if events < _FEW_EVENTS else []
+        return [few] if events < FEW_EVENTS else []
     offsets = outputs - np.average(outputs, weights=weights)
     squares = (offsets / np.abs(offsets).max()) ** 2 * (1 if weights is None else weights)
     effective_runs = squares.sum() ** 2 / (squares**2).sum()

@@ -4,20 +4,19 @@ Along an ordering the players are frozen one by one, and each step's drop in E (
 gain. Every ordering is also walked backwards, on a block of Sobol' points of its own.
 """
 
+from collections.abc import Sequence
 from math import isqrt
 
 import numpy as np
 
 from .. import games
 from ..arrays import Array, Players
-from ..errors import InputError
 from ..estimates import Estimate, ValueTable, jackknife_deviations
 from ..inputs.blocks import Block
 from ..inputs.joint import Inputs, blocks_of
 from ..models.runs import Runs
-from . import sampling
+from . import sampling, tails
 from .designs import Design, power_of_two_within
-from .diagnostics import output_warnings
 from .route import Route
 
 _REPLICATES = 16
@@ -33,77 +32,114 @@ def _least_budget(inputs: Inputs, players: Players) -> int:
     return (2 * len(players) + 2) * (sampling.MIN_POINTS + _REPLICATES * _MIN_PAIRS)
 
 
-def _sample_orderings(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> Estimate:
-    count, everyone = len(players), (1 << len(players)) - 1
-    table = _coarse_table(runs, inputs, players, rng)
-    alone = [1 << player for player in range(count)]
-    subsets = [0, *alone, *(everyone ^ mask for mask in alone), everyone]
-    points = max(runs.left // (_SOBOL_PART * len(subsets)), sampling.MIN_POINTS)
-    ends, (mean, variance), outputs = sampling.pick_freeze(runs, inputs, players, subsets, points, rng)
-    variance = runs.variance(variance)
-    ends_margins = ends.margin(lambda values: values[..., 1:-1]).reshape(2, count)
+def _sample_orderings(
+    runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator
+) -> list[Estimate]:
+    count = len(players)
+    tables = _coarse_tables(runs, inputs, players, rng)
+    subsets = games.end_subsets(count)
+    points = max(sampling.points_within(runs, runs.left // _SOBOL_PART, len(subsets)), sampling.MIN_POINTS)
+    ends = sampling.pick_freeze(runs, inputs, players, subsets, points, rng)
 
-    paired_points = runs.left // (_REPLICATES * 2 * (count + 1))
+    paired_points = sampling.points_within(runs, runs.left // (2 * _REPLICATES), count + 1)
     # Many orderings, but with enough points each to be worth setting up.
     size = max(min(isqrt(paired_points), 32), paired_points // 256)
+    if any(block.has_dependent_atoms for block in blocks_of(inputs)):
+        size = max(size, paired_points // count)
     # One who comes first may gain nearly everything, so each player must come first often.
     fair_size = 2 * _REPLICATES * paired_points // (_FIRSTS * count)
-    size = power_of_two_within(min(size, fair_size, _VALUES_AT_ONCE // (count * len(inputs))))
-    gains = np.array(
-        [_gains(runs, inputs, players, paired_points // size, size, rng) for _ in range(_REPLICATES)]
+    size = power_of_two_within(
+        min(size, fair_size, _VALUES_AT_ONCE // (count * max(len(inputs), runs.count)))
     )
-    totals = np.vstack([gains.sum(axis=0), gains.sum(axis=0) - gains])
-    if not (totals.sum(axis=1) > 1e-9 * np.abs(totals).max()).all():
-        raise InputError("The output changed in too few runs to share out its variance. Allow more runs.")
-    shapley = totals / totals.sum(axis=1, keepdims=True)
-    margins = np.linalg.norm(jackknife_deviations(shapley[1:]), axis=0)
-    shares = np.array([shapley[0], ends.values[1 : count + 1], 1 - ends.values[count + 1 : -1]])
-    margins = np.vstack([margins, ends_margins])
-    warnings = output_warnings(outputs)
+    gains = [_gains(runs, inputs, players, paired_points // size, size, rng) for _ in range(_REPLICATES)]
+    estimates = [_combined(*parts) for parts in zip(np.stack(gains, axis=1), ends, tables, strict=True)]
     if 4 * _REPLICATES * paired_points < _FIRSTS * count:
-        warnings.append("So few orderings were tried that the intervals may be too narrow. Allow more runs.")
-    reconciled = None if table is None else _reconciled(table, shares)
-    return Estimate(ROUTE.name, "estimated", shares, margins, variance, reconciled, warnings, runs.mean(mean))
+        few = "So few orderings were tried that the intervals may be too narrow. Allow more runs."
+        estimates = [estimate.warned(few) for estimate in estimates]
+    return tails.checked(estimates, runs, inputs, players, ends[0].points)
 
 
-def _coarse_table(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> Array | None:
+def shares_from_walks(gains: Array, ends: ValueTable) -> tuple[Array, Array]:
+    """The three indices and rows of their deviations, from summed gains (replicates, d) and `end_subsets`.
+
+    The indices are NaN if the output changed too seldom.
+    """
+    count = gains.shape[1]
+    totals = np.vstack([gains.sum(axis=0), gains.sum(axis=0) - gains])
+    sums = totals.sum(axis=1, keepdims=True)
+    parts = totals / np.where(sums > 1e-9 * np.abs(totals).max(), sums, np.nan)
+    parts[0] = np.where(np.isnan(parts).any(), np.nan, parts[0])
+
+    def indices(values: Array) -> Array:
+        whole, alone, without = values[..., -1:], values[..., 1 : count + 1], values[..., count + 1 : -1]
+        return np.stack([whole * parts[0], alone, whole - without], axis=-2)
+
+    walked = np.zeros((len(gains), 3, count))
+    walked[:, 0] = ends.values[-1] * jackknife_deviations(parts[1:])
+    return indices(ends.values), np.vstack([walked, indices(ends.rows())])
+
+
+def _combined(gains: Array, ends: sampling.Sampled, coarse: ValueTable | None) -> Estimate:
+    shares, rows = shares_from_walks(gains, ends.table)
+    table = None
+    if coarse is not None:
+        deviations = [
+            _reconciled(coarse.rows(), np.zeros((len(coarse.rows()), *shares.shape))),
+            _reconciled(np.zeros((len(rows), len(coarse.values))), rows),
+        ]
+        table = ValueTable(_reconciled(coarse.values, shares), np.vstack(deviations), uncorrected=coarse)
+    margins = np.linalg.norm(rows, axis=0)
+    return Estimate(
+        ROUTE.name, "estimated", shares, margins, ends.variance, table, ends.warnings, **ends.moments
+    )
+
+
+def _coarse_tables(
+    runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator
+) -> Sequence[ValueTable | None]:
     """Every subset from a part of the runs, if that is affordable, for interactions and the like."""
     subsets = range(1 << min(len(players), sampling.MAX_PLAYERS))
-    points = runs.left // (_TABLE_PART * len(subsets))
+    points = sampling.points_within(runs, (runs.left + runs.budget // 16) // _TABLE_PART, len(subsets))
     is_affordable = points >= sampling.MIN_POINTS and runs.left >= 2 * _least_budget(inputs, players)
-    if not is_affordable or not 4 <= len(players) <= sampling.MAX_PLAYERS:
-        return None
-    return sampling.pick_freeze(runs, inputs, players, subsets, points, rng)[0].values
+    if not (
+        is_affordable and 4 <= len(players) <= sampling.MAX_PLAYERS and sampling.has_room(runs.count, players)
+    ):
+        return [None] * runs.count
+    return [one.table for one in sampling.pick_freeze(runs, inputs, players, subsets, points, rng)]
 
 
-def _reconciled(coarse: Array, shares: Array) -> ValueTable:
-    """The coarse table, corrected so that its three indices are the better ones in ``shares``."""
-    count, values = shares.shape[1], coarse.copy()
-    alone = 1 << np.arange(count)
-    values[alone], values[(len(values) - 1) ^ alone] = shares[1], 1 - shares[2]
+def _reconciled(coarse: Array, shares: Array) -> Array:
+    """Coarse tables (..., 2**d), corrected so that their indices are the better ones (..., 3, d)."""
+    count, values = shares.shape[-1], coarse.copy()
+    shapley, first_order, total_order = np.moveaxis(shares, -2, 0)
+    alone, whole = 1 << np.arange(count), shapley.sum(axis=-1, keepdims=True)
+    values[..., -1:], values[..., alone] = whole, first_order
+    values[..., (values.shape[-1] - 1) ^ alone] = whole - total_order
     sizes = games.subset_sizes(count)
     middle = np.flatnonzero((sizes > 1) & (sizes < count - 1))
     # An additive game that sums to 0, kept to the middle sizes, has this fraction of its Shapley values.
     fraction = (count - 3) / (count - 1)
-    values[middle] += (middle[:, None] & alone > 0) @ (shares[0] - games.shapley(values)) / fraction
-    return ValueTable(values, uncorrected=coarse)
+    values[..., middle] += (shapley - games.shapley(values)) @ (middle & alone[:, None] > 0) / fraction
+    return values
 
 
 def _gains(
     runs: Runs, inputs: Inputs, players: Players, pairs: int, size: int, rng: np.random.Generator
 ) -> Array:
-    """One replicate's summed gains, from ``pairs`` orderings and their reverses with ``size`` points each."""
+    """Summed gains (outputs, d), from ``pairs`` orderings and their reverses with ``size`` points each."""
     count = len(players)
     design = Design(2 * len(inputs), 1, rng)
     player_of = {position: player for player, group in enumerate(players) for position in group}
-    at_once = power_of_two_within(_VALUES_AT_ONCE // (2 * (count + 1) * size * len(inputs)))
-    gains = np.zeros(count)
+    at_once = power_of_two_within(_VALUES_AT_ONCE // (2 * (count + 1) * size * max(len(inputs), runs.count)))
+    gains = np.zeros((runs.count, count))
     for start in range(0, pairs, at_once):
         drawn = min(at_once, pairs - start)
         # Sobol' points come in powers of two.
         noise = design.draw(size * power_of_two_within(2 * drawn - 1))[:, 0, : drawn * size]
         noise = np.tile(noise.reshape(2, len(inputs), drawn, size), (2, 1))
-        forwards = rng.permuted(np.tile(np.arange(count), (drawn, 1)), axis=1)
+        # Each random ordering is also rotated, so that every player takes every place equally often.
+        random = rng.permuted(np.tile(np.arange(count), (-(-drawn // count), 1)), axis=1)
+        forwards = ((random[:, None] + rng.permutation(count)[:, None]) % count).reshape(-1, count)[:drawn]
         arrivals = np.vstack([forwards, count - 1 - forwards])
         points = np.empty((len(inputs), len(arrivals), count + 1, size))
         for block in blocks_of(inputs):
@@ -112,9 +148,12 @@ def _gains(
             states = _states(block, noise[:, block.positions], np.argsort(joins, kind="stable"), rng)
             for position, member_states in zip(block.positions, states, strict=True):
                 points[position] = member_states[np.arange(len(arrivals))[:, None], frozen]
-        outputs = runs(points.reshape(len(inputs), -1)).reshape(points.shape[1:])
-        steps = -np.diff(((outputs - outputs[:, -1:]) ** 2).sum(axis=-1), axis=1)
-        gains += np.take_along_axis(steps, arrivals, axis=1).sum(axis=0)
+        outputs = runs(points.reshape(len(inputs), -1)).reshape(runs.count, *points.shape[1:])
+        base = outputs[:, :, -1:]
+        if runs.is_noisy.any():  # Or else the last to arrive would be credited with the noise.
+            base = runs(points[:, :, -1].reshape(len(inputs), -1)).reshape(base.shape)
+        steps = -np.diff(((outputs - base) ** 2).sum(axis=-1))
+        gains += np.take_along_axis(steps, arrivals[None], axis=-1).sum(axis=1)
     return gains
 
 

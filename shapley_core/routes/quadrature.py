@@ -19,6 +19,7 @@ from ..inputs.copula import Copula, Order
 from ..inputs.joint import Inputs, blocks_of, marginals_of, points_from_noise
 from ..inputs.marginals import Discrete, is_constant
 from ..models.runs import NotFiniteError, Runs
+from . import tails
 from .designs import Design, power_of_two_within
 from .diagnostics import HEAVY_TAILS
 from .route import Route
@@ -36,6 +37,8 @@ _ROUGHNESS_WEIGHT = 1 / 4
 # The variance beyond the ball, against that in its rim. For a linear model of three normals it is 0.011,
 # a ratio of χ²₅ tails. The rest is room for heavier tails.
 _RIM_WEIGHT = 1 / 20
+# The most values, of inputs and outputs, on the box round one ball. It bounds the memory at any budget.
+_MAX_VALUES = 2**23
 _PROBE_LINES = 6
 _PROBE_PHASES = 3
 
@@ -51,8 +54,17 @@ class Plan:
 
 def applies(inputs: Inputs, players: Players) -> bool:
     varying = sum(not is_constant(law) for law in marginals_of(inputs))
-    has_table = len(inputs) <= 12
+    has_table = len(inputs) <= 12 and has_room(inputs, 1)
     return varying <= MAX_INPUTS and has_table and not any(b.has_dependent_atoms for b in blocks_of(inputs))
+
+
+def has_room(inputs: Inputs, outputs: int) -> bool:
+    return _box_values(inputs, outputs, _RADII[0], _COARSEST_STEP) <= 2 * _MAX_VALUES
+
+
+def _box_values(inputs: Inputs, outputs: int, radius: float, step: float) -> float:
+    nodes = _atom_count(inputs) * (2 * radius / step) ** len(_continuous(inputs))
+    return float(nodes * (len(inputs) + outputs))
 
 
 def _least_budget(inputs: Inputs, players: Players) -> int:
@@ -69,11 +81,22 @@ def plan(runs: Runs, inputs: Inputs) -> Plan:
     radius = _pilot_radius(runs, inputs)
     # Some runs are kept for the checks. If they take more, the step is stretched afterwards.
     affordable = (_node_count(inputs, radius, 1.0) / (0.92 * runs.left - 300)) ** (1 / dimension)
-    step = max(affordable, _FINEST_STEP[dimension])
+    roomy = (_box_values(inputs, runs.count, radius, 1.0) / _MAX_VALUES) ** (1 / dimension)
+    step = max(affordable, roomy, _FINEST_STEP[dimension])
     return Plan(radius, step, _probe_roughness(runs, inputs, radius, step))
 
 
-def integrate(runs: Runs, inputs: Inputs, players: Players, plan: Plan) -> Estimate:
+@dataclass(frozen=True)
+class _Sums:
+    """What one grid finds, for each output. ``explained`` has val(u) for the subsets that it reaches."""
+
+    mean: Array
+    variance: Array
+    rim_share: Array
+    explained: dict[int, Array]
+
+
+def integrate(runs: Runs, inputs: Inputs, players: Players, plan: Plan) -> list[Estimate]:
     is_finite_sum = not _continuous(inputs)
     between_nodes = _scattered_outputs(runs, inputs)
     step = plan.step
@@ -84,23 +107,34 @@ def integrate(runs: Runs, inputs: Inputs, players: Players, plan: Plan) -> Estim
         drawn: list[Array] = []
         rotations = range(_rotations(inputs))
         rules.append([_Grid(inputs, turn, plan.radius, step, shift).run(runs, drawn) for turn in rotations])
-    grids = [grid for rule in rules for grid in rule]
-    on_nodes = float(np.mean([grid.variance for grid in grids]))
-    variance, rim = runs.variance(on_nodes), max(grid.rim_share for grid in grids)
-    mean = runs.mean(float(np.mean([grid.mean for grid in grids])))
-    parts = np.array([_explained(rule, len(inputs)) for rule in rules])
-    values = _ratio(*parts.sum(axis=0))
-    if is_finite_sum and rim < 1e-9:
-        table = ValueTable(values).merged(players)
-        return Estimate.from_table(ROUTE.name, "exact", table, variance, mean=mean)
-    disagreement = float(np.abs(_ratio(*parts[0]) - _ratio(*parts[-1])).max())
-    error = min(disagreement / 2 + _ROUGHNESS_WEIGHT * plan.roughness + _RIM_WEIGHT * rim + 1e-9, 1.0)
-    error = max(error, _unseen_share(between_nodes, on_nodes))
-    warnings = [HEAVY_TAILS] if rim > 0.01 else []
-    if error > 0.01 and not warnings:
-        warnings = [f'The model is too rough for quadrature: shares may be {error:.2g} off. Use "sampling".']
-    table = ValueTable(values, slack=error).merged(players)
-    return Estimate.from_table(ROUTE.name, "integrated", table, variance, warnings, mean)
+    estimates = []
+    for output, scattered in enumerate(between_nodes):
+        grids = [grid for rule in rules for grid in rule]
+        means, variances, rims = np.array([[g.mean, g.variance, g.rim_share] for g in grids])[..., output].T
+        mean, variance, rim = float(means.mean()), float(variances.mean()), float(rims.max())
+        parts = np.array([_explained(rule, len(inputs), output) for rule in rules])
+        values = _ratio(*parts.sum(axis=0))
+        if is_finite_sum and rim < 1e-9:
+            table = ValueTable(values).merged(players)
+            estimates.append(Estimate.from_table(ROUTE.name, "exact", table, variance, mean=mean))
+            continue
+        disagreement = float(np.abs(_ratio(*parts[0]) - _ratio(*parts[-1])).max())
+        error = min(disagreement / 2 + _ROUGHNESS_WEIGHT * plan.roughness + _RIM_WEIGHT * rim + 1e-9, 1.0)
+        error = max(error, _unseen_share(scattered, variance))
+        warnings = [HEAVY_TAILS] if rim > 0.01 else []
+        if error > 0.01 and not warnings:
+            warnings = [
+                f'The model is too rough for quadrature: shares may be {error:.2g} off. Use "sampling".'
+            ]
+        table = ValueTable(values, slack=error).merged(players)
+        margins = {"mean_margin": np.ptp(means) + error * np.sqrt(variance), "variance_margin": 2 * error}
+        estimates.append(
+            Estimate.from_table(ROUTE.name, "integrated", table, variance, warnings, mean=mean, **margins)
+        )
+    if plan.radius > tails.FURTHEST + _RIM:
+        return estimates
+    # The rim accounts for what is unseen, so the probes need only look for a tail that has no end.
+    return tails.checked(estimates, runs, inputs, players, reach=np.inf)
 
 
 class _Grid:
@@ -127,7 +161,7 @@ class _Grid:
         self.weights = self.weights * self._inside
         self.weights /= self.weights.sum()
 
-    def run(self, runs: Runs, drawn: list[Array]) -> "_Grid":
+    def run(self, runs: Runs, drawn: list[Array]) -> _Sums:
         points = np.empty((len(self._nodes), np.count_nonzero(self._inside)))
         for block, order in self._orders:
             columns = [self._nodes[block.positions[member]] for member in order]
@@ -142,30 +176,30 @@ class _Grid:
                 else:
                     points[block.positions[member]] = convert(self._within(column))
         outputs, weights = runs(points), self.weights[self._inside]
-        self.mean = float(weights @ outputs)
-        outputs -= self.mean
-        energy = weights * outputs**2
-        self.variance = float(energy.sum())
+        mean = outputs @ weights
+        outputs -= mean[:, None]
         on_rim = self._within(self._is_far | (self._squared_length > (self._radius - _RIM) ** 2))
-        self.rim_share = float(energy[on_rim].sum() / self.variance) if self.variance else 0.0
-        self._weighted = np.zeros(self.weights.shape)
-        self._weighted[self._inside] = weights * outputs
-        return self
+        variance, rim = np.array([weights, weights * on_rim]) @ (outputs**2).T
+        weighted: Array = np.zeros((runs.count, *self.weights.shape))
+        for box, row in zip(weighted, outputs, strict=True):
+            box[self._inside] = weights * row
+        everyone = (1 << self.weights.ndim) - 1
+        reached = [mask for mask in range(1, everyone) if self._reaches(members(mask))]
+        explained = {mask: self._explained(weighted, members(mask)) for mask in reached}
+        return _Sums(mean, variance, _ratio(rim, variance), explained | {everyone: variance})
 
     def _within(self, column: Array) -> Array:
         return np.asarray(np.broadcast_to(column, self._inside.shape)[self._inside])
 
-    def reaches(self, subset: list[int]) -> bool:
+    def _reaches(self, subset: list[int]) -> bool:
         """Whether the subset's inputs come first in every block."""
         flags = [[block.positions[member] in subset for member in order] for block, order in self._orders]
         return all(row == sorted(row, reverse=True) for row in flags)
 
-    def explained(self, subset: list[int]) -> float:
-        others = tuple(axis for axis in range(self.weights.ndim) if axis not in subset)
-        if not others:
-            return self.variance
-        mass, moment = self.weights.sum(axis=others), self._weighted.sum(axis=others)
-        return float((moment**2 / np.maximum(mass, 1e-300)).sum())
+    def _explained(self, weighted: Array, subset: list[int]) -> Array:
+        others = tuple(axis - self.weights.ndim for axis in range(self.weights.ndim) if axis not in subset)
+        mass, moment = self.weights.sum(axis=others), weighted.sum(axis=others)
+        return np.asarray((moment**2 / np.maximum(mass, 1e-300)).reshape(len(weighted), -1).sum(axis=1))
 
 
 def _dependent(copula: Copula, noise: list[Array], order: Order, drawn: list[Array]) -> list[Array]:
@@ -177,13 +211,12 @@ def _dependent(copula: Copula, noise: list[Array], order: Order, drawn: list[Arr
     return [np.moveaxis(column, places, axes) for column in drawn]
 
 
-def _explained(rule: list[_Grid], count: int) -> Array:
+def _explained(rule: list[_Sums], count: int, output: int) -> Array:
     """val(u) and Var Y, (2, 2**d), each summed over the grids that reach u."""
     parts = np.zeros((2, 1 << count))
-    for mask in range(1, 1 << count):
-        for grid in rule:
-            if grid.reaches(members(mask)):
-                parts[:, mask] += grid.explained(members(mask)), grid.variance
+    for grid in rule:
+        for mask, explained in grid.explained.items():
+            parts[:, mask] += explained[output], grid.variance[output]
     return parts
 
 
@@ -235,6 +268,8 @@ def _pilot_radius(runs: Runs, inputs: Inputs) -> float:
         cost = _node_count(inputs, radius, _PILOT_STEP) / (2 * _rotations(inputs))
         if cost > runs.left / 8 or _node_count(inputs, radius, 1.0) > 0.7 * runs.left:
             break
+        if radius > _RADII[0] and _box_values(inputs, runs.count, radius, 1.0) > _MAX_VALUES:
+            break
         try:
             grid = _Grid(inputs, 0, radius, _PILOT_STEP, 0.25).run(runs, [])
         except NotFiniteError:
@@ -242,7 +277,7 @@ def _pilot_radius(runs: Runs, inputs: Inputs) -> float:
                 raise
             break  # Overflow this far out is a heavy tail, which the rim of the last ball will show.
         chosen = radius
-        if grid.rim_share < 1.5e-3:
+        if grid.rim_share.max() < 1.5e-3:
             break
     return chosen
 
@@ -261,9 +296,13 @@ def _probe_roughness(runs: Runs, inputs: Inputs, radius: float, step: float) -> 
     noise = np.broadcast_to(anchors, (*anchors.shape[:3], *nodes.shape)).copy()
     for slot, axis in enumerate(axes):
         noise[axis, slot] = nodes
-    outputs = runs(points_from_noise(inputs, noise.reshape(len(inputs), -1))).reshape(noise.shape[1:])
+    outputs = runs(points_from_noise(inputs, noise.reshape(len(inputs), -1)))
     weights = np.exp(-(nodes**2) / 2)
     weights /= weights.sum(axis=-1, keepdims=True)
+    return max(_roughness(output.reshape(noise.shape[1:]), weights) for output in outputs)
+
+
+def _roughness(outputs: Array, weights: Array) -> float:
     centred = outputs - (outputs * weights).sum(axis=-1).mean()
     centred /= np.abs(centred).max() or 1
     means, squares = (centred * weights).sum(axis=-1), (centred**2 * weights).sum(axis=-1)
@@ -278,7 +317,7 @@ def _scattered_outputs(runs: Runs, inputs: Inputs) -> Array:
     """Runs at Sobol' points, which see a narrow feature that lies between the nodes of every grid."""
     size = min(power_of_two_within(runs.budget // 32), 4096)
     if size < 256 or not _continuous(inputs):
-        return np.empty(0)
+        return np.empty((runs.count, 0))
     return runs(points_from_noise(inputs, Design(len(inputs), 1, np.random.default_rng(0)).draw(size)[:, 0]))
 
 
@@ -303,7 +342,9 @@ ROUTE = Route(
     estimate=lambda runs, inputs, players, rng: integrate(runs, inputs, players, plan(runs, inputs)),
     least_budget=_least_budget,
     applies=applies,
-    scope="Quadrature takes up to three varying inputs, of which no discrete one is dependent.",
+    scope="Quadrature takes up to three varying inputs, with up to 4 million discrete cases. No discrete "
+    "one may be dependent.",
     curve_budget=2**16,
     is_random=False,
+    takes_noise=False,
 )

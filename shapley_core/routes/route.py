@@ -15,11 +15,20 @@ from ..models.runs import Runs
 class Route(Method):
     """A way to val(u) that runs the model. `choice.ROUTES` lists them."""
 
-    estimate: Callable[[Runs, Inputs, Players, np.random.Generator], Estimate]
+    #: One for each output, with moments in the standardised units of `Runs`.
+    estimate: Callable[[Runs, Inputs, Players, np.random.Generator], list[Estimate]]
     least_budget: Callable[[Inputs, Players], int]
     applies: Callable[[Inputs, Players], bool] = lambda inputs, players: True
     #: Where it applies, as a sentence for whoever asks for it elsewhere.
     scope: str = ""
-    #: Runs for each point of a curve, which needs less accuracy than a printed number.
-    curve_budget: int = 2**15
+    #: Runs for each point of a curve, which needs less accuracy than a printed number. With None, the
+    #: route is too slow or too special to draw curves by. The 128 are for the checks on the tails.
+    curve_budget: int | None = 2**15 + 128
     is_random: bool = True
+    #: Whether it tells a model's own randomness from the effect of the inputs.
+    takes_noise: bool = True
+
+    def needs(self, runs: Runs, inputs: Inputs, players: Players) -> int:
+        """The least budget, with room for running a noisy model twice at some points."""
+        least = self.least_budget(inputs, players)
+        return least + least // (len(players) + 1) * bool(runs.is_noisy.any() and self.takes_noise)

@@ -9,7 +9,9 @@ from typing import TypeAlias
 from cachetools import LRUCache, cached
 
 from ..arrays import Progress
-from ..results import Indices, has_value_table, value_table
+from ..results.indices import Indices, has_coarse_table, has_value_table, value_table
+from ..routes import sampling
+from ..routes.rare import route as rare
 from .study import Study
 
 #: It does the work elsewhere, or returns None to decline.
@@ -47,3 +49,12 @@ def answer(study: Study, progress: Progress | None = None, method: str = "auto")
     is_short = 0 < (study.budget or 0) * max(len(study.laws), 10) <= 10 * _SHORT_BUDGET
     helped = _helpers[-1](partial(study.run, method=method)) if is_short and _helpers else None
     return helped or study.run(progress, method)
+
+
+def for_subsets(result: Indices) -> tuple[int, str] | None:
+    """The budget and method that would give a better val(u) for every subset than this result has."""
+    budget = max(256 << len(result.names), 2**18)
+    # Orderings spend a quarter of their runs on the table.
+    if has_value_table(result) and not (has_coarse_table(result) and result.evaluations < 4 * budget):
+        return None
+    return (4 * budget, result.method) if result.method == rare.ROUTE.name else (budget, sampling.ROUTE.name)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array, Progress
 from ..errors import InputError
-from ..results import Indices
+from ..results.indices import Indices
 from ..routes.choice import ROUTES
 from .answers import answer
 from .study import Study
@@ -26,13 +26,16 @@ class Convergence:
 
 def convergence(study: Study, progress: Progress) -> Convergence:
     """The reference is exact where a closed form exists, and otherwise a run with a far larger budget."""
-    longest = replace(study, budget=_REFERENCE_FACTOR * _BUDGETS[-1], seed=study.seed + _SEEDS)
+    longest = replace(
+        study, budget=_REFERENCE_FACTOR * _BUDGETS[-1], seed=study.seed + _SEEDS, is_hurried=True
+    )
     reference = answer(longest, lambda done: progress(0.3 * done))
     curves = {}
-    for step, method in enumerate(ROUTES):
+    methods = [name for name, route in ROUTES.items() if route.curve_budget]
+    for step, method in enumerate(methods):
         points = []
         for budget in _BUDGETS:
-            progress(0.3 + 0.7 * (step + budget / _BUDGETS[-1] / 2) / len(ROUTES))
+            progress(0.3 + 0.7 * (step + budget / _BUDGETS[-1] / 2) / len(methods))
             trial, seeds = replace(study, budget=budget), range(_SEEDS if ROUTES[method].is_random else 1)
             try:
                 results = [replace(trial, seed=study.seed + seed).run(method=method) for seed in seeds]

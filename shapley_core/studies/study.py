@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis import analyze
+from ..analysis import analyze_outputs
 from ..arrays import Progress
 from ..errors import InputError
 from ..inputs.copula import Copula
@@ -16,7 +16,7 @@ from ..inputs.joint import MAX_INPUTS, Inputs
 from ..models.event import Event
 from ..models.formulas import Formula, parse_formula
 from ..models.formulas.tokens import is_name, plain
-from ..results import Indices, as_event
+from ..results.indices import Indices, as_event
 from . import checks
 from .dependence import Dependence, dependence_from, spec_of
 from .law_specs import build_law, checked_spec, describe_law
@@ -45,6 +45,8 @@ class Study:
     budget: int | None = None
     seed: int = 0
     title: str = ""
+    #: A live page cannot wait the seconds that an emulator takes. A study file does not keep this.
+    is_hurried: bool = False
 
     def inputs(self) -> Inputs:
         copulas: dict[tuple[str, ...], Copula] = {}
@@ -65,14 +67,16 @@ class Study:
 
     def run(self, progress: Progress | None = None, method: str = "auto") -> Indices:
         model = self.model() if self.threshold is None else Event(self.model(), self.threshold)
-        result = analyze(
+        (result,) = analyze_outputs(
             model,
             self.inputs(),
-            method=method,
-            budget=self.budget,
-            groups=self.groups,
-            rng=self.seed,
-            progress=progress,
+            1,
+            method,
+            self.budget,
+            self.groups,
+            self.seed,
+            progress,
+            is_hurried=self.is_hurried,
         )
         return result if self.threshold is None else as_event(result, self.threshold)
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array, Progress
 from ..errors import InputError
 from ..estimates import Estimate, Precision
-from ..results import KINDS, Indices, build_indices, half_widths, least_precision
+from ..results.indices import KINDS, Indices, build_indices, half_widths, least_precision
 
 
 @dataclass(frozen=True)

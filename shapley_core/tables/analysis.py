@@ -9,7 +9,7 @@ from ..arrays import Progress, Seed
 from ..errors import InputError
 from ..inputs.groups import listed_names, players_of
 from ..inputs.seeds import generator
-from ..results import Indices, build_indices
+from ..results.indices import Indices, build_indices
 from .methods.chains import plan_for
 from .methods.choice import METHODS, TABLE_METHODS, choose
 from .sample import Sample, sample_of

@@ -26,7 +26,7 @@ def executor(request):
         yield client.get_executor()
 
 
-@pytest.mark.parametrize("method", ROUTES)
+@pytest.mark.parametrize("method", [name for name in ROUTES if name != "rare event"])
 def test_a_parallel_run_gives_the_same_numbers(executor, method):
     inputs = REFERENCES["Ishigami"].inputs
     serial, parallel = (

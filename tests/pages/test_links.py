@@ -1,11 +1,13 @@
 """A link from one page to another opens the case that it was clicked from."""
 
 from dataclasses import replace
+from unittest import mock
 from urllib.parse import parse_qsl
 
 import pytest
 
 from pages.lessons import LESSONS
+from shapley_core.analysis import analyze_outputs
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.teaching.explorer.setting import COPULAS, Setting
 from shapley_core.teaching.shared import correlated_sum
@@ -79,7 +81,12 @@ def test_the_explorer_shows_the_theta_of_the_fgm_lesson():
 )
 def test_the_explorer_opens_its_own_case_as_your_own_model(query):
     explorer = open_address(f"?{query}&view=pairs")
-    assert shapley(follow(explorer, "your own model")) == pytest.approx(shapley(explorer), abs=1e-5)
+    # The Explorer alone is in too much of a hurry for an emulator.
+    with mock.patch(
+        "shapley_core.studies.study.analyze_outputs",
+        lambda *given, is_hurried: analyze_outputs(*given, is_hurried=True),
+    ):
+        assert shapley(follow(explorer, "your own model")) == pytest.approx(shapley(explorer), abs=1e-5)
 
 
 @pytest.mark.parametrize("function", CATALOGUE)

@@ -143,7 +143,10 @@ def test_every_route_finds_an_event_s_probability(method, size):
     setting = replace(Setting.initial("linear"), size=size, beta=(1,) * size, pair=(0, 1), rho=0.0)
     # The sum has sd √size, and a normal is below −1 sd with probability 0.1587.
     result = replace(setting.study(), threshold=-(size**0.5), budget=2**15).run(method=method)
-    assert float(result.notes[0].split()[-1].rstrip(".")) == pytest.approx(0.8413, abs=0.02)
+    assert result.probability == pytest.approx(0.8413, abs=0.02)
+    low, high = result.probability_interval
+    assert abs(result.probability - 0.8413) < high - low < 0.1
+    assert f"as {result.probability:.3g} (" in result.notes[0]
 
 
 def test_own_model_has_one_threshold():

@@ -12,6 +12,7 @@ import json
 import re
 import sys
 from collections import deque
+from collections.abc import Mapping
 from pathlib import Path
 from unittest import mock
 from urllib.parse import urlencode
@@ -47,11 +48,15 @@ TYPED |= {"title": "Mine", "seed": "2", "above": "1", "min": "9", "max": "11", "
 def public_names():
     for name in shapley_core.__all__:
         found = getattr(shapley_core, name)
-        if name not in ("Indices", "InputError"):  # Users are handed these, and do not make them.
+        if name not in (
+            "Indices",
+            "OutputIndices",
+            "InputError",
+        ):  # Users are handed these, and do not make them.
             yield name
         if inspect.isclass(found) and not issubclass(found, Exception):
             fields = [f.name for f in dataclasses.fields(found)] if dataclasses.is_dataclass(found) else []
-            members = {*dir(found), *fields} - INTERNAL
+            members = {*dir(found), *fields} - INTERNAL - set(dir(Mapping))
             yield from (f"{name}.{member}" for member in sorted(members) if member[0] != "_")
 
 

@@ -63,8 +63,9 @@ def test_a_released_command_prints_what_it_did(release, line, released, monkeypa
 @pytest.mark.parametrize(("release", "address", "released"), recorded("addresses"))
 def test_a_released_address_shows_what_it_did(release, address, released):
     now = observing.shown(address)
-    for fact in ("predictions", "refused", "ignored"):
+    for fact in ("predictions", "ignored"):
         assert now[fact] == released[fact], fact
+    assert now["refused"] <= released["refused"]  # An answer in place of a refusal is no break.
     assert set(now["charts"]) >= set(released["charts"])
     for key in set(released["charts"]) - {ABOUT_THE_ROUTES}:
         # An estimate may move within its error when a route changes.

@@ -14,15 +14,9 @@ from benchmarks.references import REFERENCES, chain, ishigami, named
 from shapley_core.games import shapley
 from shapley_core.routes.designs import replicate_plan
 from shapley_core.routes.hermite.surrogate import Coordinates, Surrogate
+from tests.routes.checks import assert_within_intervals
 
 ESTIMATORS = ["hermite", "sampling", "orderings"]
-
-
-def assert_within_intervals(result, shapley, widest):
-    """Twice the half-width, so that a seeded test is not at the mercy of one interval in twenty."""
-    margins = np.ptp(result.shapley_interval, axis=1) / 2
-    assert (np.abs(result.shapley - shapley) <= 2 * margins + 1e-6).all()
-    assert margins.max() < widest
 
 
 @pytest.mark.parametrize("name", REFERENCES)
@@ -66,7 +60,9 @@ def test_the_benchmark_formulas_give_the_published_values():
 
 def test_the_hermite_route_is_exact_for_a_polynomial():
     case = cases.quadratic(np.array([1.0, 0, -1, 2]), np.ones((4, 4)) / 3, cases.chain(4, -0.8))
-    assert_allclose(sc.analyze(case.model, case.inputs, budget=500).shapley, case.shapley, atol=1e-8)
+    assert_allclose(
+        sc.analyze(case.model, case.inputs, method="hermite", budget=500).shapley, case.shapley, atol=1e-8
+    )
 
 
 @pytest.mark.parametrize(
@@ -107,7 +103,7 @@ def test_orderings_keep_a_table_that_agrees_with_their_indices():
 
 def test_many_inputs_take_orderings():
     case = cases.long_chain(20, 0.5)
-    result = sc.analyze(case.model, case.inputs, budget=2**17)
+    result = sc.analyze(case.model, case.inputs)
     assert result.method == "orderings"
     assert_within_intervals(result, case.shapley, 0.03)
     exact = sc.linear_gaussian(1 + np.cos(np.arange(20)), case.corr)

@@ -65,7 +65,7 @@ def test_the_seed_and_budget_reach_the_analysis():
     laws = {name: {"law": "normal", "mean": 0, "sd": 1} for name in "abcd"}
     study = study_from({"format": 1, "formula": "max(a, b, c, d)", "inputs": laws})
     inputs = sc.Inputs({name: stats.norm() for name in "abcd"})
-    direct = sc.analyze(lambda x: x.max(axis=1), inputs, budget=9000, rng=5)
+    direct = sc.analyze("max(a, b, c, d)", inputs, budget=9000, rng=5)
     assert replace(study, budget=9000, seed=5).run().shapley.tolist() == direct.shapley.tolist()
 
 

@@ -9,7 +9,7 @@ from scipy import stats
 
 import shapley_core as sc
 from shapley_core.estimates import three_indices
-from shapley_core.results import value_table
+from shapley_core.results.indices import value_table
 from shapley_core.teaching.dependent_inputs import bijections, reexpression
 from shapley_core.teaching.dependent_inputs.awkward_laws import indices_on
 from shapley_core.teaching.dependent_inputs.broken_bracket import (

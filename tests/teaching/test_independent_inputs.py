@@ -3,7 +3,7 @@ import plotly.data
 import pytest
 
 from shapley_core.games import members
-from shapley_core.results import value_table
+from shapley_core.results.indices import value_table
 from shapley_core.teaching.independent_inputs import cost, lmg, units
 
 

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import shapley_core as sc
-from shapley_core.results import value_table
+from shapley_core.results.indices import value_table
 from shapley_core.teaching.linear_gaussian.gains import chain_correlation, output_covariances, terms_of
 
 

@@ -78,8 +78,9 @@ class Rows:
         return out
 
 
-def evaluate(terms: Sequence[Term], coefficients: Array, points: Array) -> Array:
-    """The polynomial at the points, a piece at a time so that its rows stay small."""
-    pieces = np.array_split(points, -(-points.shape[1] // 4096), axis=1)
-    rows = (Rows(p, np.ones(p.shape[1])).keep(terms, np.empty((len(terms), p.shape[1]))) for p in pieces)
-    return np.concatenate([coefficients @ piece for piece in rows])
+def rows_by_piece(terms: Sequence[Term], points: Array) -> Iterator[tuple[slice, Array]]:
+    """The terms at the points, a piece at a time so that the rows stay small."""
+    for start in range(0, points.shape[1], 4096):
+        piece = points[:, start : start + 4096]
+        rows = Rows(piece, np.ones(piece.shape[1])).keep(terms, np.empty((len(terms), piece.shape[1])))
+        yield slice(start, start + 4096), rows

@@ -106,6 +106,19 @@ def fit_polynomial(
     return Fit(terms, coefficients, np.array(left_out), unexplained, held_out)
 
 
+def corrected(fit: Fit, moments: Array, squares: Array, gain: float) -> Fit:
+    """The fit, moved by the means of term × residual (replicates, terms) over fresh runs.
+
+    The terms are orthonormal, so those means estimate the coefficients' errors at a cost that is only linear
+    in the terms. ``squares`` has each replicate's mean squared residual. ``gain`` is how far to trust them.
+    """
+    change = gain * moments.mean(axis=0)
+    without_one = change + (change - gain * moments) / (len(moments) - 1)
+    earlier = (1 - gain) * (fit.left_out - fit.coefficients)
+    coefficients, residual = fit.coefficients + change, float(squares.mean())
+    return Fit(fit.terms, coefficients, fit.coefficients + without_one + earlier, residual, residual)
+
+
 def _candidates(energies: dict[Shell, float], floor: float) -> set[Shell]:
     """Neighbours of the shells that matter. Two steps, because an odd or even function skips degrees."""
     blocks = range(len(next(iter(energies))))

@@ -12,8 +12,8 @@ from ...inputs.correlation import triangular_factor
 from ...inputs.elliptical import GaussianCopula
 from ...inputs.joint import Inputs, blocks_of
 from ...inputs.marginals import is_constant
-from .basis import evaluate
-from .fit import Fit, fit_polynomial
+from .basis import rows_by_piece
+from .fit import Fit, corrected, fit_polynomial
 from .projection import Whitened, conditional_means
 
 RUNS_PER_TERM = 4
@@ -67,7 +67,18 @@ class Surrogate:
         return cls(coordinates, fit_polynomial(points, weights, outputs, coordinates.ranks, terms, progress))
 
     def at_scores(self, scores: Array) -> Array:
-        return evaluate(self.fit.terms, self.fit.coefficients, self.coordinates.of_scores(scores))
+        pieces = rows_by_piece(self.fit.terms, self.coordinates.of_scores(scores))
+        return np.concatenate([self.fit.coefficients @ rows for _, rows in pieces])
+
+    def refined(self, points: Array, outputs: Array, weights: Array, gain: float) -> "Surrogate":
+        """With more runs than a regression could take, in as many replicates as the fit has."""
+        moments, squares = np.zeros((len(outputs), len(self.fit.terms))), np.zeros(len(outputs))
+        for at, shares in enumerate(weights / weights.sum(axis=1, keepdims=True)):
+            for piece, rows in rows_by_piece(self.fit.terms, points[:, at]):
+                residuals = outputs[at, piece] - self.fit.coefficients @ rows
+                moments[at] += rows @ (shares[piece] * residuals)
+                squares[at] += shares[piece] @ residuals**2
+        return Surrogate(self.coordinates, corrected(self.fit, moments, squares, gain))
 
     def table(self, players: Players) -> ValueTable:
         """The shares of the polynomial alone, with the fit's noise as their deviations."""

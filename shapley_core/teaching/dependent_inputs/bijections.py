@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...arrays import Array
-from ...results import Indices
+from ...results.indices import Indices
 from ...studies.clouds import Cloud
 from ..shared.finite_laws import finite_indices
 from ..shared.joint_laws import PAIR

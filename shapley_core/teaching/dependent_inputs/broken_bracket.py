@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...estimates import Estimate, ValueTable
-from ...results import Indices, build_indices
+from ...results.indices import Indices, build_indices
 
 _TIE = 1e-9
 

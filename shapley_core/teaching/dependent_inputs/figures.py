@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...plots.style import Figure, label
-from ...results import Indices, value_table
+from ...results.indices import Indices, value_table
 from ..shared.arrivals import arrivals
 from ..shared.variance_cuts import cut_figure, cut_pieces
 

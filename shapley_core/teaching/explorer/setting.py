@@ -167,6 +167,7 @@ class Setting:
             budget=self.budget,
             seed=self.seed,
             title=self.entry.title,
+            is_hurried=not to_edit,
         )
 
     @property

@@ -10,7 +10,7 @@ from cachetools import LRUCache, cached
 
 from ...arrays import Array, Progress
 from ...errors import InputError
-from ...results import Indices
+from ...results.indices import Indices
 from ...routes.choice import ROUTES
 from ...studies.answers import answer
 from ...studies.clouds import Cloud, cloud_of
@@ -34,7 +34,7 @@ def _sweep(
         method = "orderings"
     if setting.size <= 3 and method != "closed form":
         method = "quadrature"
-    budget = ROUTES[method].curve_budget // (8 if setting.size == 2 else 1) if method in ROUTES else 0
+    budget = (ROUTES[method].curve_budget or 0) // (8 if setting.size == 2 else 1) if method in ROUTES else 0
 
     def solve(value: float) -> Indices:
         study = replace(vary(value), effort="light").study()

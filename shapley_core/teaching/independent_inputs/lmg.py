@@ -6,7 +6,7 @@ import numpy as np
 import plotly.data
 
 from ...arrays import Array
-from ...results import Indices
+from ...results.indices import Indices
 from ...routes.closed_forms import explained_variances
 from ...tables.analysis import analyze_table
 

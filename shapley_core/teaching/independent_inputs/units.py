@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Array
-from ...results import Indices
+from ...results.indices import Indices
 from ...routes.closed_forms import linear_gaussian
 
 NAMES = ("area", "distance", "age")

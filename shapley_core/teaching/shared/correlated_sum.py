@@ -6,7 +6,7 @@ import numpy as np
 from scipy.stats import qmc
 
 from ...arrays import Array
-from ...results import Indices
+from ...results.indices import Indices
 from ...routes.closed_forms import linear_gaussian
 from .paired_outputs import PairedOutputs
 

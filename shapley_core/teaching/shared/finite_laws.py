@@ -7,7 +7,7 @@ from ...errors import InputError
 from ...estimates import Estimate, ValueTable
 from ...games import members
 from ...models.runs import CONSTANT_OUTPUT
-from ...results import Indices, build_indices
+from ...results.indices import Indices, build_indices
 
 
 def finite_indices(points: Array, probabilities: Array, outputs: Array) -> Indices:

@@ -8,7 +8,7 @@ from ... import games
 from ...arrays import Array
 from ...errors import InputError
 from ...estimates import Estimate, ValueTable
-from ...results import Indices, build_indices
+from ...results.indices import Indices, build_indices
 from ...routes.closed_forms import CLOSED_FORM
 
 FROZEN_RANGE = (-2, 2)

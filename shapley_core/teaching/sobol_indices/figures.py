@@ -10,7 +10,7 @@ from ...arrays import Array
 from ...notation import numbered
 from ...plots.colours import GRID, INK, KIND_COLOURS, NEUTRAL, PAPER, translucent
 from ...plots.style import Figure, Spec, axis, figure, vertical_marker
-from ...results import Indices
+from ...results.indices import Indices
 from ..shared.product_model import FROZEN_RANGE, ProductModel
 from ..shared.stacks import Part, stacked_shares
 

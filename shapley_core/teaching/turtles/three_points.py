@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...errors import InputError
-from ...results import Indices
+from ...results.indices import Indices
 from ..shared.finite_laws import TURTLE_KINDS, finite_indices
 
 _MAP_NODES = 61

@@ -14,7 +14,7 @@ from ...inputs.joint import Inputs
 from ...inputs.kendall import rho_of, tau_of
 from ...inputs.marginals import Continuous
 from ...models.catalogue.entry import normal
-from ...results import Indices
+from ...results.indices import Indices
 from ...studies.dependence import Dependence
 from ...studies.study import Study
 from ..shared.joint_laws import EXPONENTIAL, PAIR, PAIR_BUDGET, UNIFORM, pair
@@ -26,7 +26,9 @@ THETAS = np.linspace(-1, 1, 21)
 def normal_study(model: str, family: str, rho: float) -> Study:
     """Standard normal inputs under the copula that has the Kendall's τ of this ρ."""
     block = Dependence.of_matrix(family, "kendall", PAIR, tau_of(rho), 4 if FAMILIES[family].has_df else None)
-    return Study(MODELS[model], dict.fromkeys(PAIR, normal(0, 1)), (block,), budget=PAIR_BUDGET)
+    return Study(
+        MODELS[model], dict.fromkeys(PAIR, normal(0, 1)), (block,), budget=PAIR_BUDGET, is_hurried=True
+    )
 
 
 def explained_and_left(result: Indices) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ from scipy.special import log_ndtr, ndtri
 
 from ...analysis import analyze
 from ...arrays import Array
-from ...results import Indices
+from ...results.indices import Indices
 from ...routes.closed_forms import exponential_gaussian, linear_gaussian
 from ..shared.joint_laws import normal_pair, pair_correlation
 
@@ -84,10 +84,10 @@ def tail_of(beta: Beta, rho: float, runs: int) -> Tail:
 @lru_cache(maxsize=32)
 def sampled_shares(beta: Beta, rho: float, runs: int) -> tuple[Array, Array, Counter[str]]:
     """Pick-freeze estimates of φ₁/σ² from `REPEATS` seeds, their 95% intervals, and their warnings."""
-    inputs = normal_pair(rho)
+    inputs, model = normal_pair(rho), "exp({:.10g}*x1 + {:.10g}*x2)".format(*beta)
+    # The checks on the tails take a few runs more.
     results = [
-        analyze(lambda x: np.exp(x @ beta), inputs, method="sampling", budget=runs, rng=seed)
-        for seed in range(REPEATS)
+        analyze(model, inputs, method="sampling", budget=runs + 16, rng=seed) for seed in range(REPEATS)
     ]
     warnings = Counter(warning for result in results for warning in result.warnings)
     shares, intervals = zip(

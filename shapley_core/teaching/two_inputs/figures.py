@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays import Array
 from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, translucent
 from ...plots.style import Figure, axis, figure, share_axis, vertical_marker
-from ...results import Indices
+from ...results.indices import Indices
 from ..shared.variance_cuts import cut_figure, cut_pieces
 from .bivariate import explained_and_left
 from .exponential_pair import Tail

@@ -1,0 +1,192 @@
+"""Fit an emulator to runs, and find how far it misses runs that it has not seen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import product
+from math import isqrt
+
+import numpy as np
+from scipy.linalg import lapack, qr, solve_triangular
+
+from ...arrays import Array
+from .kernel import Kernel, likeliest
+
+# The kernel is chosen on the first few runs, and tuned on some more. A step costs inputs × runs².
+_CHOOSING_RUNS, _TUNING_RUNS, _TUNING_WORK = 256, 512, 6_000_000
+_CHOOSING_STEPS, _TUNING_STEPS = 50, 20
+_MAX_CENTRES = 768
+# Outputs share a kernel unless one of them is missed by more than this share of its variance.
+_MAX_KERNELS, _WELL_FITTED = 4, 1e-4
+# An input whose furthest value is this many interquartile ranges out is also tried on a logarithmic scale.
+_LONG_TAIL = 5
+_CACHED_VALUES = 2**16
+
+
+@dataclass(frozen=True)
+class Scales:
+    """How input values become the kernel's coordinates. Past its ``knee`` an input's scale is logarithmic."""
+
+    knees: Array
+    middles: Array
+    spreads: Array
+
+    @classmethod
+    def of(cls, points: Array, is_logarithmic: Array) -> "Scales":
+        knees = np.where(is_logarithmic, np.quantile(np.abs(points), 0.05, axis=1), 0)
+        bent = cls(knees, np.zeros(len(points)), np.ones(len(points)))(points)
+        return cls(knees, np.median(bent, axis=1), np.where(np.ptp(bent, axis=1) > 0, bent.std(axis=1), 1))
+
+    def along(self, position: int, values: Array) -> Array:
+        knee = self.knees[position]
+        bent = np.arcsinh(values / knee) if knee else values
+        return np.asarray((bent - self.middles[position]) / self.spreads[position])
+
+    def __call__(self, points: Array) -> Array:
+        return np.array([self.along(position, values) for position, values in enumerate(points)])
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """Σ_i coefficients[output, i] × kernel(x, centre i). The centres that differ most come first."""
+
+    scales: Scales
+    kernel: Kernel
+    centres: Array
+    coefficients: Array
+
+    def __call__(self, points: Array) -> Array:
+        """(d, n) -> (outputs, n), a piece at a time so that the work stays in the processor's cache."""
+        scaled, step = self.scales(points), _CACHED_VALUES // self.centres.shape[1]
+        pieces = (scaled[:, start : start + step] for start in range(0, scaled.shape[1], step))
+        return np.hstack([self.coefficients @ self.kernel(piece, self.centres).T for piece in pieces])
+
+
+@dataclass(frozen=True)
+class Emulator:
+    """Each of ``parts`` serves the outputs that ``owners`` gives it, about their ``means``.
+
+    ``misses`` (outputs, runs) are the errors on each run when it is left out of the fit. ``scatter`` is each
+    output's variance about the fit that the fit takes for noise.
+    """
+
+    parts: list[Expansion]
+    owners: Array
+    means: Array
+    misses: Array
+    scatter: Array
+
+    def __call__(self, points: Array) -> Array:
+        """(d, n) -> (outputs, n)."""
+        outputs = np.empty((len(self.owners), points.shape[1]))
+        for index, part in enumerate(self.parts):
+            outputs[self.owners == index] = part(points)
+        return np.asarray(outputs + self.means[:, None])
+
+    @property
+    def work(self) -> int:
+        """The kernel factors that one point takes."""
+        return sum(part.centres.size for part in self.parts)
+
+
+@dataclass(frozen=True)
+class _Regression:
+    expansion: Expansion
+    residuals: Array
+    misses: Array
+
+
+def fit_emulator(
+    points: Array, outputs: Array, weights: Array, progress: Callable[[], None], pilot: Emulator | None = None
+) -> Emulator:
+    """``points`` is (d, n) and ``outputs`` (k, n), in an order whose beginning is spread out.
+
+    ``weights`` sum to 1, and turn a mean over the runs into one over the inputs' law. A ``pilot``
+    lends its kernels.
+    """
+    means = outputs @ weights
+    spreads = np.where(np.ptp(outputs, axis=1) > 0, outputs.std(axis=1), 1)[:, None]
+    # The search magnifies differences in the last digits, which depend on how the runs were batched.
+    targets = np.round((outputs - means[:, None]) / spreads * 2.0**32) / 2.0**32
+    if pilot is None:
+        fits = _sought(points, targets, weights, progress)
+    else:
+        fits = [_regress(part.scales, part.kernel, points, targets) for part in pilot.parts]
+    errors = np.array([fit.misses**2 @ weights for fit in fits])
+    used, owners = np.unique(errors.argmin(axis=0), return_inverse=True)
+    parts = [
+        replace(
+            fits[fit].expansion, coefficients=(spreads * fits[fit].expansion.coefficients)[owners == part]
+        )
+        for part, fit in enumerate(used)
+    ]
+    residuals, misses = spreads * np.array(
+        [[fits[fit].residuals[at], fits[fit].misses[at]] for at, fit in enumerate(used[owners])]
+    ).transpose(1, 0, 2)
+    return Emulator(parts, owners, means, misses, (residuals * misses) @ weights)
+
+
+def _sought(points: Array, targets: Array, weights: Array, progress: Callable[[], None]) -> list[_Regression]:
+    """The first kernel suits what the outputs have in common, and each later one the output fitted worst."""
+    if len(targets) == 1:
+        return [_tuned(points, targets[0], targets, weights, progress)]
+    fits = [_tuned(points, np.linalg.svd(targets, full_matrices=False)[2][0], targets, weights, progress)]
+    is_untried = np.ones(len(targets), dtype=bool)
+    while len(fits) < _MAX_KERNELS:
+        errors = np.min([fit.misses**2 @ weights for fit in fits], axis=0) * is_untried
+        if errors.max() < _WELL_FITTED:
+            break
+        is_untried[errors.argmax()] = False
+        fits.append(_tuned(points, targets[errors.argmax()], targets, weights, progress))
+    return fits
+
+
+def _tuned(
+    points: Array, leader: Array, targets: Array, weights: Array, progress: Callable[[], None]
+) -> _Regression:
+    """All ``targets`` regressed with the kernel that suits ``leader``."""
+    inputs, count = points.shape
+    tuning = min(count, _TUNING_RUNS, isqrt(_TUNING_WORK // inputs))
+    choosing = min(4 * count // 5, _CHOOSING_RUNS, tuning)
+    leader = leader + 1e-9 * np.cos(np.arange(count))  # The likelihood of runs that are all 0 has no top.
+    low, middle, high = np.quantile(points, [0.25, 0.5, 0.75], axis=1)
+    is_long = (np.abs(points.T - middle).max(axis=0) > _LONG_TAIL * (high - low)) & (high > low)
+    candidates = [Scales.of(points, is_long & is_bent) for is_bent in {False, bool(is_long.any())}]
+    found = []
+    for scales, is_smooth in product(candidates, (True, False)):
+        start, first = Kernel.initial(inputs, is_smooth), scales(points[:, :choosing])
+        found.append((*likeliest(start, first, leader[:choosing], _CHOOSING_STEPS, progress), scales))
+    chosen, _, scales = min(found, key=lambda candidate: candidate[1])
+    kernel, _ = likeliest(chosen, scales(points[:, :tuning]), leader[:tuning], _TUNING_STEPS, progress)
+    fit = _regress(scales, kernel, points, targets)
+    if count > 1.5 * tuning:
+        return fit
+    # Leaving a run out of the regression does not undo its part in tuning, which on few runs flatters the
+    # fit. The later runs had no part in the first kernel, so its errors on them are a fair check.
+    fair = _regress(scales, chosen, points, targets).misses[:, choosing:] ** 2 @ weights[choosing:]
+    flattery = fair / np.maximum(fit.misses[:, choosing:] ** 2 @ weights[choosing:], 1e-300)
+    return replace(fit, misses=fit.misses * np.sqrt(np.clip(flattery, 1, 100))[:, None])
+
+
+def _regress(scales: Scales, kernel: Kernel, points: Array, targets: Array) -> _Regression:
+    """The Gaussian process's mean, as ridge regression on as many centres as the kernel can tell apart."""
+    scaled = scales(points)
+    first = scaled[:, :_MAX_CENTRES]
+    lower, pivots, rank, _ = lapack.dpstrf(
+        kernel(first, first), tol=min(kernel.nugget / 50, 1e-5), lower=True
+    )
+    centres, lower = first[:, pivots[:rank] - 1], lower[:rank, :rank]
+    count = scaled.shape[1]
+    stacked = np.zeros((count + rank, rank), order="F")
+    for start in range(0, count, _MAX_CENTRES):
+        rows = slice(start, min(start + _MAX_CENTRES, count))
+        stacked[rows] = solve_triangular(lower, kernel(scaled[:, rows], centres).T, lower=True).T
+    # What the centres cannot express acts as more noise.
+    lost = max(1 - np.einsum("ij,ij->", stacked, stacked) / count, 0)
+    np.fill_diagonal(stacked[count:], np.sqrt(kernel.nugget + lost))
+    basis, upper = qr(stacked, mode="economic", overwrite_a=True, check_finite=False)
+    projections = targets @ basis[:count]
+    residuals = targets - projections @ basis[:count].T
+    leverages = np.einsum("ij,ij->i", basis[:count], basis[:count])
+    coefficients = solve_triangular(lower, solve_triangular(upper, projections.T), lower=True, trans="T").T
+    expansion = Expansion(scales, kernel, centres, coefficients)
+    return _Regression(expansion, residuals, residuals / np.maximum(1 - leverages, 1e-14))

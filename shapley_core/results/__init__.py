@@ -1,0 +1,1 @@
+"""What an analysis returns: the indices of one output, or of several."""

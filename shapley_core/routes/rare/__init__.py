@@ -1,0 +1,1 @@
+"""Shares of an event that plain runs would seldom meet: find where it happens, and sample from there."""

@@ -1,0 +1,211 @@
+"""Target Shapley effects from points inside the event.
+
+With p its probability, val(u) / σ² = (q_u − p) / (1 − p), where q_u is the chance that a point of the event
+is still in it once the inputs outside u are drawn again. So the error no longer depends on p. Only whether
+the event happened is used, never how nearly.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ... import games
+from ...arrays import Array, Players
+from ...errors import InputError
+from ...estimates import Estimate, ValueTable, jackknife_deviations
+from ...inputs.joint import Inputs, points_from_noise
+from ...models.runs import VALUES_AT_ONCE, Runs
+from .. import sampling
+from ..diagnostics import FEW_EVENTS
+from ..hybrids import hybrid_batches
+from ..orderings import shares_from_walks
+from ..route import Route
+from .proposal import Proposal, effective_count
+
+# "auto" takes this route for an event, or the lack of one, with a smaller chance than this.
+_RARE = 0.03
+_WIDTHS = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0)
+_ROUNDS, _REPLICATES = 4, 12
+# Parts of the runs that are left: for a round of the search, for the probability, and for Sobol' indices.
+_ROUND_PART, _CHANCE_PART, _SOBOL_PART = 50, 4, 6
+_MOST_IN_A_ROUND, _MOST_RUNS, _MOST_FOR_CHANCE = 4096, 2**23, 2**17
+# Every subset is sampled if each can have this many points. Otherwise orderings are.
+_POINTS_FOR_A_TABLE = 600
+# Noise is cut off here. The law has nothing beyond, and a model may well fail there.
+_FAR = 8.0
+
+
+class _NoEventError(InputError):
+    """An output was neither 0 nor 1."""
+
+
+@dataclass(frozen=True)
+class _Inside:
+    """One replicate's points (d, n) at which some event happens, and which ones do (k, n).
+
+    The weights sum to the probability that any does.
+    """
+
+    noise: Array
+    events: Array
+    weights: Array
+
+
+class _Experiment:
+    def __init__(self, runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> None:
+        self._runs, self._inputs, self._players, self._rng = runs, inputs, players, rng
+        self._round = min(runs.left // _ROUND_PART, _MOST_IN_A_ROUND)
+        outputs = runs(points_from_noise(inputs, rng.standard_normal((len(inputs), self._round))))
+        # An event that nearly always happens has the shares of its opposite.
+        self._is_usual = (outputs.mean(axis=1) > 0.5)[:, None]
+        self.rarest = float(self._events(outputs).mean(axis=1).min())
+
+    def _events(self, outputs: Array) -> Array:
+        if not self._runs.is_event.all():
+            raise _NoEventError(f'{ROUTE.scope} Use method="auto".')
+        return np.asarray(outputs != self._is_usual)
+
+    def _draw(self, proposal: Proposal, size: int) -> _Inside:
+        noise = proposal.draw(size, self._rng)
+        weights = np.exp(np.maximum(proposal.log_weights(noise), -700)) / size
+        noise = noise.clip(-_FAR, _FAR)
+        points = points_from_noise(self._inputs, noise)
+        outputs = self._runs.unchecked(points)
+        # The model may fail where the law all but never goes, as long as that is nothing beside the event.
+        has_failed = ~np.isfinite(outputs).all(axis=0)
+        seen = weights[(outputs != self._is_usual).any(axis=0) & ~has_failed].sum()
+        if weights[has_failed].sum() < max(1e-3 * seen, 1e-9):
+            outputs[:, has_failed] = self._is_usual
+        events = self._events(self._runs.checked(outputs, points))
+        inside = events.any(axis=0)
+        return _Inside(noise[:, inside], events[:, inside], weights[inside])
+
+    def _search(self) -> Proposal | None:
+        """Widen the law until the event is met often enough, and then move towards it."""
+        for width in _WIDTHS:
+            proposal = Proposal.wide(len(self._inputs), width)
+            found = self._draw(proposal, self._round)
+            if found.events.sum(axis=1).min() >= min(FEW_EVENTS, self._round / 25):
+                break
+        for round_ in range(_ROUNDS):
+            if not len(found.weights):
+                return proposal if round_ else None
+            # Each of several events gets the same attention, however rare.
+            attention = (found.events / np.maximum(found.events @ found.weights, 1e-300)[:, None]).sum(axis=0)
+            proposal = proposal.moved_to(found.noise, np.log(found.weights * attention))
+            found = self._draw(proposal, self._round) if round_ < _ROUNDS - 1 else found
+        return proposal
+
+    def estimate(self) -> list[Estimate]:
+        runs, count = self._runs, len(self._players)
+        runs.reserved, proposal = 0, self._search()
+        size = min(runs.left // _CHANCE_PART, _MOST_FOR_CHANCE, VALUES_AT_ONCE // runs.count) // _REPLICATES
+        samples = [self._draw(proposal, size) for _ in range(_REPLICATES)] if proposal else []
+        if sum(len(sample.weights) > 0 for sample in samples) < 2:
+            return [Estimate.undefined(ROUTE.name, count)] * runs.count
+        each = min(runs.left, _MOST_RUNS) // _REPLICATES
+        has_table = count <= sampling.MAX_PLAYERS and each * _REPLICATES >> count >= _POINTS_FOR_A_TABLE
+        has_table = (has_table and sampling.has_room(runs.count, self._players)) or count <= 3
+        subsets = range(1, 1 << count) if has_table else games.end_subsets(count)[1:]
+        points = each // (len(subsets) * (1 if has_table else _SOBOL_PART))
+        stays = np.array([self._stays(sample, subsets, points) for sample in samples])
+        chances = np.array([sample.events @ sample.weights for sample in samples])
+        gains = np.empty((_REPLICATES, runs.count, 0))
+        if not has_table:
+            pairs = zip(samples, chances, strict=True)
+            gains = np.array([self._gains(*pair, each - points * len(subsets)) for pair in pairs])
+        weights = np.hstack([sample.events * sample.weights for sample in samples])
+        return [
+            self._estimate_of(at, stays[:, at], chances[:, at], gains[:, at], weights[at], points)
+            for at in range(runs.count)
+        ]
+
+    def _stays(self, sample: _Inside, subsets: Sequence[int], points: int) -> Array:
+        """(k, 1 + subsets): the chance of each event, and of it together with the same at each hybrid."""
+        runs, rng, total = self._runs, self._rng, sample.weights.sum()
+        stays = np.zeros((runs.count, 1 + len(subsets)))
+        if not total:
+            return stays
+        at_once = VALUES_AT_ONCE // max(runs.count, 16 * len(self._inputs))
+        spaced = (np.arange(points) + rng.random()) / points
+        picked = np.searchsorted(np.cumsum(sample.weights[:-1]) / total, spaced)
+        for picks in np.array_split(picked, -(-points // at_once)):
+            noise = np.vstack([sample.noise[:, picks], rng.standard_normal((len(self._inputs), len(picks)))])
+            base = sample.events[:, picks]
+            stays[:, 0] += base.sum(axis=1)
+            for slots, batch in hybrid_batches(self._inputs, self._players, subsets, noise, rng, at_once):
+                again = self._events(runs(batch)).reshape(runs.count, len(slots), -1)
+                stays[:, np.add(slots, 1)] += (again & base[:, None]).sum(axis=-1)
+        return np.asarray(stays * total / points)
+
+    def _gains(self, sample: _Inside, chances: Array, budget: int) -> Array:
+        """Gains (k, d) along orderings. Most goes to whoever comes last, so each player takes every place."""
+        count = len(self._players)
+        turns = min(count, budget // count)
+        cycles = int(np.clip(budget // (turns * count * 4), 1, 64 // count + 1))
+        gains = np.zeros((self._runs.count, count))
+        for _ in range(cycles):
+            order = self._rng.permutation(count)
+            for _ in range(turns):
+                order = np.roll(order, 1)
+                prefixes = [games.mask_of(order[: size + 1]) for size in range(count)]
+                stays = self._stays(sample, prefixes, budget // (cycles * turns * count))
+                stays[:, 0] *= chances
+                gains[:, order] += np.diff(stays)
+        return gains
+
+    def _estimate_of(
+        self, output: int, stays: Array, chances: Array, gains: Array, weights: Array, points: int
+    ) -> Estimate:
+        """``stays``, ``chances`` and ``gains`` have a row for each replicate."""
+        # The first row uses every replicate, and each later one leaves one out.
+        kept = np.vstack([np.ones(_REPLICATES), 1 - np.eye(_REPLICATES)])
+        p, sums = kept @ chances / kept.sum(axis=1), kept @ stays
+        values = (sums / sums[:, :1] - p[:, None]) / (1 - p[:, None])
+        values[:, 0] = 0
+        # A count of 0 shows no spread, yet leaves room for a chance of up to 3 / points.
+        table = ValueTable(values[0], jackknife_deviations(values[1:]), slack=1 / (points * _REPLICATES))
+        margin = float(np.linalg.norm(jackknife_deviations(p[1:])))
+        moments = {
+            "mean": 1 - p[0] if self._is_usual[output] else p[0],
+            "mean_margin": margin,
+            "variance_margin": margin / p[0],
+        }
+        warnings = []
+        if (effective := effective_count(weights)) < FEW_EVENTS:
+            warnings.append(
+                f"The event was met in effect only {effective:.0f} times, so the estimate and its intervals "
+                "are rough, and a region where it happens may have been missed. Allow more runs."
+            )
+        variance = p[0] * (1 - p[0])
+        if not gains.size:
+            return Estimate.from_table(ROUTE.name, "estimated", table, variance, warnings, **moments)
+        shares, rows = shares_from_walks(gains, table)
+        margins = np.linalg.norm(rows, axis=0) + table.slack
+        return Estimate(ROUTE.name, "estimated", shares, margins, variance, None, warnings, **moments)
+
+
+def if_rare(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> list[Estimate] | None:
+    """The answer, if the outputs are events and one is rare, and the budget allows."""
+    if not (runs.used and runs.is_event.all() and runs.left >= ROUTE.least_budget(inputs, players)):
+        return None
+    try:
+        experiment = _Experiment(runs, inputs, players, rng)
+        return experiment.estimate() if experiment.rarest < _RARE else None
+    except _NoEventError:
+        if runs.left < runs.budget // 2:
+            raise
+        return None
+
+
+ROUTE = Route(
+    name="rare event",
+    label="sampling inside the event",
+    account="The event's region was found by the cross-entropy method, and val(u) was estimated by drawing "
+    "inputs again from points inside it.",
+    estimate=lambda runs, inputs, players, rng: _Experiment(runs, inputs, players, rng).estimate(),
+    least_budget=lambda inputs, players: 2000 + 250 * len(players),
+    scope='The "rare event" route takes a model that is true or false, such as "a + b > 9".',
+    curve_budget=None,
+)

@@ -1,0 +1,126 @@
+"""Look where a design does not reach: far out along each input, and at the rare values of discrete ones.
+
+Runs drawn from the law say nothing of what they never met, and their intervals do not either.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from ..arrays import Array, Players
+from ..estimates import Estimate
+from ..inputs.joint import Inputs, blocks_of, marginals_of, points_from_scores
+from ..inputs.marginals import Discrete, Marginal
+from ..models.runs import Runs
+from .diagnostics import HEAVY_TAILS
+
+FURTHEST = 6.0
+_SCORES = FURTHEST * np.array([0.5, 0.75, 1, -0.5, -0.75, -1])
+# The trapezoid rule's weights at those scores.
+_CHANCES = 1.5 * np.exp(-(_SCORES**2) / 2) / np.sqrt(2 * np.pi)
+_RARE_ATOM = 0.01
+# Every input is probed if that takes under the first part of the budget. If not, only those with a heavy law
+# are, within the second part.
+_AMPLE_PART, _SCARCE_PART = 24, 6
+# A law is heavy if its probes past 4 hold this share of its variance. An exponential's hold 0.003.
+_HEAVY_LAW = 0.01
+# Shares of Var Y: what no run met along one player, and what lies at the last probe of a growing tail.
+_TOO_MUCH_UNSEEN, _GROWING = 0.1, 1e-5
+
+
+def far_nodes(law: Marginal) -> tuple[Array, Array]:
+    """Scores to probe, and the chance that each stands for. A rare atom stands for itself."""
+    if not isinstance(law, Discrete):
+        return _SCORES, _CHANCES
+    rare = np.flatnonzero(law.probabilities < _RARE_ATOM)
+    if len(rare) > len(_SCORES):
+        return _SCORES, _CHANCES
+    return law.scores[rare], law.probabilities[rare]
+
+
+@lru_cache(maxsize=1024)
+def heaviness(law: Marginal) -> float:
+    """The share of a law's variance that lies in rare atoms or beyond a score of about 4, roughly."""
+    scores, chances = far_nodes(law)
+    low, middle, high = law.values(np.array([-2.0, 0.0, 2.0]))
+    with np.errstate(all="ignore"):
+        far = chances * (law.values(scores) - middle) ** 2 * ((chances < 1e-3) | (scores is not _SCORES))
+        share = far.sum() / (far.sum() + ((high - low) / 4) ** 2)
+    return float(np.nan_to_num(share, nan=len(scores) > 0))
+
+
+def _probed(inputs: Inputs, budget: int) -> list[int]:
+    laws = marginals_of(inputs)
+    chosen = [at for at, law in enumerate(laws) if len(far_nodes(law)[0])]
+    if len(_SCORES) * len(chosen) <= budget // _AMPLE_PART:
+        return chosen
+    heavy = sorted(
+        (at for at in chosen if heaviness(laws[at]) > _HEAVY_LAW), key=lambda at: -heaviness(laws[at])
+    )
+    return heavy[: budget // (_SCARCE_PART * len(_SCORES))]
+
+
+def reserve(runs: Runs, inputs: Inputs, spare: int) -> None:
+    """Keep runs back for `checked`, if there are that many to ``spare``."""
+    needed = sum(len(far_nodes(marginals_of(inputs)[at])[0]) for at in _probed(inputs, runs.budget))
+    runs.reserved = needed if needed <= spare else 0
+
+
+def scores_with(inputs: Inputs, positions: Array, scores: Array, noise: Array) -> Array:
+    """Scores (d, n), each with the input at its position set, and the rest drawn given that."""
+    found = np.empty_like(noise)
+    for block in blocks_of(inputs):
+        rows = np.array(block.positions)
+        members = (positions == rows[:, None]).argmax(axis=0)
+        drawn = noise[rows]
+        drawn[members, range(len(members))] = np.where(np.isin(positions, rows), scores, drawn[0])
+        if block.copula is not None:
+            # Each point's member is drawn first. Under an exchangeable copula one order serves all.
+            orders = (members + np.arange(len(rows))[:, None]) % len(rows)
+            for member in [None] if block.copula.exchangeable else np.unique(members):
+                (at,) = np.nonzero((members == member) | (member is None))
+                first = list(drawn[orders[:, at], at])
+                drawn[orders[:, at], at] = block.copula.complete([], first, tuple(orders[:, at[0]].tolist()))
+        found[rows] = drawn
+    return found
+
+
+def checked(
+    estimates: list[Estimate],
+    runs: Runs,
+    inputs: Inputs,
+    players: Players,
+    reach: float,
+    fitted: Callable[[Array], Array] | None = None,
+) -> list[Estimate]:
+    """Widen the intervals by the variance that ``reach`` independent runs would miss, and warn if it is much.
+
+    A route that fits the model gives what its fit predicts from scores, and only the difference counts.
+    """
+    if not runs.reserved:
+        return estimates
+    runs.reserved = 0
+    nodes = {at: far_nodes(marginals_of(inputs)[at]) for at in _probed(inputs, runs.budget)}
+    positions = np.concatenate([np.full(len(scores), at) for at, (scores, _) in nodes.items()])
+    scores, chances = np.hstack(list(nodes.values()))
+    # The other inputs stay a little off their medians, where a product would vanish.
+    anchors = np.tile(np.resize([0.7, -0.5, -0.8, 0.6, 0.9], len(inputs))[:, None], len(scores))
+    probes = scores_with(inputs, positions, scores, anchors)
+    means, variances = np.array([[one.mean, one.variance] for one in estimates]).T[:, :, None]
+    with np.errstate(all="ignore"):
+        # A model need not be defined this far out.
+        outputs = runs.standardised(runs.unchecked(points_from_scores(inputs, probes)))
+        energies = chances * (outputs - means) ** 2 / variances
+        energies = np.minimum(np.nan_to_num(energies), 1e100)
+        expected = 0 if fitted is None else chances * (fitted(probes) - means) ** 2 / variances
+        unseen = np.nan_to_num(np.abs(energies - expected)) * (energies > 0) * np.exp(-reach * chances / 2)
+    is_last = np.abs(scores) == FURTHEST
+    grows = is_last & (energies > np.maximum(np.roll(energies, 1, axis=1), _GROWING))
+    by_player = unseen @ np.array([np.isin(positions, group) for group in players]).T
+    checked = []
+    for estimate, missed, is_growing in zip(estimates, by_player, grows.any(axis=1), strict=True):
+        if is_growing or missed.max() > _TOO_MUCH_UNSEEN:
+            estimate = estimate.warned(HEAVY_TAILS)
+        checked.append(estimate if estimate.precision == "exact" else estimate.doubting(missed))
+    return checked

@@ -1,0 +1,134 @@
+"""Problems that invite a confident wrong answer. Each must be right, within its interval, or warned of."""
+
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
+
+import shapley_core as sc
+from benchmarks import problems
+from benchmarks.references import named
+from shapley_core.results.indices import KINDS, half_widths
+from tests.routes.checks import assert_right_or_warned, assert_within_intervals
+
+NORMAL = stats.norm()
+
+
+@pytest.mark.parametrize("budget", [300, 1000, 20_000, None])
+@pytest.mark.parametrize("law", [stats.lognorm(1.5), stats.lognorm(2), stats.pareto(2.5)], ids=range(3))
+def test_half_of_the_variance_in_a_heavy_tail(law, budget):
+    weights = [1, 1, 1, 1, 2 / law.std()]
+    result = sc.analyze(lambda x: x @ weights, named([NORMAL] * 4 + [law]), budget=budget)
+    assert_right_or_warned(result, [0.125] * 4 + [0.5])
+
+
+@pytest.mark.parametrize(
+    ("method", "budget"), [("auto", 400), ("auto", None), ("sampling", None), ("orderings", 20_000)]
+)
+def test_an_output_with_no_variance(method, budget):
+    inputs = named([NORMAL] * 4 + [stats.t(2)])
+    result = sc.analyze(lambda x: x @ [1, 1, 1, 1, 0.1], inputs, method=method, budget=budget)
+    assert any("may have no variance" in warning for warning in result.warnings)
+
+
+def test_a_heavy_input_that_the_model_tames_draws_no_warning():
+    result = sc.analyze("x1 + x2 + x3 + x4 + tanh(x5)", named([NORMAL] * 4 + [stats.t(2)]))
+    assert not result.warnings
+
+
+def noisy_sum():
+    fresh = np.random.default_rng(0)
+    return lambda x: x[:, 0] + x[:, 1] + fresh.normal(size=len(x))
+
+
+@pytest.mark.parametrize(
+    ("method", "budget"), [("auto", None), ("auto", 1000), ("sampling", 2**16), ("orderings", 2**16)]
+)
+def test_a_random_model_s_noise_goes_to_no_input(method, budget):
+    result = sc.analyze(noisy_sum(), named([NORMAL] * 3), method=method, budget=budget)
+    for kind in KINDS:
+        assert_within_intervals(result, [1 / 3, 1 / 3, 0], 0.1, kind)
+    assert result.unexplained == pytest.approx(1 / 3, abs=0.05) and "is random" in result.notes[0]
+
+
+@pytest.mark.parametrize("method", ["quadrature", "hermite"])
+def test_a_route_that_cannot_tell_noise_says_so(method):
+    result = sc.analyze(noisy_sum(), named([NORMAL] * 3), method=method)
+    assert any("is random" in warning for warning in result.warnings)
+
+
+@pytest.mark.parametrize("budget", [200, 1000, 10_000])
+def test_a_rare_switch(budget):
+    switch = stats.bernoulli(0.001)
+    weights = [1, 1, 1, np.sqrt(3) / switch.std()]
+    result = sc.analyze(lambda x: x @ weights, named([NORMAL] * 3 + [switch]), budget=budget)
+    assert_within_intervals(result, [1 / 6] * 3 + [0.5], 0.25)
+    assert result.shapley[3] == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.parametrize("method", ["sampling", "orderings"])
+def test_a_rare_switch_that_sampling_never_meets(method):
+    switch = stats.bernoulli(1e-5)
+    weights = [1, 1, 1, np.sqrt(3) / switch.std()]
+    result = sc.analyze(lambda x: x @ weights, named([NORMAL] * 3 + [switch]), method=method, budget=2000)
+    assert result.warnings
+
+
+def test_subsets_from_a_coarse_table_have_intervals_and_warn():
+    """Student inputs have linear conditional means, so the Gaussian formula holds."""
+    beta, corr = np.array([1, 1, 0.5, *[0] * 6]), np.where(np.eye(9), 1, 0.5)
+    result = sc.analyze(lambda x: x @ beta, named([stats.t(10)] * 9, sc.StudentCopula(corr, 10)))
+    exact = sc.linear_gaussian(beta, corr)
+    assert exact.closed(["x5", "x7"]) == pytest.approx(0.490, abs=5e-4)
+    for name, subset in [("closed", 1), ("total", 1), ("interactions", 0), ("proportional_effects", 0)]:
+        arguments = [["x5", "x7"]] * subset
+        low, high = np.moveaxis(getattr(result, f"{name}_interval")(*arguments), -1, 0)
+        truth = np.asarray(getattr(exact, name)(*arguments))
+        assert np.mean((low <= truth) & (truth <= high)) > 0.85, name
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            found = np.asarray(getattr(result, name)(*arguments))
+        assert caught or np.abs(found - truth).max() < 0.04, name
+
+
+def test_a_masked_run_is_refused_like_nan():
+    with pytest.raises(sc.InputError, match="not finite"):
+        sc.analyze(lambda x: np.ma.log(x[:, 0]) + x[:, 1], named([NORMAL] * 2))
+    unmasked = sc.analyze(lambda x: np.ma.array(x @ [1, 2]), named([NORMAL] * 2))
+    assert_allclose(unmasked.shapley, [0.2, 0.8], atol=1e-4)
+
+
+@pytest.mark.parametrize("bits", [lambda: np.random.PCG64(1).jumped(), lambda: np.random.Philox(key=3)])
+@pytest.mark.parametrize("method", ["hermite", "sampling", "orderings"])
+def test_any_generator_repeats(bits, method):
+    inputs = named([NORMAL] * 2)
+    first, second = (
+        sc.analyze("abs(x1) * x2", inputs, method=method, budget=2000, rng=np.random.Generator(bits()))
+        for _ in range(2)
+    )
+    assert_array_equal(first.to_frame(), second.to_frame())
+    assert_array_equal(*(inputs.sample(5, rng=np.random.Generator(bits())) for _ in range(2)))
+
+
+def test_with_a_small_budget_each_run_is_a_task():
+    sizes = []
+    with ThreadPoolExecutor(2) as pool:
+        sc.analyze(
+            lambda x: sizes.append(len(x)) or x @ [1, 2], named([NORMAL] * 2), budget=60, executor=pool
+        )
+    assert sizes == [1] * len(sizes) and len(sizes) > 50
+
+
+def test_a_few_of_the_benchmark_s_random_problems():
+    covered = []
+    for number in range(10_000, 10_008):
+        problem = problems.draw(number, "held out")
+        result = sc.analyze(problem.model(0), problem.inputs)
+        if not result.warnings:
+            for kind, truth in zip(KINDS, problem.indices, strict=True):
+                errors = np.abs(getattr(result, kind) - truth)
+                covered += list(errors <= half_widths(result, kind) + problems.GRID_ERROR)
+    assert len(covered) > 50 and np.mean(covered) > 0.9
