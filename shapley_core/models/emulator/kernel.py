@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from ...arrays import Array
 
 # Lengths are in units of an input's spread. The nugget is a share of the kernel's variance.
-_LOG_WEIGHT, _LOG_LENGTH, _LOG_NUGGET = (-16.0, 0.0), (-4.0, 6.0), (-27.0, 3.0)
+_LOG_WEIGHT, _LOG_LENGTH, _LOG_NUGGET = (-16.0, 0.0), (-4.0, 6.0), (-31.0, 3.0)
 _FAILED = 1e10
 
 
