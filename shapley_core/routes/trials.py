@@ -25,6 +25,7 @@ Challenger: TypeAlias = Callable[[float, hermite.Experiment | None], list[Estima
 _TOO_ROUGH = 0.006
 # A trial of sampling takes this part of the runs that are left.
 _PILOT_PART = 16
+_FAIR_TRIAL = 4096
 # Sampling's RMSE is at best the first divided by its points a subset, as on the easiest models tried. That
 # of orderings is about the second divided by √runs.
 _BEST_SAMPLING, _ORDERINGS_RMSE = 1.5, 1.2
@@ -65,8 +66,11 @@ def best(
         polynomial = hermite.Experiment(runs, inputs, players, rng).pilot()
         is_forced = not has_fallback or runs.budget <= hermite.SMALL_BUDGET
         is_kept = is_forced or _beats_sampling(polynomial, runs, inputs, players, rng)
-        to_beat = polynomial.forecast() if is_kept and not polynomial.fits_poorly else np.inf
     if challenger is not None:
+        if polynomial is not None and is_kept and not polynomial.fits_poorly:
+            # More runs bring more terms, which a pilot cannot foresee. An emulator would use them too.
+            polynomial.extend(min(runs.budget // 2, _FAIR_TRIAL))
+            to_beat = polynomial.forecast()
         if not is_kept and can_sample(0.6):
             to_beat = _sampling_forecast(runs, inputs, players, rng)
         if found := challenger(to_beat, polynomial):

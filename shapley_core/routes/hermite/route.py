@@ -73,9 +73,9 @@ class Experiment:
         # To be judged fairly, the pilot must have room for the cubic terms of the largest block.
         cubics = comb(max(self._coordinates.ranks) + 3, 3)
         fair = min(max(1024, 2 * RUNS_PER_TERM * cubics), runs.budget // 4)
-        self._extend(fair if runs.budget > SMALL_BUDGET else runs.budget)
+        self.extend(fair if runs.budget > SMALL_BUDGET else runs.budget)
         if self._missed < 2 * POOR_FIT:
-            self._extend(min(runs.budget // 16, self._most_runs // 4))
+            self.extend(min(runs.budget // 16, self._most_runs // 4))
         self.is_finished = runs.is_default and self._noise(self._made) < _GOOD_ENOUGH
         if self.is_finished:
             self._full_size = self._points.shape[-1]
@@ -109,7 +109,7 @@ class Experiment:
             )
         return self._surrogates[output]
 
-    def _extend(self, most_runs: int) -> None:
+    def extend(self, most_runs: int) -> None:
         """Fit on up to this many runs in all, making those not yet made."""
         least = power_of_two_within(2 * _least_budget(self._inputs, self._players) // self._replicates)
         size = min(max(power_of_two_within(most_runs // self._replicates), least), self._full_size)
@@ -138,7 +138,7 @@ class Experiment:
         return float(FIT_RMSE * np.sqrt(self._missed / runs))
 
     def estimate(self) -> list[Estimate]:
-        self._extend(self._made + self._runs.left)
+        self.extend(self._made + self._runs.left)
         self._full_size = self._points.shape[-1]
         surrogates = self._refined([self._surrogate(output) for output in range(self._runs.count)])
 
