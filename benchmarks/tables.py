@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing import get_context
 
 import numpy as np
@@ -32,12 +33,22 @@ class Case:
     shapley: ArrayLike
     noise: float = 0.0
     neighbours: dict[int, float] | None = None
+    rows: int = 2_000
+    #: Each point is run this many times, or each subject is measured so often.
+    repeats: int = 1
+    #: With subjects, the inputs that change from row to row, and the sd of a subject's own effect.
+    changing: int = 0
+    subject_sd: float = 0.0
 
     def table(self, rows: int, seed: int) -> pd.DataFrame:
         random = np.random.default_rng([seed, rows])
-        x = self.draw(random, rows)
+        x = self.draw(random, rows // self.repeats).repeat(self.repeats, axis=0)
+        noise = self.noise * random.standard_normal(rows)
+        if self.changing:
+            x[:, -self.changing :] = self.draw(random, rows)[:, -self.changing :]
+            noise += self.subject_sd * random.standard_normal(rows // self.repeats).repeat(self.repeats)
         frame = pd.DataFrame(x, columns=[f"x{index + 1}" for index in range(x.shape[1])])
-        return frame.assign(y=self.model(x.T) + self.noise * random.standard_normal(rows))
+        return frame.assign(y=self.model(x.T) + noise)
 
 
 def normal(cov: Array | list[list[float]]) -> Draw:
@@ -46,6 +57,10 @@ def normal(cov: Array | list[list[float]]) -> Draw:
 
 def uniform(columns: int, low: float = -1.0, high: float = 1.0) -> Draw:
     return lambda random, rows: random.uniform(low, high, (rows, columns))
+
+
+def levels(*counts: int) -> Draw:
+    return lambda random, rows: random.integers(counts, size=(rows, len(counts)))
 
 
 def from_models(name: str) -> Case:
@@ -95,6 +110,49 @@ OTHERS = [
     *map(from_models, ["exp, 6 inputs", "Sobol' g, 8 inputs", "sin + cos, 8 inputs"]),
 ]
 
+_THREE, _FOUR = normal(np.eye(3)), normal(np.eye(4))
+_SUBJECTS = partial(Case, changing=2, subject_sd=1, noise=1)
+SAMPLES = [
+    Case("20 points × 10", uniform(3, 0, 1), lambda x: x[0], [1 / 1.0048, 0, 0], 0.02, rows=200, repeats=10),
+    Case("40 points × 5", uniform(3, 0, 1), lambda x: x[0], [1 / 1.0048, 0, 0], 0.02, rows=200, repeats=5),
+    Case(
+        "100 points × 8, noisy", _THREE, lambda x: x[0] * (1 + x[1]), [0.5, 1 / 6, 0], 1, rows=800, repeats=8
+    ),
+    _SUBJECTS("30 subjects × 20", _FOUR, lambda x: x[0] + x[2], [0.25, 0, 0.25, 0], rows=600, repeats=20),
+    Case("two coins", levels(2, 2), lambda x: 2 * x[0] + x[1], [1 / 1.74, 0.25 / 1.74], 0.7, rows=500),
+    Case("35 rows, a square", normal(np.eye(2)), lambda x: 1.5 * x[0] ** 2 + x[1], [9 / 11, 2 / 11], rows=35),
+    Case("25 rows, lines", _THREE, lambda x: 2 * x[0] + x[1], [4 / 6, 1 / 6, 0], 1, rows=25),
+]
+#: Written after the methods were settled. Var of a die with k faces is (k² − 1) / 12.
+HELD_OUT = [
+    Case(
+        "60 points × 3, a wave",
+        uniform(2),
+        lambda x: np.sin(np.pi * x[0]),
+        [0.5 / 0.59, 0],
+        0.3,
+        rows=180,
+        repeats=3,
+    ),
+    Case(
+        "400 points × 4, Ishigami",
+        uniform(3, -np.pi, np.pi),
+        lambda x: ishigami(x.T),
+        REFERENCES["Ishigami"].shapley * 13.8446 / 17.8446,
+        2,
+        rows=1600,
+        repeats=4,
+    ),
+    _SUBJECTS(
+        "150 subjects × 6, curved", _FOUR, lambda x: x[1] + x[3] ** 2, [0, 0.2, 0, 0.4], rows=900, repeats=6
+    ),
+    Case("three dice", levels(3, 4, 2), lambda x: x[0] + x[1], [8 / 35, 15 / 35, 0], 1, rows=600),
+    Case("two coins, no noise", levels(2, 2), lambda x: x[0] + 3 * x[1], [0.1, 0.9], rows=120),
+    Case("exclusive or", levels(2, 2, 2), lambda x: x[0] ^ x[1], [0.25, 0.25, 0], 0.5, rows=200),
+    Case("30 rows, a product", uniform(2), lambda x: 3 * x[0] * x[1], [0.5 / 1.09] * 2, 0.3, rows=30),
+    Case("60 rows, a kink", uniform(3), lambda x: 2 * np.abs(x[0]) + x[1], [4 / 11, 4 / 11, 0], 0.5, rows=60),
+]
+
 
 def accuracy(case: Case, rows: int, tables: int) -> tuple[float, float, float]:
     """The RMSE, the worst error, and the fraction of 95% intervals that hold the truth."""
@@ -127,10 +185,11 @@ def cost(rows: int, columns: int) -> tuple[float, float, float]:
 def report_accuracy(tables: int) -> None:
     print(f"Shapley shares over {tables} tables")
     print(f"{'':26}{'rows':>7}{'RMSE':>8}{'worst':>8}{'covered':>9}  target")
-    for case in AGAINST_NEIGHBOURS + AWKWARD + OTHERS:
-        for rows in case.neighbours or [10_000 if case in AWKWARD else 2_000]:
+    for case in SAMPLES + HELD_OUT + AGAINST_NEIGHBOURS + AWKWARD + OTHERS:
+        is_awkward = any(case is other for other in AWKWARD)
+        for rows in case.neighbours or [10_000 if is_awkward else case.rows]:
             rmse, worst, covered = accuracy(case, rows, tables)
-            target = f"worst ≤ 0.03: {_verdict(worst <= 0.03)}" if case in AWKWARD else ""
+            target = f"worst ≤ 0.03: {_verdict(worst <= 0.03)}" if is_awkward else ""
             if case.neighbours:
                 limit = 0.85 * case.neighbours[rows]
                 target = f"RMSE ≤ {limit:.4f}: {_verdict(rmse <= limit)}"
@@ -154,7 +213,7 @@ def _verdict(met: bool) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", type=int, default=20, help="tables for each accuracy figure")
+    parser.add_argument("--tables", type=int, default=100, help="tables for each accuracy figure")
     with threadpool_limits(1):
         report_accuracy(parser.parse_args().tables)
     report_cost()

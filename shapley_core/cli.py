@@ -74,10 +74,14 @@ def _parser() -> _Parser:
     run.add_argument("--budget", type=int, metavar="RUNS", help="the most model runs (default: the study's)")
     run.add_argument("--seed", type=int, help="(default: the study's)")
 
-    table = commands.add_parser("table", help="analyse the rows of a CSV, TSV or xlsx file")
+    table = commands.add_parser("table", help="analyse the rows of a text file, a workbook or Parquet")
     table.set_defaults(analyse=_run_table)
     table.add_argument("file", type=Path, metavar="FILE")
-    table.add_argument("--output", required=True, metavar="COLUMN", help="the column to explain")
+    table.add_argument(
+        "--output", required=True, metavar="COLUMN", help="the column to explain, or a formula of columns"
+    )
+    table.add_argument("--sheet", metavar="NAME", help="of a workbook (default: the first with a table)")
+    table.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="how to read 1,603: . or ,")
     table.add_argument(
         "--inputs", nargs="+", metavar="COLUMN", help="(default: all others but ids and names)"
     )
@@ -129,7 +133,7 @@ def _run_table(options: argparse.Namespace, progress: Progress | None) -> _Answe
     if len(groups) < len(options.group):
         raise InputError("Two groups have the same name. Rename one.")
     with _refusing_failure("read", options.file):
-        frame = read_table(options.file)
+        frame = read_table(options.file, sheet=options.sheet, decimal=options.decimal)
     result = analyze_table(
         frame,
         options.output,
@@ -141,6 +145,7 @@ def _run_table(options: argparse.Namespace, progress: Progress | None) -> _Answe
         progress=progress,
     )
     facts = {"Table": options.file.name, "Output": options.output, "Inputs": ", ".join(result.names)}
+    facts |= {"Sheet": options.sheet} if options.sheet else {}
     facts |= {"Weights": options.weights} if options.weights else {}
     facts |= {f"Group {name}": ", ".join(columns) for name, columns in groups.items()}
     return _Answer(result, f"{options.output} in {options.file.name}", facts, options.seed)

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import streamlit as st
 
-from shapley_core import Indices, InputError
+from shapley_core import Indices, InputError, OutputIndices
 from shapley_core.plots import shares
+from shapley_core.plots.outputs import output_figure
 from shapley_core.plots.table_rows import MOST_ROWS, share_rows
 from shapley_core.reporting import table_narration
 from shapley_core.reporting.provenance import ESTIMATED
+from shapley_core.results.outputs import is_defined
 
 from ..parts import caption, chart, downloads, frame, text, views
 from . import source
@@ -29,20 +31,29 @@ def show() -> None:
     caption.start(*(f"{label}: {fact}" for label, fact in question.facts(table).items()))
     with right:
         try:
-            result = question.answer(table)
+            results = question.answer(table)
         except InputError as error:
             text.error(error)
             _preview(table)
         else:
-            _results(table, question, result)
+            _results(table, question, results)
 
 
-def _results(table: Table, question: Question, result: Indices) -> None:
+def _results(table: Table, question: Question, results: OutputIndices) -> None:
+    output = question.outputs[0]
+    if len(results) > 1:
+        chart.show(output_figure(results), "outputs", "The Shapley effect of each input on each output")
+        output = question.outputs[views.pick_input("Look closer at", "shown", question.outputs)]
+    result = results[output]
+    if not is_defined(result):
+        text.error(result.notes[0])
+        return
     with st.container():
         chart.show(share_rows(result), "shares", "Shapley, first-order and total indices of each column")
-        text.verdict(table_narration.headline(result, question.output), result)
+        text.verdict(table_narration.headline(result, output), result)
         if len(result.names) > MOST_ROWS:
             text.remark(f"The figure shows the {MOST_ROWS} largest shares. “Numbers” has them all.")
+    question = replace(question, outputs=(output,))
     views.open_one(
         {
             "rows": ("Preview", lambda: _preview(table)),
@@ -65,7 +76,9 @@ def _preview(table: Table) -> None:
 
 def _methods(table: Table, question: Question, result: Indices) -> None:
     linear, flexible = (
-        result if method == result.method else replace(question, method=method).answer(table)
+        result
+        if method == result.method
+        else replace(question, method=method).answer(table)[question.outputs[0]]
         for method in ("linear", "flexible")
     )
     series = {"Flexible": flexible.shapley, "Linear": linear.shapley}
@@ -75,5 +88,5 @@ def _methods(table: Table, question: Question, result: Indices) -> None:
 
 
 def _numbers(table: Table, question: Question, result: Indices) -> None:
-    title = f"Shapley effects: {question.output} in {table.title}"
+    title = f"Shapley effects: {question.outputs[0]} in {table.title}"
     downloads.numbers(result, title=title, facts=question.facts(table), seed=question.seed)

@@ -1,12 +1,14 @@
 """The controls that say what to ask of a table, and the answer to it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import streamlit as st
 
-from shapley_core import Indices, analyze_table
+from shapley_core import InputError, OutputIndices, analyze_table
 from shapley_core.tables.methods.choice import TABLE_METHODS
-from shapley_core.tables.selection import describe_left_out, is_number
+from shapley_core.tables.outputs import output_of, written_in_formula
+from shapley_core.tables.selection import IN_THE_FORMULA, describe_left_out, is_number
 
 from ..parts import jobs, link, text
 from .source import Table
@@ -16,24 +18,24 @@ _METHODS = {"auto": "Choose for me"} | {
 }
 _GROUPS = ("First group", "Second group", "Third group")
 _RESULTS_KEPT = 8
-_NO_WEIGHTS = "none"
+_NO_WEIGHTS, _FORMULA, _SEVERAL = "none", "formula", "several"
 
 
 @dataclass(frozen=True)
 class Question:
-    output: str
+    outputs: tuple[str, ...]
     inputs: tuple[str, ...]
     weights: str | None
     groups: tuple[tuple[str, ...], ...]
     method: str
     seed: int
 
-    def answer(self, table: Table) -> Indices:
+    def answer(self, table: Table) -> OutputIndices:
         if self not in table.results:
             with jobs.turn("Analysing the table") as progress:
                 table.results[self] = analyze_table(
                     table.frame,
-                    self.output,
+                    list(self.outputs),
                     inputs=self.inputs,
                     weights=self.weights,
                     groups={" + ".join(group): group for group in self.groups},
@@ -46,16 +48,18 @@ class Question:
         return table.results[self]
 
     def facts(self, table: Table) -> dict[str, str]:
-        facts = {"Table": table.title, "Output": self.output, "Inputs": ", ".join(self.inputs)}
+        facts = {"Table": table.title, "Output": ", ".join(self.outputs), "Inputs": ", ".join(self.inputs)}
         return facts | ({"Weights": self.weights} if self.weights else {})
 
 
 def ask(table: Table) -> Question:
     """Columns go into the address by position, so that it holds nothing of an upload."""
     names = {str(position): name for position, name in enumerate(table.frame.columns, 1)}
-    usual = next(id_ for id_, name in names.items() if name == table.usual_output)
-    output = link.choice("Output", "output", names, usual, resets=("inputs", "weights", "group", "input"))
-    others = {id_: name for id_, name in names.items() if id_ != output}
+    outputs = _outputs(table, names)
+    others = {id_: name for id_, name in names.items() if name not in outputs}
+    unfit = dict(table.unfit)
+    with suppress(InputError):  # The answer gives the cause.
+        unfit |= dict.fromkeys(output_of(table.frame, outputs[0]).sources, IN_THE_FORMULA)
     # The weights decide which columns can be inputs, but are folded away below them.
     above = st.container()
     method = link.choice("Method", "method", _METHODS)
@@ -64,11 +68,11 @@ def ask(table: Table) -> Question:
         numeric = {id_: name for id_, name in others.items() if is_number(table.frame[name])}
         weights = link.choice("Weights", "weights", {_NO_WEIGHTS: "(no weights)"} | numeric)
     with above:
-        fit = [id_ for id_, name in others.items() if name not in table.unfit and id_ != weights]
+        fit = [id_ for id_, name in others.items() if name not in unfit and id_ != weights]
         chosen = link.choices("Inputs", "inputs", others, fit, placeholder="Choose columns")
         inputs = {id_: name for id_, name in others.items() if id_ in chosen and id_ != weights}
         spare = [name for id_, name in others.items() if id_ not in (*inputs, weights)]
-        if left_out := {name: table.unfit[name] for name in spare if name in table.unfit}:
+        if left_out := {name: unfit[name] for name in spare if name in unfit}:
             text.remark(describe_left_out(left_out))
     with folded:
         groups = [
@@ -78,5 +82,19 @@ def ask(table: Table) -> Question:
         seed = link.seed()
     members = (tuple(name for id_, name in inputs.items() if id_ in group) for group in groups)
     return Question(
-        names[output], tuple(inputs.values()), names.get(weights), tuple(filter(None, members)), method, seed
+        outputs, tuple(inputs.values()), names.get(weights), tuple(filter(None, members)), method, seed
     )
+
+
+def _outputs(table: Table, names: dict[str, str]) -> tuple[str, ...]:
+    usual = next(id_ for id_, name in names.items() if name == table.usual_output)
+    options = names | {_FORMULA: "A formula of columns…", _SEVERAL: "Several columns…"}
+    resets = ("inputs", "weights", "group", "input", "shown")
+    output = link.choice("Output", "output", options, usual, resets=resets)
+    if output == _FORMULA:
+        hint = "Such as log(price / area). Put a name with spaces between backticks."
+        return (link.text("Formula", "formula", written_in_formula(table.usual_output), help=hint),)
+    if output == _SEVERAL:
+        chosen = link.choices("Outputs", "outputs", names, [usual], placeholder="Choose columns")
+        return tuple(names[id_] for id_ in chosen or [usual])
+    return (names[output],)

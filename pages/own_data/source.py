@@ -1,23 +1,28 @@
 """Where the table comes from: an example, or an upload that only this browser tab's session holds."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from shapley_core import Indices, InputError, read_table
+from shapley_core import InputError, OutputIndices
 from shapley_core.tables.examples import EXAMPLES
+from shapley_core.tables.reading.cells import AmbiguousMarkError
+from shapley_core.tables.reading.files import sheet_names, table_from
 from shapley_core.tables.selection import column_summary, likely_output, unfit_columns
 
-from ..parts import address, limits, link, server, text
+from ..parts import address, jobs, limits, link, server, text
 
 _UPLOAD, _GONE = "upload", "gone"
 # The one before the latest is kept for the Back button.
 _UPLOADS_KEPT = 2
 # The address names columns by position, which means nothing in another table.
-_OF_ONE_TABLE = ("output", "inputs", "weights", "group", "input", "method", _GONE)
+_OF_ONE_SHEET = ("output", "formula", "shown", "inputs", "weights", "group", "input", "method", _GONE)
+_OF_ONE_TABLE = (*_OF_ONE_SHEET, "sheet", "decimal")
+_FOUND = "auto"
+_MARKS = {"point": ".", "comma": ","}
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,30 +33,61 @@ class Table:
     frame: pd.DataFrame
     usual_output: str
     unfit: dict[str, str]
-    results: dict[object, Indices] = field(default_factory=dict)
+    results: dict[object, OutputIndices] = field(default_factory=dict)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
         return column_summary(self.frame)
 
 
-@dataclass(frozen=True)
-class _Refusal:
+@dataclass
+class _Upload:
+    """The bytes are kept, as another sheet or decimal mark may be asked for. So is their latest reading."""
+
     title: str
-    reason: str
+    content: bytes
+    is_ambiguous: bool = False
+    latest: dict[tuple[str | None, str | None], Table | str] = field(default_factory=dict)
+
+    @cached_property
+    def sheets(self) -> list[str]:
+        with suppress(InputError):  # Reading it gives the cause.
+            return sheet_names(self.content)
+        return []
+
+    def table(self, sheet: str | None, decimal: str | None) -> Table | str:
+        """Or the reason why it is refused."""
+        if (sheet, decimal) not in self.latest:
+            try:
+                found: Table | str = self._read(sheet, decimal)
+            except InputError as error:
+                found = str(error)
+                self.is_ambiguous |= isinstance(error, AmbiguousMarkError)
+            self.latest = {(sheet, decimal): found}
+        return self.latest[sheet, decimal]
+
+    def _read(self, sheet: str | None, decimal: str | None) -> Table:
+        with jobs.turn("Reading the table") as progress:
+            frame = table_from(self.content, sheet, decimal, progress)
+        if frame.size > (most := limits.current().table_cells):
+            raise InputError(
+                f"The table has {frame.size:,} cells, and the limit here is {most:,}. Keep fewer."
+            )
+        unfit = unfit_columns(frame)
+        return Table(self.title + f", {sheet}" * bool(sheet), frame, likely_output(frame, unfit), unfit)
 
 
 @dataclass
 class _Uploads:
     """By their ids in the address. No id is used twice, so Back never shows one table for another."""
 
-    held: dict[str, Table | _Refusal] = field(default_factory=dict)
+    held: dict[str, _Upload] = field(default_factory=dict)
     count: int = 0
 
-    def take(self, table: Table | _Refusal) -> None:
+    def take(self, upload: _Upload) -> None:
         self.count += 1
         id_ = f"{_UPLOAD}{self.count}" if self.count > 1 else _UPLOAD
-        self.held = dict([*self.held.items(), (id_, table)][-_UPLOADS_KEPT:])
+        self.held = dict([*self.held.items(), (id_, upload)][-_UPLOADS_KEPT:])
         address.update({"table": id_}, resets=_OF_ONE_TABLE)
 
     def remove(self, id_: str) -> None:
@@ -64,12 +100,12 @@ def choose() -> Table | None:
     uploads: _Uploads = st.session_state.setdefault("own-data.uploads", _Uploads())
     # Streamlit's uploader forgets its file on another page. So it hands files on, and the menu names them.
     file = st.file_uploader(
-        "Upload a table: CSV, TSV or xlsx",
+        "Upload a table: CSV, a workbook or Parquet",
         key=f"own-data.file{uploads.count}",
         max_upload_size=limits.current().upload_mb,
     )
     if file is not None:
-        uploads.take(_read(file))
+        uploads.take(_Upload(file.name, file.getvalue()))
         server.discard(file)
         st.rerun()
     text.remark("Only this browser tab sees an upload. It is never saved, and a link does not carry it.")
@@ -92,9 +128,27 @@ def choose() -> Table | None:
         on_click=uploads.remove,
         args=(chosen,),
     )
-    if isinstance(table := uploads.held[chosen], Table):
+    return _uploaded(uploads.held[chosen])
+
+
+def _uploaded(upload: _Upload) -> Table | None:
+    sheets = {str(position): name for position, name in enumerate(upload.sheets, 1)}
+    sheet = _FOUND
+    if len(sheets) > 1:
+        sheet = link.choice(
+            "Sheet", "sheet", {_FOUND: "The first with a table"} | sheets, resets=_OF_ONE_SHEET
+        )
+    table = upload.table(sheets.get(sheet), _MARKS.get(address.get("decimal")))
+    if upload.is_ambiguous or address.get("decimal"):
+        marks = {
+            _FOUND: "Not given",
+            "point": "A point: 1,603 is a thousand and more",
+            "comma": "A comma: 1,603 is under 2",
+        }
+        link.choice("Decimal mark", "decimal", marks)
+    if isinstance(table, Table):
         return table
-    text.error(table.reason)
+    text.error(table)
     return None
 
 
@@ -108,16 +162,3 @@ def _example(key: str) -> Table:
 @cache
 def _example_frame(key: str) -> pd.DataFrame:
     return EXAMPLES[key].frame()
-
-
-def _read(file: UploadedFile) -> Table | _Refusal:
-    try:
-        frame = read_table(file)
-        if frame.size > (most := limits.current().table_cells):
-            raise InputError(
-                f"The table has {frame.size:,} cells, and the limit here is {most:,}. Keep fewer."
-            )
-        unfit = unfit_columns(frame)
-        return Table(file.name, frame, likely_output(frame, unfit), unfit)
-    except InputError as error:
-        return _Refusal(file.name, str(error))

@@ -133,7 +133,7 @@ class Runs:
         if (np.maximum(highest - self._centre, self._centre - lowest) / _WIDEST_SPAN > self._scale).any():
             raise NotFiniteError(
                 "The output spans so many orders of magnitude that its variance cannot be computed. "
-                "Try its logarithm, or truncate the inputs."
+                "Truncate the inputs or, if it is always positive, try its logarithm."
             )
         return self.standardised(outputs)
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..results.indices import KINDS, half_widths
-from ..results.outputs import OutputIndices
+from ..results.indices import KINDS, half_widths, least_precision
+from ..results.outputs import OutputIndices, is_defined
 from .colours import INK, KIND_COLOURS, NEUTRAL, PAPER, input_colour, input_line, translucent
 from .curves import band
 from .style import Figure, Spec, axis, category_axis, figure, label, panel_title, share_axis
@@ -18,7 +18,7 @@ def output_figure(results: OutputIndices, kind: str = "shapley") -> Figure:
     names = next(iter(results.values())).names
     shares = np.array([getattr(result, kind) for result in results.values()])
     margins = np.array([half_widths(result, kind) for result in results.values()])
-    title = f"<b>{KINDS[kind]}</b>, {next(iter(results.values())).precision}"
+    title = f"<b>{KINDS[kind]}</b>, {least_precision(filter(is_defined, results.values()))}"
     title += ", with warnings" * any(result.warnings for result in results.values())
     if len(outputs) == 1 or outputs.dtype.kind not in "iufM":
         return _heat_map([str(output) for output in outputs], names, shares, margins, kind, title)

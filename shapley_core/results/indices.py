@@ -370,6 +370,10 @@ def value_table(result: Indices) -> ValueTable:
     return result._table
 
 
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:4]) + f" and {len(names) - 4} more" * (len(names) > 4)
+
+
 def build_indices(
     names: Sequence[str],
     estimate: Estimate,
@@ -384,7 +388,10 @@ def build_indices(
     intervals = _interval(shares, estimate.margins)
     shares.flags.writeable = intervals.flags.writeable = False
     # Below the third decimal a negative share cannot be seen, so it needs no comment.
-    negative = [name for name, lowest in zip(names, shares.min(axis=0), strict=True) if lowest < -5e-4]
+    negative = {
+        kind: [name for name, share in zip(names, row, strict=True) if share < -5e-4]
+        for kind, row in zip(("Shapley effect", "first-order index", "total index"), shares, strict=True)
+    }
     remarks, chance, span = list(notes), None, None
     if is_event:
         low, chance, high = np.clip(
@@ -392,11 +399,10 @@ def build_indices(
         ).tolist()
         span = low, high
         remarks.insert(0, f"{_AN_EVENT} {_probability_in_words(chance, span, estimate.precision)}")
-    if negative:
-        some = ", ".join(negative[:4]) + f" and {len(negative) - 4} more" * (len(negative) > 4)
+    if below := [f"the {kind} of {_some(listed)}" for kind, listed in negative.items() if listed]:
         remarks.append(
-            f"An estimate for {some} is below 0. No true share is negative: "
-            "read it, with its interval, as not distinguishable from 0."
+            f"Estimated below 0: {'; '.join(below)}. No true share is negative: "
+            "read each, with its interval, as not distinguishable from 0."
         )
     return Indices(
         names=tuple(names),

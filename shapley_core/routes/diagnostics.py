@@ -7,7 +7,8 @@ from ..estimates import Estimate
 
 HEAVY_TAILS = (
     "A few runs carry most of the variance, so the estimate and its intervals cannot be trusted. "
-    "The output has heavy tails and may have no variance at all: try its logarithm, or truncate the inputs."
+    "The output has heavy tails and may have no variance at all: truncate the inputs or, if it is always "
+    "positive, try its logarithm."
 )
 FEW_EVENTS = 100
 #: A fit is poor if it misses this share of the variance on runs that it was not fitted to.

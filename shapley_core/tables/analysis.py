@@ -1,24 +1,54 @@
 """`analyze_table`: check the request, choose a method, and freeze its answer."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from typing import overload
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Progress, Seed
+from ..arrays import Players, Progress, Seed
 from ..errors import InputError
+from ..estimates import Estimate
 from ..inputs.groups import listed_names, players_of
 from ..inputs.seeds import generator
 from ..results.indices import Indices, build_indices
+from ..results.outputs import OutputIndices, checked_outputs, is_defined
+from . import doubts
 from .methods.chains import plan_for
 from .methods.choice import METHODS, TABLE_METHODS, choose
-from .sample import Sample, sample_of
+from .methods.stages import stage
+from .outputs import output_of
+from .sample import ConstantColumnError, Sample, sample_of
 from .selection import chosen_inputs, column_name, with_text_names
 
 
+@overload
 def analyze_table(
     frame: pd.DataFrame,
     output: str,
+    *,
+    inputs: Iterable[str] | None = ...,
+    weights: str | None = ...,
+    groups: Mapping[str, Iterable[str]] | None = ...,
+    method: str = ...,
+    rng: Seed = ...,
+    progress: Progress | None = ...,
+) -> Indices: ...
+@overload
+def analyze_table(
+    frame: pd.DataFrame,
+    output: list[str],
+    *,
+    inputs: Iterable[str] | None = ...,
+    weights: str | None = ...,
+    groups: Mapping[str, Iterable[str]] | None = ...,
+    method: str = ...,
+    rng: Seed = ...,
+    progress: Progress | None = ...,
+) -> OutputIndices: ...
+def analyze_table(
+    frame: pd.DataFrame,
+    output: str | list[str],
     *,
     inputs: Iterable[str] | None = None,
     weights: str | None = None,
@@ -26,7 +56,7 @@ def analyze_table(
     method: str = "auto",
     rng: Seed = 0,
     progress: Progress | None = None,
-) -> Indices:
+) -> Indices | OutputIndices:
     """Shapley effects and Sobol' indices from the rows of a table, with no model to run.
 
     The shares and ``unexplained`` add up to 1. Rows with a missing cell are left out, and ``notes`` says so.
@@ -35,17 +65,17 @@ def analyze_table(
     ----------
     frame : DataFrame
         One row an observation.
-    output : str
-        A column of numbers, or of two categories.
+    output : str or list of str
+        A column of numbers or of two categories, or a formula of columns such as "log(price / area)".
     inputs : list of str, optional
         Columns of numbers or text. By default all others but ids, names, row numbers and mostly empty ones.
     weights : str, optional
         A column of row weights. Only their proportions matter.
     groups : mapping from a group's name to its columns, optional
         Each group is one player. Other inputs stay single.
-    method : {"auto", "exact", "linear", "flexible"}
-        "exact" takes the rows as the whole population, "linear" is LMG, and "flexible" learns curves and
-        interactions. "auto" chooses, and gives its reason in ``notes``.
+    method : {"auto", "exact", "means", "linear", "flexible"}
+        "exact" takes the rows as the whole population, and "means" as a sample of discrete inputs. "linear"
+        is LMG, and "flexible" learns curves and interactions. "auto" gives its reason in ``notes``.
     rng : int or Generator
         Deals the rows into folds. The same seed gives the same result, whatever their order.
     progress : callable, optional
@@ -54,6 +84,7 @@ def analyze_table(
     Returns
     -------
     Indices
+        Or, for a list of outputs, an `OutputIndices`.
 
     Examples
     --------
@@ -65,46 +96,81 @@ def analyze_table(
         raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
     random, report = generator(rng), progress or (lambda fraction: None)
     frame = with_text_names(frame)
-    output = column_name(frame, output)
-    if weights is not None:
-        if not np.isscalar(weights):
-            raise InputError("Give weights as the name of a column of the table.")
-        if (weights := column_name(frame, weights)) == output:
-            raise InputError(f"{output!r} cannot be both the output and the weights.")
-    if isinstance(groups, Mapping):
-        groups = {group: [str(name) for name in listed_names(listed)] for group, listed in groups.items()}
-    grouped = [name for listed in groups.values() for name in listed] if isinstance(groups, Mapping) else []
-    names, notes = chosen_inputs(frame, inputs, [output, *([] if weights is None else [weights])], grouped)
-    players = players_of(names, groups)
-    positions = list(players.values())
-    report(0.0)
-    sample = sample_of(frame, output, names, weights, random)
+    is_listed = isinstance(output, list | pd.Index | np.ndarray) or (
+        isinstance(output, tuple) and str(output) not in frame.columns
+    )
+    wanted: list[Hashable] = checked_outputs(output) if is_listed else [str(output)]
+    results: dict[Hashable, Indices] = {}
+    try:
+        outputs = [output_of(frame, one) for one in wanted]
+        taken = [one.name for one in outputs]
+        if weights is not None:
+            if not np.isscalar(weights):
+                raise InputError("Give weights as the name of a column of the table.")
+            if (weights := column_name(frame, weights)) in taken:
+                raise InputError(f"{weights!r} cannot be both the output and the weights.")
+            taken.append(weights)
+        if isinstance(groups, Mapping):
+            groups = {group: [str(name) for name in listed_names(listed)] for group, listed in groups.items()}
+        grouped = (
+            [name for listed in groups.values() for name in listed] if isinstance(groups, Mapping) else []
+        )
+        sources = [name for one in outputs for name in one.sources]
+        names, notes = chosen_inputs(frame, inputs, taken, sources, grouped)
+        players = players_of(names, groups)
+        notes += frame.attrs.get("reading_notes", ())
+        for done, (key, one) in enumerate(zip(wanted, outputs, strict=True)):
+            report(done / len(outputs))
+            own = generator(rng) if isinstance(rng, int) else random  # As if it were asked for alone.
+            try:
+                sample = sample_of(frame, one, names, weights, own)
+            except ConstantColumnError as refusal:
+                if done == len(outputs) - 1 and not any(map(is_defined, results.values())):
+                    raise
+                undefined = Estimate.undefined(method, len(players))
+                results[key] = build_indices(list(players), undefined, notes=[str(refusal)])
+                continue
+            part = stage(report, done / len(outputs), (done + 1) / len(outputs))
+            results[key] = _analysed(sample, players, method, weights is not None, notes, own, part)
+    except InputError as error:
+        raise InputError(f"{error} {frame.attrs.get('other_sheets', '')}".strip()) from None
+    report(1.0)
+    return OutputIndices(results) if is_listed else results[wanted[0]]
+
+
+def _analysed(
+    sample: Sample,
+    players: Mapping[str, list[int]],
+    method: str,
+    is_weighted: bool,
+    notes: list[str],
+    random: np.random.Generator,
+    report: Progress,
+) -> Indices:
+    positions: Players = list(players.values())
     if method == "auto":
-        method, reason = choose(sample, weighted=weights is not None)
-        notes.insert(0, reason)
+        method, reason = choose(sample, positions, is_weighted)
+        notes = [reason, *notes]
     chosen = TABLE_METHODS[method]
     plan = plan_for(len(players), chosen.most_players, random)
     found, warnings = chosen.values(sample, positions, plan, random, report)
+    estimate, unexplained = plan.estimate(method, chosen.precision, found, sample.variance, warnings)
+    notes = [*notes, *sample.notes]
     if chosen.precision != "exact":
-        warnings += _sampling_warnings(sample)
+        remarks, misfit = doubts.of_clusters(sample, unexplained)
+        notes += remarks
+        estimate = estimate.warned(
+            *doubts.few_rows(sample),
+            *misfit,
+            *doubts.lost_in_cancellation(sample, 1 - unexplained),
+            *doubts.computed_from(sample, positions, estimate.shares[0]),
+        )
         if copies := sample.table_rows - len(sample):
             notes.append(f"Rows that are copies of others: {copies:,}. They add weight, but no evidence.")
-    estimate, unexplained = plan.estimate(method, chosen.precision, found, sample.variance, warnings)
-    report(1.0)
-    notes += [*frame.attrs.get("reading_notes", ()), *sample.notes, *plan.notes()]
     return build_indices(
-        list(players), estimate, evaluations=sample.table_rows, unexplained=unexplained, notes=notes
+        list(players),
+        estimate,
+        evaluations=sample.table_rows,
+        unexplained=unexplained,
+        notes=[*notes, *plan.notes()],
     )
-
-
-def _sampling_warnings(sample: Sample) -> list[str]:
-    if (rows := sample.effective_rows) < 30:
-        return [f"The table holds only {rows:.0f} rows' worth of evidence, so the intervals are rough."]
-    few = min(5, len(sample) // 50)
-    carried = np.sort(sample.weights * sample.output**2)[len(sample) - few :].sum() / len(sample)
-    if carried > 1 / 3:
-        return [
-            f"{carried:.0%} of the variance comes from just {few} of the rows, so neither the shares nor "
-            "their intervals can be trusted. Check those rows, or analyse the output's logarithm."
-        ]
-    return []

@@ -1,38 +1,47 @@
 """From a DataFrame to numbers that no longer depend on the order of the rows, or on copies of them."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array
 from ..errors import InputError
-from .selection import is_number, is_time, number_share
+from .categories import na_is_a_code
+from .clusters import clusters_of
+from .columns import Column, combined_codes, ranks, repeats_are_chance
+from .outputs import Output
+from .selection import as_numbers, is_number, number_share, subject_columns
 
 # A short list of outcomes can have counts with a common factor without having been pasted twice.
 _FEWEST_ROWS_FOR_COMMON_FACTOR = 50
+FEW_OUTCOMES = 12
+_MOST_COMPARED = 10_000
 
 
-@dataclass(frozen=True)
-class Column:
-    """An input. The ``values`` of a text column are the codes 0, 1, ... of its categories."""
-
-    name: str
-    values: Array
-    is_text: bool
-
-    def codes(self) -> Array:
-        return self.values.astype(np.int64) if self.is_text else _ranks(self.values)
+class ConstantColumnError(InputError):
+    """The output does not vary."""
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Independent rows in a random order. ``output`` has mean 0 and variance 1, and ``weights`` mean 1."""
+    """Rows in a random order. ``output`` has mean 0 and variance 1, and ``weights`` mean 1.
+
+    Rows with different ``units`` are independent. Those are numbered from 0, at random.
+    """
 
     columns: list[Column]
     output: Array
     weights: Array
+    units: Array
+    #: What the rows of a unit have in common, in words.
+    shared: str
+    #: Each row's place in the table, and its output as the table has it.
+    places: Array
+    measured: Array
     variance: float
     table_rows: int
     notes: list[str]
@@ -45,46 +54,69 @@ class Sample:
         return float(self.output.min()), float(self.output.max())
 
     @cached_property
+    def unit_count(self) -> int:
+        return int(self.units.max()) + 1
+
+    @property
+    def is_clustered(self) -> bool:
+        return self.unit_count < len(self)
+
+    @cached_property
+    def points(self) -> int:
+        """The rows that tell of the shape of the output. Replicates of one count once."""
+        if not self.is_clustered:
+            return len(self)
+        return int(combined_codes([self.units, *(column.codes() for column in self.columns)]).max()) + 1
+
+    @cached_property
     def effective_rows(self) -> float:
-        """Kish's count: as many equally weighted rows would tell as much."""
-        return float(len(self) / np.mean(self.weights**2))
+        """Kish's count: as many equally weighted, independent rows would tell as much."""
+        return float(len(self) ** 2 / (np.bincount(self.units, self.weights) ** 2).sum())
+
+    @cached_property
+    def mean_error(self) -> float:
+        """The variance of the output's mean, as a share of that of the output."""
+        sums = np.bincount(self.units, self.weights * self.output) / len(self)
+        return float(sums @ sums * self.effective_rows if self.is_clustered else 1) / (
+            self.effective_rows - 1 or 1
+        )
 
 
 def sample_of(
-    frame: pd.DataFrame, output: str, inputs: list[str], weights: str | None, random: np.random.Generator
+    frame: pd.DataFrame, output: Output, inputs: list[str], weights: str | None, random: np.random.Generator
 ) -> Sample:
-    cells = {name: _cells(frame[name]) for name in [output, *inputs, *([weights] if weights else [])]}
+    cells = {output.name: _cells(output.values)}
+    cells |= {name: _cells(frame[name]) for name in [*inputs, *([weights] if weights else [])]}
     kept, notes = _complete_rows(cells, weights)
     columns = [_column(name, cells[name][kept], notes) for name in inputs]
-    outputs = _output(output, cells[output][kept], notes)
+    outputs = _output(output.name, cells[output.name][kept], notes)
     mass = cells[weights][kept].to_numpy() if weights else np.ones(len(outputs))
-    rows, mass = _independent_rows([outputs, *(column.values for column in columns)], mass / mass.max())
+    subjects = subject_columns(frame.drop(columns=[*inputs, *output.sources], errors="ignore")[kept])
+    rows, mass = _independent_rows(
+        [outputs, *(column.values for column in columns)], subjects, mass / mass.max()
+    )
     shuffle = random.permutation(len(rows))
     rows, mass = rows[shuffle], mass[shuffle] / mass.mean()
-    standard, variance = _standardised(output, outputs[rows], mass)
+    standard, variance = _standardised(output.name, outputs[rows], mass)
     columns = [Column(column.name, column.values[rows], column.is_text) for column in columns]
-    return Sample(columns, standard, mass, variance, len(outputs), notes)
-
-
-def joint_codes(first: Array, second: Array) -> Array:
-    """Codes 0, 1, ... for the pairs that occur, in sorted order."""
-    return _ranks(first * (int(second.max()) + 1) + second)
-
-
-def _ranks(values: Array) -> Array:
-    return np.unique(values, return_inverse=True)[1].astype(np.int64, copy=False)
+    clusters = clusters_of(columns, {name: ranks(codes[rows]) for name, codes in subjects.items()})
+    units, shared = (
+        (pd.factorize(clusters.codes)[0], clusters.shared) if clusters else (np.arange(len(rows)), "")
+    )
+    places = np.flatnonzero(kept)[rows]
+    return Sample(
+        columns, standard, mass, units, shared, places, outputs[rows], variance, len(outputs), notes
+    )
 
 
 def _cells(column: pd.Series) -> pd.Series:
     """Floats or text, with every kind of gap as a missing value."""
-    column = column.reset_index(drop=True).infer_objects()
-    if is_time(column):
-        column = (column - column.min()).dt.total_seconds()
+    column = as_numbers(column)
     if is_number(column):
         numbers = pd.Series(column.to_numpy(dtype=float, na_value=np.nan), name=column.name)
         return numbers.where(np.isfinite(numbers))
     text = column.astype("string").str.strip()
-    text = text.mask(text.isin(["", "NA"]))
+    text = text.mask(text.isin([""] if na_is_a_code(text) else ["", "NA"]))
     levels = text.dropna().drop_duplicates()
     # A few numbers among text are categories such as 1, 2, 3+. Many are a measurement with a slip in it.
     if isinstance(column.dtype, pd.CategoricalDtype) or len(levels) <= 10 or number_share(levels) <= 0.8:
@@ -129,11 +161,23 @@ def _column(name: str, cells: pd.Series, notes: list[str]) -> Column:
         # A power of two changes no digit, and keeps the squares of huge or tiny units finite.
         return Column(name, np.ldexp(values, -np.frexp(np.abs(values).max())[1]), is_text=False)
     codes, levels = pd.factorize(cells, sort=True)
-    loosely = levels.str.normalize("NFKC").str.casefold().str.rstrip(".")
-    if loosely.has_duplicates:
-        first, second, *_ = levels[loosely == loosely[loosely.duplicated()][0]]
-        notes.append(f"In {name}, {first[:40]!r} and {second[:40]!r} count as different categories.")
+    notes += _near_twins(name, levels)
     return Column(name, codes.astype(float), is_text=True)
+
+
+def _near_twins(name: str, levels: pd.Index) -> list[str]:
+    """A note on categories that differ only in case, spacing, accents or the way those are encoded."""
+    spellings: dict[str, list[str]] = {}
+    for level in levels[:_MOST_COMPARED]:
+        letters = unicodedata.normalize("NFKD", level).casefold().rstrip(".")
+        bare = "".join(sign for sign in letters if unicodedata.category(sign) not in ("Mn", "Zs", "Cf"))
+        spellings.setdefault(bare, []).append(level[:40])
+    notes = []
+    for first, second, *_ in [twins for twins in spellings.values() if len(twins) > 1][:3]:
+        is_hidden = unicodedata.normalize("NFKC", first) == unicodedata.normalize("NFKC", second)
+        why = " They look alike, but their Unicode forms differ." * is_hidden
+        notes.append(f"In {name}, {first!r} and {second!r} count as different categories.{why}")
+    return notes
 
 
 def _output(name: str, cells: pd.Series, notes: list[str]) -> Array:
@@ -146,7 +190,9 @@ def _output(name: str, cells: pd.Series, notes: list[str]) -> Array:
             return np.asarray(numbers.to_numpy(dtype=float)[codes])
         raise InputError(
             f"The output {name!r} holds text, such as {levels[numbers.isna()][0][:40]!r}. "
-            "Choose a column of numbers, or one with just two categories."
+            + " ".join(
+                [*_near_twins(name, levels), "Choose a column of numbers, or one with just two categories."]
+            )
         )
     notes.append(f"The output counts as 1 where it is {levels[-1]}, and as 0 elsewhere.")
     return np.asarray(codes, dtype=float)
@@ -155,7 +201,7 @@ def _output(name: str, cells: pd.Series, notes: list[str]) -> Array:
 def _standardised(name: str, outputs: Array, weights: Array) -> tuple[Array, float]:
     size = np.abs(outputs).max()
     if outputs.max() / 2 - outputs.min() / 2 <= 2 * np.finfo(float).eps * size:
-        raise InputError(f"The output {name!r} does not vary, so there is no variance to share out.")
+        raise ConstantColumnError(f"The output {name!r} does not vary, so there is no variance to share out.")
     exponent = np.frexp(size)[1]
     scaled = np.ldexp(outputs, -exponent)
     centred = scaled - np.median(scaled)
@@ -165,28 +211,29 @@ def _standardised(name: str, outputs: Array, weights: Array) -> tuple[Array, flo
         return centred / np.sqrt(spread), float(np.ldexp(spread, 2 * exponent))
 
 
-def _independent_rows(columns: list[Array], weights: Array) -> tuple[Array, Array]:
-    """Row numbers in an order set by the rows' content, and their weights. Copies merge into one row."""
-    key = _ranks(columns[0])
-    for values in columns[1:]:
-        if key.max() + 1 < len(key):
-            key = joint_codes(key, _ranks(values))
-    order = np.lexsort((weights, key))
+def _independent_rows(
+    columns: list[Array], subjects: dict[str, Array], weights: Array
+) -> tuple[Array, Array]:
+    """Row numbers in an order set by the rows' content, and their weights. Copies merge into one row.
+
+    The first of the ``columns`` is the output.
+    """
+    key = combined_codes([ranks(values) for values in columns])
+    order = np.lexsort((*subjects.values(), weights, key))
     counts = np.bincount(key)
     starts = np.cumsum(counts) - counts
     if len(counts) < len(key):
         pasted = len(counts) >= _FEWEST_ROWS_FOR_COMMON_FACTOR and np.ptp(weights) == 0
         single = order[:: np.gcd.reduce(counts) if pasted else 1]
-        if _repeats_are_chance([values[order[starts]] for values in columns], len(single)):
+        distinct = [values[order[starts]] for values in columns]
+        if repeats_are_chance(distinct, len(single)) or _are_outcomes(distinct[1:], len(single)):
             return single, weights[single]
     return order[starts], np.add.reduceat(weights[order], starts)
 
 
-def _repeats_are_chance(distinct: list[Array], rows: int) -> bool:
-    """Whether columns as coarse as these would repeat about so many rows in an honest sample."""
-    count = len(distinct[0])
-    matches = [np.bincount(_ranks(values)) for values in distinct]
-    chances = [(times @ (times - 1.0)) / max(count * (count - 1), 1) for times in matches]
-    twins = rows * np.prod(chances)
-    expected = 1 + np.expm1(-twins) / twins if twins > 1e-9 else 0.0
-    return bool(4 * expected >= 1 - count / rows)
+def _are_outcomes(distinct: list[Array], rows: int) -> bool:
+    """Whether the rows are many draws of a few discrete inputs that fix the output."""
+    codes, count = [ranks(values) for values in distinct], len(distinct[0])
+    levels = [int(own.max()) + 1 for own in codes]
+    is_discrete = max(levels) <= FEW_OUTCOMES and (4 * count >= prod(levels) or count < 8)
+    return is_discrete and rows >= 5 * count and combined_codes(codes).max() + 1 == count

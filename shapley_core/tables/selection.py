@@ -8,14 +8,20 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from ..arrays import Array
 from ..errors import InputError
 from ..inputs.groups import listed_names
 from .limits import MAX_INPUTS, check_shape
 
 _ID_NAME = re.compile(r"(?i:(.*[\s_.-])?(id|uuid))|.*[a-z]I[Dd]|(?i:id[\s_.-].*)")
-_COUNTER_NAME = re.compile(r"(?i)index|obs|row|rownames|no\.?|nr\.?|#|unnamed: \d+|column 1|.*(number|_no)")
+_COUNTER_NAME = re.compile(r"(?i)index|obs|row|rownames|no\.?|nr\.?|#|unnamed: \d+|column 1|.*(number]?|_no)")
+_SEED_NAME = re.compile(r"(?i)(random|rng)?[\s_.-]?seed|rep|replicate|replication|repetition")
+_SUBJECT_NAME = re.compile(r"(?i)subject|participant|patient|cluster")
 # In a shorter table every column may well hold each value once.
 _FEWEST_ROWS_FOR_IDS = 8
+#: An id with fewer values than this is more likely a factor, and an interval from so few would say nothing.
+FEWEST_SUBJECTS = 15
+IN_THE_FORMULA = "in the output's formula"
 
 
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
@@ -35,6 +41,8 @@ def column_name(frame: pd.DataFrame, wanted: object) -> str:
     name = str(wanted)
     if name in frame.columns:
         return name
+    if (bare := name.lstrip("#% ")) == frame.columns[0]:  # The reader takes a comment sign off a header.
+        return bare
     close = [other for other in frame.columns if other.casefold() == name.strip().casefold()]
     close = close or get_close_matches(name, list(frame.columns), n=1)
     listed = ", ".join(frame.columns[:20]) + (", …" if frame.shape[1] > 20 else "")
@@ -48,6 +56,21 @@ def is_number(column: pd.Series) -> bool:
 
 def is_time(column: pd.Series) -> bool:
     return bool(types.is_datetime64_any_dtype(column) or types.is_timedelta64_dtype(column))
+
+
+def as_numbers(column: pd.Series) -> pd.Series:
+    """Dates and durations in seconds, and any other column as it is."""
+    column = column.reset_index(drop=True).infer_objects()
+    if types.is_datetime64_any_dtype(column):
+        column = column - pd.Timestamp(0, tz=column.dt.tz)
+    return column.dt.total_seconds() if is_time(column) else column
+
+
+def subject_columns(frame: pd.DataFrame) -> dict[str, Array]:
+    """The codes of each full column whose name says that it tells whose row it is."""
+    named = [name for name in frame.columns if _ID_NAME.fullmatch(name) or _SUBJECT_NAME.fullmatch(name)]
+    full = [name for name in named if frame[name].notna().all()]
+    return {name: pd.factorize(frame[name].astype(str), sort=True)[0] for name in full}
 
 
 def unfit_columns(frame: pd.DataFrame) -> dict[str, str]:
@@ -66,16 +89,20 @@ def likely_output(frame: pd.DataFrame, unfit: Collection[str]) -> str:
 
 
 def chosen_inputs(
-    frame: pd.DataFrame, inputs: Iterable[str] | None, taken: Collection[str], grouped: Collection[str]
+    frame: pd.DataFrame,
+    inputs: Iterable[str] | None,
+    taken: Collection[str],
+    sources: Collection[str],
+    grouped: Collection[str],
 ) -> tuple[list[str], list[str]]:
-    """The input columns, and a note on those left out. ``taken`` holds the output and the weights."""
+    """The input columns, and a note on those left out.
+
+    ``taken`` holds the outputs and the weights, and ``sources`` the columns in an output's formula.
+    """
     notes = []
     if inputs is None:
-        unfit = {
-            name: reason
-            for name, reason in unfit_columns(frame).items()
-            if name not in taken and name not in grouped
-        }
+        reasons = unfit_columns(frame) | dict.fromkeys(sources, IN_THE_FORMULA)
+        unfit = {name: why for name, why in reasons.items() if name not in taken and name not in grouped}
         names = [name for name in frame.columns if name not in taken and name not in unfit]
         if unfit:
             notes.append(describe_left_out(unfit))
@@ -102,15 +129,16 @@ def _why_unfit(name: str, column: pd.Series) -> str | None:
     if len(present) < _FEWEST_ROWS_FOR_IDS or is_time(column):
         return None
     levels = present.nunique()
+    is_id = _ID_NAME.fullmatch(name) or (_SUBJECT_NAME.fullmatch(name) and levels >= FEWEST_SUBJECTS)
     if not is_number(column):
         if levels >= _FEWEST_ROWS_FOR_IDS and 2 * levels > len(present) and number_share(present) <= 0.8:
             return "a name or an id"
-        return "an id" if _ID_NAME.fullmatch(name) else None
+        return "an id" if is_id else None
     values = present.to_numpy(dtype=float)
     if not np.isfinite(values).all() or (values != np.round(values)).any():
         return None
-    if _ID_NAME.fullmatch(name):
-        return "an id"
+    if is_id or _SEED_NAME.fullmatch(name):
+        return "an id" if is_id else "a seed or a replicate's number"
     consecutive = np.ptp(values) == levels - 1
     years = values.min() >= 1500 and values.max() <= 2200
     if levels == len(values) and ((consecutive and not years) or _COUNTER_NAME.fullmatch(name)):
@@ -130,6 +158,6 @@ def column_summary(frame: pd.DataFrame) -> pd.DataFrame:
     """One row a column: how it was read, so that a misreading shows at once."""
     rows = []
     for name, column in frame.items():
-        kind = "Numbers" if is_number(column) else "Dates" if is_time(column) else "Text"
+        kind = "Numbers" if is_number(column) else "Times" if is_time(column) else "Text"
         rows.append((name, kind, column.nunique(), int(column.isna().sum())))
     return pd.DataFrame(rows, columns=["Column", "Read as", "Distinct", "Missing"])

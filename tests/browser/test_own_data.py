@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from tests.driving import PHONE, choose, settle, traces, visit
+from tests.driving import PHONE, ROOT, choose, settle, traces, visit
 
 NAMES = ["<b>x</b>", "$x$", "![a](b)", "=1+1", "10"]
 SLOPES = [1, 2, 3, 4, 5]
@@ -89,3 +89,15 @@ def test_the_controls_follow_the_table_on_a_phone(new_page, url):
     assert "total_bill" in page.locator("[data-testid=stMultiSelect]").first.inner_text()
     assert "total_bill" in shares(page)
     assert page.evaluate("document.querySelector('.stMain').scrollWidth") <= PHONE["width"]
+
+
+def test_the_sheet_and_the_decimal_mark_can_be_chosen(page, url):
+    visit(page, url + "own-data")
+    upload(page, (ROOT / "tests/tables/reading/workbooks/trial.xlsx").read_bytes(), "4 rows", "trial.xlsx")
+    choose(page, "Sheet", "Other")
+    page.get_by_text("trial.xlsx, Other: 2 rows").wait_for()
+    page.go_back()
+    page.get_by_text("trial.xlsx: 4 rows").wait_for()
+    upload(page, b"a;b;y\n0;0;0\n0;1;2,000\n1;0;1,000\n1;1;3,000", shows="may have a decimal mark")
+    choose(page, "Decimal mark", "A comma: 1,603 is under 2")
+    assert shares(page) == pytest.approx({"a": 0.2, "b": 0.8})

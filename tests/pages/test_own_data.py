@@ -65,3 +65,18 @@ def test_the_web_server_holds_the_largest_upload_in_memory():
 
     open_app("own-data")
     assert MultiPartParser.spool_max_size > 50 * 2**20
+
+
+def test_a_formula_of_columns_is_the_output():
+    app = open_app("own-data", output="formula", formula="petal_width / petal_length")
+    assert set(shares(app)) == {"sepal_length", "sepal_width", "species"}
+    mistyped = open_app("own-data", output="formula", formula="petal_width /")
+    assert "formula" in messages(mistyped, "error")[0]
+    assert mistyped.text_input(key="own-data.formula").value == "petal_width /"
+
+
+def test_several_outputs_are_compared_and_one_is_shown_closer():
+    app = open_app("own-data", output="several", outputs="1,2", shown=2)
+    (cells,) = charts(app)["outputs"]["data"]
+    assert cells["z"][1] == pytest.approx([shares(app)[name] for name in EXAMPLES["iris"].columns[2:]])
+    assert "variance of petal_length" in messages(app, "sentence")[0]

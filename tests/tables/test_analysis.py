@@ -53,7 +53,7 @@ def test_rows_that_repeat_by_chance_all_count():
     result = analyze_table(frame, "y", method="flexible")
     assert_allclose(result.shapley, [0.25, 0, 0], atol=0.04)
     assert np.ptp(result.shapley_interval[0]) < 0.1
-    assert analyze_table(frame, "y").method == "exact"
+    assert analyze_table(frame, "y").method == "means"
 
 
 def test_the_seed_decides_the_folds(frame):
@@ -109,7 +109,7 @@ def test_progress_rises_to_one_and_can_stop_the_work(frame, method):
     assert (seen[0], seen[-1]) == (0, 1)
     assert np.diff(seen).min() > -1e-12
     with pytest.raises(ZeroDivisionError):
-        analyze_table(frame, "y", method=method, progress=lambda done: 1 / (done < 0.5))
+        analyze_table(frame, "y", method=method, progress=lambda done: 1 / bool(done < 0.5))
 
 
 @pytest.mark.parametrize(

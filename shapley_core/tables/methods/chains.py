@@ -4,7 +4,7 @@ A chain is a boolean array (subsets, players) in which each row holds the row be
 rows, or one Cholesky factor, values a whole chain.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import stdtrit
@@ -51,7 +51,9 @@ class Plan:
             by_mask = np.argsort(subsets @ (1 << np.arange(subsets.shape[1])))
             deviations = None if found.deviations is None else found.deviations[:, by_mask]
             table = ValueTable(found.values[by_mask], deviations, found.slack)
-            return Estimate.from_table(method, precision, table, variance, warnings), unexplained
+            estimate = Estimate.from_table(method, precision, table, variance, warnings)
+            # From a handful of rows a half-width can exceed the whole range of a share.
+            return replace(estimate, margins=np.minimum(estimate.margins, 1)), unexplained
         gains = self._gains(found.values)
         pairs = (gains[0::2] + gains[1::2]) / 2
         scatter = stdtrit(len(pairs) - 1, 0.975) * pairs.std(axis=0, ddof=1) / np.sqrt(len(pairs))

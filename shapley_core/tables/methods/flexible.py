@@ -7,9 +7,10 @@ from ...arrays import Array, Players, Progress
 from ...errors import InputError
 from ...estimates import ValueTable
 from ..sample import Sample
+from .blocks import deviations
 from .chains import Plan
 from .method import TableMethod
-from .regression import Regressions
+from .regression import LEAST_RIDGE, Regressions
 from .search import extend
 from .stages import stage
 from .starting_terms import starting_terms
@@ -18,24 +19,40 @@ from .terms import Terms
 _RIDGE = 1e-7
 _ROWS_FOR_NEIGHBOURS = 5_000
 _NEIGHBOURS = 3
+_FEWEST_FOR_A_CURVE = 20
 
 
 def fewest_rows(sample: Sample) -> int:
-    return max(40, 8 * len(sample.columns))
+    """Half as many will do if each is replicated, which tells the noise."""
+    return max(40, 8 * len(sample.columns)) // (2 if 2 * sample.points <= len(sample) else 1)
+
+
+def finds_curves(sample: Sample, players: Players) -> bool:
+    """Whether rows that are too few for a free search still show a curve or an interaction beyond doubt."""
+    if sample.points < max(_FEWEST_FOR_A_CURVE, 3 * sum(column.slopes for column in sample.columns)):
+        return False
+    terms, bases, _ = starting_terms(sample)
+    straight = len(terms)
+    extend(terms, bases, players, np.random.default_rng(0), lambda done: None)
+    return len(terms) > straight
 
 
 def _values(
     sample: Sample, players: Players, plan: Plan, random: np.random.Generator, progress: Progress
 ) -> tuple[ValueTable, list[str]]:
     rows = len(sample)
-    if rows < fewest_rows(sample):
+    if sample.points < fewest_rows(sample) and not finds_curves(sample, players):
         raise InputError(
-            f"{rows} distinct rows are too few for the flexible method, which needs {fewest_rows(sample)} "
-            "for these inputs. Use the linear method, or the exact one if the rows are the whole population."
+            f"{sample.points} distinct rows are too few for the flexible method, which needs "
+            f"{fewest_rows(sample)} for these inputs. Use the linear method, or the exact one if the rows "
+            "are the whole population."
         )
     terms, bases, warnings = starting_terms(sample)
     extend(terms, bases, players, random, stage(progress, 0, 0.35))
-    regressions = Regressions(terms, players, _RIDGE, stage(progress, 0.35, 0.4))
+    # A ridge on the straight lines would hide a small difference between two large columns.
+    lines = {((column, curve),) for column, basis in enumerate(bases) for curve in basis.trend}
+    ridge = np.array([LEAST_RIDGE if term in lines else _RIDGE for term in terms.terms])
+    regressions = Regressions(terms, players, ridge, stage(progress, 0.35, 0.4))
     errors = regressions.errors(plan.chains, stage(progress, 0.4, 0.98), links=True, rows=rows)
     held_out, linked = errors.held_out.sum(axis=0) / rows, errors.linked.sum(axis=0) / rows
     # k terms fitted to n rows shrink the error on those rows by 1 − k/n, and swell it on others by the
@@ -44,7 +61,7 @@ def _values(
     losses = np.where(linked < fair, errors.linked, errors.held_out)
     left = np.minimum(fair, linked)
     # Scored like this, the mean alone leaves n / (n − 1) of the variance. Dividing makes val(∅) = 0.
-    values = 1 - left / (1 + 1 / (sample.effective_rows - 1 or 1))
+    values = 1 - left / (1 + sample.mean_error)
     subsets = plan.subsets
     informed = subsets @ regressions.needs.any(axis=0)
     everything = subsets.all(axis=1).argmax()
@@ -56,29 +73,31 @@ def _values(
             f"Rows with similar inputs have similar errors, so the fit misses a pattern worth {missed:.0%} "
             "of the variance or more. It is counted as unexplained, and the intervals are wider for it."
         )
-    deviations = regressions.deviations(losses, rows) * informed
-    return ValueTable(values * informed, deviations, slack), warnings
+    return ValueTable(values * informed, deviations(sample, losses, rows) * informed, slack), warnings
 
 
 def _missed_share(terms: Terms, residuals: Array) -> float:
     """The share of Var Y that the residuals of neighbouring rows have in common, if beyond chance."""
-    rows = len(residuals)
+    # The rows of one unit have their errors in common in any case.
+    rows = np.sort(np.unique(terms.sample.units[: len(residuals)], return_index=True)[1])
+    if len(rows) <= _NEIGHBOURS:
+        return 0.0
     uses = np.bincount([column for term in terms.terms for column, _ in term], minlength=len(terms.curves))
     axes = []
     # Neighbours mean little in many dimensions, so keep the columns that the fit needed most.
     for index in np.argsort(-uses, kind="stable")[:6]:
         curves = terms.curves[index]
-        position = curves.position[:rows]
+        position = curves.position[rows]
         axes.append(position if terms.sample.columns[index].is_text else position / len(curves.mass))
     # Among ties the tree would hand every row the same few neighbours.
-    points = np.column_stack([*axes, np.linspace(0, 1e-6, rows)])
-    weighted = residuals * np.sqrt(terms.sample.weights[:rows])
+    points = np.column_stack([*axes, np.linspace(0, 1e-6, len(rows))])
+    weighted = residuals[rows] * np.sqrt(terms.sample.weights[rows])
     nearest = cKDTree(points).query(points, k=_NEIGHBOURS + 1)[1][:, 1:]
     # Neighbours are often mutual, which counts a product twice.
     shared = [_beyond_chance(weighted * weighted[nearest].mean(axis=1), 2.5 * np.sqrt(2))]
     # A fine pattern in one column shows only between rows that are next to each other in that column.
     for curves in terms.curves:
-        along = weighted[np.argsort(curves.position[:rows], kind="stable")]
+        along = weighted[np.argsort(curves.position[rows], kind="stable")]
         shared.append(_beyond_chance(along[1:] * along[:-1], 4))
     return max(shared)
 

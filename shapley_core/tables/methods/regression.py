@@ -5,18 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import lapack
-from scipy.special import stdtrit
 
 from ...arrays import Array, Players, Progress
+from .blocks import block_count
 from .chains import arrivals
 from .links import Link, fit_link
 from .stages import stage
 from .terms import Terms
 
-_BLOCKS = 60
+#: Just enough to factor the moments of columns that are copies of each other.
+LEAST_RIDGE = 1e-11
 _ROWS_AT_ONCE = 4_000
 _SUBSETS_AT_ONCE = 1_024
-_ROWS_FOR_LINKS = 10_000
+_ROWS_FOR_LINKS, _UNITS_FOR_LINKS = 10_000, 300
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,16 @@ class Errors:
 
 
 class Regressions:
-    """Row i is in block i mod ``blocks`` and in fold i mod ``folds``. The rows come in a random order."""
+    """The rows of unit i are in block i mod ``blocks`` and in fold i mod ``folds``."""
 
-    def __init__(self, terms: Terms, players: Players, ridge: float, progress: Progress) -> None:
+    def __init__(self, terms: Terms, players: Players, ridge: float | Array, progress: Progress) -> None:
         self.terms, self.sample, self.needs = terms, terms.sample, terms.needs(players)
         rows = len(self.sample)
-        self.folds = min(rows, 10 if rows < 1_000 else 5)
-        self.blocks = min(rows, _BLOCKS)
+        self.folds = min(self.sample.unit_count, 10 if self.sample.unit_count < 1_000 else 5)
+        self.blocks = block_count(self.sample)
         moments = np.zeros((self.folds, len(terms) + 1, len(terms) + 1))
         for fold in range(self.folds):
-            for part in _parts(fold, self.folds, rows):
+            for part in self._parts(fold, rows):
                 both = np.vstack([terms.design(part), self.sample.output[part]])
                 both *= np.sqrt(self.sample.weights[part] / rows)
                 moments[fold] += both @ both.T
@@ -75,14 +76,6 @@ class Regressions:
             linked.append(bent)
         return Errors(np.hstack(whole), np.hstack(training), np.hstack(held_out), np.hstack(linked))
 
-    def deviations(self, losses: Array, rows: int) -> Array:
-        """For a ValueTable: how each block's ``losses`` pull 1 − loss / Var Y about (the delta method)."""
-        squares = self.sample.weights[:rows] * self.sample.output[:rows] ** 2
-        spread = np.bincount(np.arange(rows) % self.blocks, squares)[:, None]
-        pull = (spread * losses.sum(axis=0) / spread.sum() - losses) / spread.sum()
-        factor = stdtrit(self.blocks - 1, 0.975) * np.sqrt(self.blocks / (self.blocks - 1))
-        return np.asarray(factor * np.sqrt(rows / len(self.sample)) * pull)
-
     def residuals(self, rows: int) -> Array:
         """What all inputs together leave of each of the first rows, when it is held out."""
         coefficients = self._fit(np.ones((1, self.needs.shape[1]), dtype=bool))[0]
@@ -109,22 +102,32 @@ class Regressions:
                 coefficients[fold][:, used] = solved.T
         return coefficients, np.maximum(left, 0.0)
 
-    def _predict(self, coefficients: Array, part: slice) -> Array:
+    def _parts(self, fold: int, rows: int) -> list[Array]:
+        """Those of the first ``rows`` rows that are in the fold, a few thousand at a time."""
+        inside = np.flatnonzero(self.sample.units[:rows] % self.folds == fold)
+        return [inside[start : start + _ROWS_AT_ONCE] for start in range(0, len(inside), _ROWS_AT_ONCE)]
+
+    def _predict(self, coefficients: Array, part: Array) -> Array:
         """Held-out predictions (subsets, rows of one fold), kept within the outputs ever seen."""
-        predicted = coefficients[part.start % self.folds] @ self.terms.design(part).astype(np.float32)
+        predicted = coefficients[self.sample.units[part[0]] % self.folds] @ self.terms.design(part).astype(
+            np.float32
+        )
         low, high = self.sample.bounds
         return np.asarray(np.clip(predicted, low, high, out=predicted))
 
     def _predictions(self, coefficients: Array, rows: int) -> Array:
         predicted = np.empty((coefficients.shape[1], rows), dtype=np.float32)
         for fold in range(self.folds):
-            for part in _parts(fold, self.folds, rows):
+            for part in self._parts(fold, rows):
                 predicted[:, part] = self._predict(coefficients, part)
         return predicted
 
     def _links(self, coefficients: Array) -> dict[int, Link]:
         rows = min(len(self.sample), _ROWS_FOR_LINKS)
         output, weights = self.sample.output[:rows], self.sample.weights[:rows]
+        if self.sample.is_clustered and self.sample.unit_count < _UNITS_FOR_LINKS:
+            # A link would learn each cluster by heart.
+            return {}
         found = (fit_link(predicted, output, weights) for predicted in self._predictions(coefficients, rows))
         return {subset: link for subset, link in enumerate(found) if link}
 
@@ -133,11 +136,10 @@ class Regressions:
     ) -> tuple[Array, Array]:
         plain, bent = np.zeros((2, self.blocks, coefficients.shape[1]))
         for fold in range(self.folds):
-            for part in _parts(fold, self.folds, rows):
-                numbers = np.arange(part.start, part.stop, part.step)
-                blocks, place = np.unique(numbers % self.blocks, return_inverse=True)
-                deal = np.zeros((len(numbers), len(blocks)), dtype=np.float32)
-                deal[np.arange(len(numbers)), place] = self.sample.weights[part]
+            for part in self._parts(fold, rows):
+                blocks, place = np.unique(self.sample.units[part] % self.blocks, return_inverse=True)
+                deal = np.zeros((len(part), len(blocks)), dtype=np.float32)
+                deal[np.arange(len(part)), place] = self.sample.weights[part]
                 predicted, output = self._predict(coefficients, part), self.sample.output[part]
                 through = [(link(predicted[subset]) - output) ** 2 @ deal for subset, link in links.items()]
                 predicted -= output.astype(np.float32)
@@ -146,15 +148,10 @@ class Regressions:
                 if links:
                     losses[list(links)] = through
                 bent[blocks] += losses.T
-                progress((fold + part.stop / rows) / self.folds)
+                progress((fold + part[-1] / rows) / self.folds)
         for subset, link in links.items():
             bent[:, subset] *= 1 + link.optimism * min(_ROWS_FOR_LINKS / rows, 1.0)
         return plain, bent
-
-
-def _parts(fold: int, folds: int, rows: int) -> Iterator[slice]:
-    span = folds * _ROWS_AT_ONCE
-    return (slice(start, min(start + span, rows), folds) for start in range(fold, rows, span))
 
 
 def _batches(chains: list[Array]) -> Iterator[list[Array]]:

@@ -9,6 +9,7 @@ from math import comb, log
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
+from scipy.sparse import csr_array
 
 from ...arrays import Array, Players, Progress
 from .starting_terms import Basis
@@ -19,6 +20,7 @@ _MOST_ROWS = 20_000
 _MOST_CELLS = 400_000
 _MOST_NEW_TERMS = 300
 _ROWS_A_NEW_TERM = 8
+_FEW_UNITS = 300
 _SHORTLIST = 40
 _PARENTS = 40
 _UNTESTED_PARENTS = 80
@@ -92,7 +94,11 @@ class _Search:
         self.shapes: dict[int, int] = {}
         self.steps: list[dict[int, int]] = [{} for _ in bases]
         known = len(terms)
-        self.capacity = known + int(min(sample.effective_rows / _ROWS_A_NEW_TERM, _MOST_NEW_TERMS))
+        points = sample.effective_rows * sample.points / sample.unit_count
+        self.capacity = known + int(min(points / _ROWS_A_NEW_TERM, _MOST_NEW_TERMS))
+        places = sample.units[self.rows], np.arange(len(weights))
+        self.by_unit = csr_array((np.ones(len(weights), np.float32), places)) if sample.is_clustered else None
+        self.is_small = sample.effective_rows < _FEW_UNITS
         self.design = np.empty((self.capacity, len(weights)), dtype=np.float32)
         self.design[:known] = terms.design(self.rows)
         self.design[:known] *= self.root
@@ -125,6 +131,7 @@ class _Search:
             taken = _forward_selection(
                 fresh,
                 residuals,
+                *self._noise(fresh, residuals, len(used)),
                 np.einsum("ij,ij->i", vectors, vectors),
                 np.array([self._threshold(term) for term in candidates]),
                 limit - len(self.terms),
@@ -135,6 +142,19 @@ class _Search:
             self.terms.terms += [candidates[index] for index in taken]
             self.design[known : len(self.terms)] = vectors[taken]
             self._update_gram(known)
+
+    def _noise(self, fresh: Array, residuals: Array, fitted: int) -> tuple[Array, float]:
+        """What each unit adds to each candidate's score, and the most noise that a score of norm 1 may have.
+
+        Judged unit by unit, one wild row is never evidence. But then a few dozen rows can prove nothing, so
+        there the noise is also pooled, as in the classical test.
+        """
+        parts, pulls = fresh * residuals, residuals * self.root
+        if self.by_unit is not None:
+            parts, pulls = (self.by_unit @ parts.T).T, self.by_unit @ pulls
+        if not self.is_small or len(pulls) < fitted + _ROWS_A_NEW_TERM:
+            return parts, np.inf
+        return parts, float(pulls @ pulls * len(pulls) / (len(pulls) - fitted))
 
     def offer_main_effects(self) -> None:
         """Offer each column's fitted effect as one curve, so that a product of such effects is one term."""
@@ -272,27 +292,30 @@ class _Search:
             parent, factor = divmod(int(place), len(factors))
             term = tuple(sorted((*parents[parent], factors[factor])))
             # Until the known terms are projected out of a candidate its score is rough, so a quarter will do.
-            if merit[parent, factor] > (0.25 if parents[parent] else 0) and term not in known:
+            if (
+                merit[parent, factor] > 0.25 * bool(parents[parent] and not self.is_small)
+                and term not in known
+            ):
                 found[term] = None
         return list(found)[:_SHORTLIST]
 
 
 def _forward_selection(
-    fresh: Array, residuals: Array, sizes: Array, thresholds: Array, most: int
+    fresh: Array, residuals: Array, noisy: Array, pooled: float, sizes: Array, thresholds: Array, most: int
 ) -> list[int]:
     """Take candidates one by one, the largest gain first, while any clears its threshold.
 
     ``fresh`` holds what is new in each candidate, and ``sizes`` their squared norms before that was taken.
-    The z-scores are heteroscedasticity-robust, so one wild row is never evidence.
+    ``noisy`` and ``pooled`` are from `_Search._noise`.
     """
-    noisy = fresh * residuals
     gram, noise = (fresh @ fresh.T).astype(float), (noisy @ noisy.T).astype(float)
     scores = (fresh @ residuals).astype(float)
     taken: list[int] = []
     while len(taken) < most:
         new = np.diag(gram) > 1e-3 * sizes + 1e-12
         gains = np.divide(scores**2, np.diag(gram), out=np.zeros_like(scores), where=new)
-        gains[(scores**2 <= thresholds * np.diag(noise)) | (gains < _LEAST_GAIN)] = 0
+        is_clear = (scores**2 > thresholds * np.diag(noise)) | (gains > thresholds * pooled)
+        gains[~is_clear | (gains < _LEAST_GAIN)] = 0
         if not gains.any():
             break
         best = int((gains / thresholds).argmax())

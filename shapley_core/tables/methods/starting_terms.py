@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from ...arrays import Array
-from ..sample import Column, Sample
+from ..columns import Column
+from ..sample import Sample
 from .terms import Curves, Term, Terms
 
 _KNOTS = 512

@@ -47,7 +47,7 @@ class Curves:
     def ranks(self) -> Array:
         return np.asarray(np.cumsum(self.mass) - self.mass / 2)
 
-    def at(self, rows: slice, curves: Sequence[int]) -> Array:
+    def at(self, rows: slice | Array, curves: Sequence[int]) -> Array:
         """(curves, rows)."""
         heights = np.array([self.heights[curve] for curve in curves]).reshape(len(curves), len(self.mass))
         position = self.position[rows]
@@ -69,7 +69,7 @@ class Terms:
     def __len__(self) -> int:
         return len(self.terms)
 
-    def design(self, rows: slice) -> Array:
+    def design(self, rows: slice | Array) -> Array:
         """(terms, rows)."""
         factors = sorted({factor for term in self.terms for factor in term})
         values: dict[tuple[int, int], Array] = {}

@@ -2,13 +2,22 @@
 
 import pandas as pd
 
+from ...arrays import Progress
 from ...errors import InputError
+from ..categories import na_is_a_code
 from .dates import as_dates
 
 MISSING = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A"]
 # Missing only in a column of numbers. In text, "None" or "-" may be a category.
-MISSING_NUMBER = r"(?i)[-–—.?]+|na|n\.a\.?|n/a|nan|none|null|missing|#[a-z/0]+[!?]?"
-_UNITS = "^([-+]?)[$€£¥] *| *[$€£¥%]$"
+MISSING_NUMBER = r"(?i)[-–—.?]+|na|n\.a\.?|n/a|nan|none|null|missing|#n/a|#[a-z/0]+[!?]"
+# In this order. An accountant writes a dash for 0, and brackets for a minus.
+_RESPELLINGS = {
+    "[−–]": "-",
+    "^[$€£¥] *-+$|^-+ *[$€£¥]$": "0",
+    " *[$€£¥%] *": "",
+    r"^\( *(.*?) *\)$": r"-\1",
+    "^(.+)-$": r"-\1",
+}
 _EXPONENT = r"([eE][-+]?\d+)?"
 _GAPS = " '’"
 _PLAIN = rf"[-+]?((\d+\.?\d*|\.\d+){_EXPONENT}|[iI]nf(inity)?)"
@@ -17,19 +26,30 @@ _WITH_COMMA = rf"[-+]?((\d+,?\d*|,\d+){_EXPONENT}|[iI]nf(inity)?|[1-9]\d{{0,2}}(
 _PROBE_ROWS = 200
 
 
-def typed_columns(cells: pd.DataFrame, separator: str | None) -> tuple[pd.DataFrame, list[str]]:
+class AmbiguousMarkError(InputError):
+    """A number reads one way with a decimal point, and another with a decimal comma."""
+
+
+def typed_columns(
+    cells: pd.DataFrame, separator: str | None, decimal: str | None, progress: Progress
+) -> tuple[pd.DataFrame, list[str]]:
     """The typed table, and notes. ``separator`` is None for a workbook."""
-    columns = {name: cells[name].mask(cells[name].isin(MISSING)) for name in cells.columns}
-    spelt = {name: found for name, column in columns.items() if (found := _spelling(column)) is not None}
+    columns, spelt, notes = {}, {}, list[str]()
+    for done, (name, column) in enumerate(cells.items()):
+        progress(done / cells.shape[1])
+        is_coded = na_is_a_code(column)
+        notes += [f"In {name}, NA was read as a category, and not as a missing value."] * is_coded
+        columns[name] = column.mask(column.isin(set(MISSING) - {"NA" if is_coded else None}))
+        if (found := _spelling(columns[name])) is not None:
+            spelt[name] = found
     marks = {mark for _, possible in spelt.values() if len(possible) == 1 for mark in possible}
-    notes: list[str] = []
     for name, column in columns.items():
         if name not in spelt:
             columns[name] = as_dates(column, notes)
             continue
         digits, possible = spelt[name]
         if len(possible) == 2:
-            possible = _settle(name, digits, marks, separator)
+            possible = decimal or _settle(name, digits, marks, separator)
         if possible == ",":
             digits = digits.str.replace(f"[.{_GAPS}]", "", regex=True).str.replace(",", ".")
         elif possible == ".":
@@ -50,8 +70,8 @@ def _spelling(column: pd.Series) -> tuple[pd.Series, str] | None:
         return None
     if not digits.str.fullmatch(_PLAIN).all():
         digits = digits[~digits.str.fullmatch(MISSING_NUMBER)].str.normalize("NFKC").str.lstrip("'")
-        digits = digits.str.replace("[−–]", "-", regex=True).str.replace(r"^(.+)-$", r"-\1", regex=True)
-        digits = digits.str.replace(_UNITS, r"\1", regex=True).str.replace(r"^\((.*)\)$", r"-\1", regex=True)
+        for written, meant in _RESPELLINGS.items():
+            digits = digits.str.replace(written, meant, regex=True)
     if digits.str.fullmatch(r"[-+]?\d+").all():
         return digits, ""
     fits = [
@@ -63,17 +83,16 @@ def _spelling(column: pd.Series) -> tuple[pd.Series, str] | None:
 def _settle(name: str, digits: pd.Series, marks: set[str], separator: str | None) -> str:
     """The decimal mark of a column such as 1,234 that reads both ways, from the rest of the file."""
     marked = digits[digits.str.contains("[.,]")]
-    # A workbook's true numbers arrive with a point and no trailing zero. Others were typed as text.
-    if marked.empty or (separator is None and marked.str.fullmatch(r".*\.\d\d[1-9]").all()):
+    if marked.empty:
         return "."
     if len(marks) == 1:
         return next(iter(marks))
     # Points group thousands only where commas are decimal marks, and those files use semicolons.
     if "." in marked.iloc[0] and separator != ";":
         return "."
-    raise InputError(
+    raise AmbiguousMarkError(
         f"Line {marked.index[0]:,}, column {name!r}: {marked.iloc[0]} may have a decimal mark or a thousands "
-        "separator. Save the table without thousands separators and with decimal points, or as xlsx."
+        "separator. Say which the decimal mark is: in the menu, by --decimal, or by decimal=."
     )
 
 

@@ -1,4 +1,4 @@
-"""`read_table`: a DataFrame from a file as people and spreadsheets save it."""
+"""`read_table`: a DataFrame from a file as people and programs save it."""
 
 import os
 from pathlib import Path
@@ -6,26 +6,36 @@ from typing import IO
 
 import pandas as pd
 
+from ...arrays import Progress
 from ...errors import InputError
 from ..limits import MAX_BYTES, check_shape, check_size
 from .cells import typed_columns
 from .delimited import read_delimited
 from .layout import without_margins
-from .workbook import read_workbook
+from .packed import PARQUET, read_parquet, unpacked
+from .totals import total_rows
+from .workbook import Workbook, is_workbook
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
+def read_table(
+    path_or_file: str | os.PathLike[str] | IO[bytes] | IO[str],
+    *,
+    sheet: str | int | None = None,
+    decimal: str | None = None,
+) -> pd.DataFrame:
+    """A table from text, a workbook or Parquet, which may be packed by gzip or zip. Its content tells which.
 
-def read_table(path_or_file: str | os.PathLike[str] | IO[bytes] | IO[str]) -> pd.DataFrame:
-    """A table from CSV, TSV or xlsx, told apart by content.
-
-    It finds the separator, the decimal mark and the header, and skips titles, empty rows and footnotes.
+    It finds the separator, the decimal mark and the header, and skips titles, comments, totals and footnotes.
     What it cannot tell is an `InputError`.
 
     Parameters
     ----------
     path_or_file : path or open file
         An open file is read from its start, and in memory alone.
+    sheet : str or int, optional
+        A workbook's sheet, by its name or counted from 0. By default the first visible one with a table.
+    decimal : {".", ","}, optional
+        The decimal mark of numbers such as 1,603 that read both ways.
 
     Returns
     -------
@@ -38,19 +48,49 @@ def read_table(path_or_file: str | os.PathLike[str] | IO[bytes] | IO[str]) -> pd
     >>> read_table(StringIO("length;mass\\n1,5;2\\n2,25;3"))["length"].tolist()
     [1.5, 2.25]
     """
-    content = _content(path_or_file)
+    return table_from(_content(path_or_file), sheet, decimal, lambda done: None)
+
+
+def sheet_names(content: bytes) -> list[str]:
+    """Empty for a file that is no workbook."""
+    return Workbook(content).names if is_workbook(content := unpacked(content)) else []
+
+
+def table_from(
+    content: bytes, sheet: str | int | None, decimal: str | None, progress: Progress
+) -> pd.DataFrame:
+    if decimal not in (None, ".", ","):
+        raise InputError(f'The decimal mark is "." or ",", not {decimal!r}.')
     check_size(len(content))
-    if content.startswith(_OLD_EXCEL):
-        raise InputError(
-            "This is an old .xls workbook, or one with a password. Save it as plain .xlsx or CSV."
-        )
-    if content.startswith(_ZIP):
-        (cells, notes), separator = read_workbook(content), None
-    else:
-        cells, notes, separator = read_delimited(content)
+    progress(0.0)
+    if is_workbook(content := unpacked(content)):
+        book = Workbook(content)
+        try:
+            frame = _typed(*book.cells(sheet, progress), None, decimal, progress)
+        except InputError as error:
+            raise type(error)(f"{error} {book.other_sheets()}".strip()) from None
+        if others := book.other_sheets():
+            frame.attrs |= {"other_sheets": others, "reading_notes": (others, *frame.attrs["reading_notes"])}
+        return frame
+    if sheet is not None:
+        raise InputError("This file is no workbook, so it has no sheet to choose.")
+    if content.startswith(PARQUET) and content.endswith(PARQUET):
+        return read_parquet(content)
+    return _typed(*read_delimited(content), decimal, progress)
+
+
+def _typed(
+    cells: pd.DataFrame, notes: list[str], separator: str | None, decimal: str | None, progress: Progress
+) -> pd.DataFrame:
+    progress(0.3)
     cells, skipped = without_margins(cells)
     check_shape(*cells.shape)
-    frame, assumed = typed_columns(cells, separator)
+    frame, assumed = typed_columns(cells, separator, decimal, lambda done: progress(0.5 + done / 2))
+    if totals := total_rows(frame):
+        skipped.append(f"Left out, as they sum up other rows: {', '.join(list(totals.values())[:6])}")
+        skipped[-1] += f" and {len(totals) - 6} more." if len(totals) > 6 else "."
+        # Their labels may have made text of a column of numbers.
+        frame, assumed = typed_columns(cells.drop(totals), separator, decimal, lambda done: progress(1.0))
     frame = frame.reset_index(drop=True)
     frame.attrs["reading_notes"] = (*notes, *skipped, *assumed)
     return frame

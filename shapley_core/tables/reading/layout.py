@@ -10,8 +10,8 @@ from ...errors import InputError
 from .cells import MISSING, MISSING_NUMBER
 
 HEAD_ROWS = 200
-_NUMBER = re.compile(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?")
-_TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum|summe|gesamt|mean")
+NUMBER = re.compile(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?")
+_TOTAL = re.compile(r"(?i)((grand )?totals?( \d{4})?|sum|summe|gesamt|mean|average):?")
 
 
 def header_position(rows: list[list[str]]) -> int:
@@ -22,16 +22,16 @@ def header_position(rows: list[list[str]]) -> int:
         raise InputError("Found only one column. A table needs an output and at least one input.")
     width = usual[0][0]
     # One heading may be missing, above row names.
-    fits = [
-        index
-        for index, row in enumerate(rows)
-        if filled[index] >= max(min(width - 1, 0.6 * width + 1), 2) and not _is_comment(row)
-    ]
-    if not fits:
-        raise InputError("Found no header: every line starts with #. Remove it from the line of names.")
-    for index, following in pairwise(fits):
+    fits = [index for index, count in enumerate(filled) if count >= max(min(width - 1, 0.6 * width + 1), 2)]
+    for place, index in enumerate(fits[:-1]):
+        following = fits[place + 1]
         # A narrower line above a full line of names is a title that happens to hold a separator.
-        if not (filled[index] < width <= filled[following] and rows[index][0] and _is_title(rows, following)):
+        is_title = filled[index] < width <= filled[following] and rows[index][0] and _heads(rows, following)
+        # NetLogo puts a table of one row, its settings, above the real one.
+        later = [at for at in fits[place + 2 : place + 3] if filled[at] >= width and rows[at] != rows[index]]
+        if later and _heads(rows, later[0]) and all(map(NUMBER.fullmatch, filter(None, rows[following]))):
+            return later[0]
+        if not is_title:
             return index
     return fits[-1]
 
@@ -41,10 +41,13 @@ def without_margins(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     cells = cells.apply(lambda column: column.str.strip())
     filled = cells != ""
     cells = cells.loc[filled.any(axis="columns"), filled.any()]
-    header, body = cells.iloc[0], cells.iloc[1:]
-    repeated = (body == header).all(axis="columns")
-    notes = ["The header is repeated further down. It was skipped there."] if repeated.any() else []
-    body = body[~repeated]
+    header, body, notes = cells.iloc[0], cells.iloc[1:], []
+    if len(body) and _is_measured(header, body.iloc[:HEAD_ROWS]):
+        notes.append("The table has no header, so its columns were named column 1, column 2 and so on.")
+        header, body = header.str[:0], cells
+    elif (repeated := (body == header).all(axis="columns")).any():
+        notes.append("The header is repeated further down. It was skipped there.")
+        body = body[~repeated]
     if len(body) > 2 and _is_units(body.iloc[:HEAD_ROWS]):
         notes.append(f"Line {body.index[0]} was taken for units or descriptions, and skipped.")
         body = body.iloc[1:]
@@ -52,38 +55,29 @@ def without_margins(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     while end > max(len(body) - 20, 1) and _is_footer(body.iloc[end - 1].tolist(), body.iloc[: end - 1, 0]):
         end -= 1
     if end < len(body):
-        notes.append(
-            f"The table ends before line {body.index[end]:,}. The totals or notes there were skipped."
-        )
+        named = ", ".join(repr(label[:40]) for label in body.iloc[end:, 0].head(4))
+        notes.append(f"The totals or notes from line {body.index[end]:,} on were left out: {named}.")
     if not end:
         raise InputError("The table has a header, but no rows.")
-    if _is_measured(header, body.iloc[:HEAD_ROWS]):
-        raise InputError(
-            f"Line {cells.index[0]} holds numbers where the names of the columns should be. Add a header."
-        )
     return body.iloc[:end].set_axis(_names(header.tolist()), axis="columns"), notes
 
 
-def _is_comment(row: list[str]) -> bool:
-    return bool(re.match(r"#\s*\S", row[0])) and not re.match(r"# ?of\b", row[0]) and " " in row[0]
-
-
-def _is_title(rows: list[list[str]], following: int) -> bool:
-    """Whether the next row is all words, with numbers further down."""
-    words = not any(map(_NUMBER.fullmatch, rows[following]))
-    return words and any(_NUMBER.fullmatch(cell) for row in rows[following + 1 :][:3] for cell in row)
+def _heads(rows: list[list[str]], index: int) -> bool:
+    """Whether the row is all words, with numbers further down."""
+    words = not any(NUMBER.fullmatch(cell) or re.fullmatch(MISSING_NUMBER, cell) for cell in rows[index])
+    return words and any(NUMBER.fullmatch(cell) for row in rows[index + 1 :][:3] for cell in row)
 
 
 def _is_footer(row: list[str], above: pd.Series) -> bool:
-    if not row[0] or _NUMBER.fullmatch(row[0]) or (above == row[0]).any():
+    if not row[0] or row[0][0].isdigit() or NUMBER.fullmatch(row[0]) or (above == row[0]).any():
         return False
-    note = 2 * sum(map(bool, row)) <= len(row) and not any(map(_NUMBER.fullmatch, row))
+    note = 2 * sum(map(bool, row)) <= len(row) and not any(map(NUMBER.fullmatch, row))
     return note or bool(_TOTAL.fullmatch(row[0]))
 
 
 def _holds_numbers(rows: pd.DataFrame) -> pd.Series:
     """For each column, whether most of its cells are numbers."""
-    return rows.apply(lambda column: column.str.fullmatch(_NUMBER.pattern).mean() > 0.5)
+    return rows.apply(lambda column: column.str.fullmatch(NUMBER.pattern).mean() > 0.5)
 
 
 def _is_units(rows: pd.DataFrame) -> bool:
@@ -99,7 +93,7 @@ def _is_measured(header: pd.Series, rows: pd.DataFrame) -> bool:
     """Whether the header looks like one more row. Whole numbers can be names, such as years."""
     numeric = _holds_numbers(rows)
     above, words = header[numeric], header[~numeric]
-    if above.empty or not all(map(_NUMBER.fullmatch, above)):
+    if above.empty or not all(map(NUMBER.fullmatch, above)):
         return False
     if not all(name.isdecimal() and len(name) < 20 for name in above):
         return True

@@ -1,69 +1,112 @@
-"""An xlsx workbook, as a grid of text indexed by row number."""
+"""A sheet of an xlsx, xls or ods workbook, as a grid of text indexed by row number."""
 
 import io
-import warnings
-import zipfile
-from collections.abc import Iterable
-from typing import Any
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
 
 import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+from ...arrays import Progress
 from ...errors import InputError
 from ..limits import check_shape, check_size
 from .layout import HEAD_ROWS, header_position
+from .packed import ZIP
+from .sheet_markup import markup_of
 
-_EXCEL_ROWS = 2**20
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_MOST_NAMED = 8
+# calamine hands on a duration of a day or more as ods writes it.
+_ODS_DURATION = re.compile(r"PT(\d+)H(\d\d)M([\d.]+)S")
 
 
-def read_workbook(content: bytes) -> tuple[pd.DataFrame, list[str]]:
-    """The cells of the first sheet that holds a table, from the header down, and notes."""
-    import openpyxl  # Slow to import, and most tables are CSV.
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((ZIP, _OLD_EXCEL))
 
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            check_size(sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook")
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            found = next(((sheet, rows) for sheet in sheets if _is_table(rows := _rows(sheet))), None)
-    except InputError:
-        raise
-    except Exception:  # openpyxl has no exception of its own for a damaged part.
-        raise InputError(
-            "The file is not an xlsx workbook, or is damaged. Save it again, or as CSV."
-        ) from None
-    if found is None:
-        raise InputError("No sheet of the workbook holds a table: a header with rows under it.")
-    sheet, rows = found
-    notes = [f"Of {len(sheets)} sheets, {sheet.title!r} was read."] if len(sheets) > 1 else []
-    header = header_position(list(rows.values())[:HEAD_ROWS])
-    width = max(map(len, rows.values()))
-    cells = pd.DataFrame([row + [""] * (width - len(row)) for row in rows.values()], list(rows), dtype=str)
-    if header:
-        notes.append(f"The header is on row {cells.index[header]}. The text above it was skipped.")
-    return cells.iloc[header:], notes
+        yield
+    except PasswordError:
+        raise InputError("The workbook has a password. Save it without one.") from None
+    except (CalamineError, SyntaxError, KeyError, OverflowError) as error:
+        if "limit" in str(error):
+            raise InputError(
+                "The sheet has cells far from its table. Delete them, or save it as CSV."
+            ) from None
+        raise InputError("The file is not a workbook, or is damaged. Save it again, or as CSV.") from None
 
 
-def _rows(sheet: Any) -> dict[int, list[str]]:
-    # The size that a sheet declares is often wrong.
-    sheet.reset_dimensions()
-    rows, width = {}, 0
-    for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
-        if number > _EXCEL_ROWS:
-            check_shape(number, 0)
-        if cells := _texts(values):
-            rows[number], width = cells, max(width, len(cells))
-            check_shape(0, width)
-            check_size(len(rows) * width, "With its empty cells, the sheet")
-    return rows
+class Workbook:
+    def __init__(self, content: bytes) -> None:
+        with _refusing_damage():
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        self.names = [sheet.name for sheet in sheets]
+        self._visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        self._content, self._read = content, ""
+
+    def other_sheets(self) -> str:
+        """Which sheet was read, if there was a choice."""
+        others = [repr(name) for name in self.names if name != self._read]
+        if not others or not self._read:
+            return ""
+        listed = ", ".join(others[:_MOST_NAMED]) + ", …" * (len(others) > _MOST_NAMED)
+        return f"The sheet {self._read!r} was read. The workbook also has {listed}."
+
+    def cells(self, sheet: str | int | None, progress: Progress) -> tuple[pd.DataFrame, list[str]]:
+        """The cells from the header down, and notes."""
+        for name in self._visible if sheet is None else [self._named(sheet)]:
+            self._read = name
+            with _refusing_damage():
+                cells, notes = self._grid(name, progress)
+            if ((cells != "").sum(axis="columns") > 1).sum() > 1:
+                header = header_position(cells.head(HEAD_ROWS).to_numpy().tolist())
+                notes += [f"The header is on row {cells.index[header]}. The text above it was skipped."] * (
+                    header > 0
+                )
+                return cells.iloc[header:], notes
+        if sheet is None:
+            self._read = ""
+        subject = "No sheet of the workbook holds a" if sheet is None else "The sheet holds no"
+        raise InputError(f"{subject} table: a header with rows under it.")
+
+    def _named(self, sheet: str | int) -> str:
+        known: dict[object, str] = {name.strip().casefold(): name for name in self.names}
+        known |= {key: name for at, name in enumerate(self.names) for key in (at, name)}
+        for wanted in (sheet, sheet.strip().casefold()) if isinstance(sheet, str) else (sheet,):
+            if isinstance(wanted, str | int) and wanted in known:
+                return known[wanted]
+        raise InputError(f"There is no sheet {sheet!r}. Choose from {', '.join(map(repr, self.names[:20]))}.")
+
+    def _grid(self, name: str, progress: Progress) -> tuple[pd.DataFrame, list[str]]:
+        markup = markup_of(self._content, name)
+        progress(0.1)
+        sheet = self._book.get_sheet_by_name(name)
+        check_shape(sheet.height - HEAD_ROWS, sheet.width)
+        check_size(sheet.height * sheet.width, "With its empty cells, the sheet")
+        top, left = sheet.start or (0, 0)
+        cells = pd.DataFrame([list(map(_text, row)) for row in sheet.to_python()], dtype=str)
+        for (first, column), (last, _) in sheet.merged_cell_ranges or markup.merged:
+            if top <= first < min(last, top + len(cells)) and 0 <= column - left < cells.shape[1]:
+                cells.iloc[first - top : last - top + 1, column - left] = cells.iat[
+                    first - top, column - left
+                ]
+        cells.index += top + 1
+        return cells[(cells != "").any(axis="columns")], markup.notes
 
 
-def _texts(values: Iterable[object]) -> list[str]:
-    cells = ["" if value is None else str(value).strip() for value in values]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _is_table(rows: dict[int, list[str]]) -> bool:
-    return sum(sum(map(bool, cells)) > 1 for cells in rows.values()) > 1
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        written = repr(value).removesuffix(".0")
+        # With exactly three decimals it would look like a number with a thousands separator.
+        return written + "0" * (written[-4:-3] == "." and "e" not in written)
+    if isinstance(value, str) and (parts := _ODS_DURATION.fullmatch(value)):
+        return ":".join(parts.groups())
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(abs(value.total_seconds()), 60)
+        return f"{'-' * (value.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+    return str(value).strip()

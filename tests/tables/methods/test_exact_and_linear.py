@@ -46,7 +46,8 @@ def test_turtles_as_rows_or_as_weights(method):
         assert_allclose(result.shapley, [share, 1 - share], atol=1e-9)
         assert result.variance == pytest.approx(0.3 * 16 + 0.2 - 1.4**2)
         assert result.unexplained == 0
-        assert result.method == method.replace("auto", "exact")
+    # Counts of rows may be a sample's. A list of weights is not.
+    assert (listed.method, weighted.method) == (("means", "exact") if method == "auto" else (method, method))
     assert listed.evaluations == 1000
 
 

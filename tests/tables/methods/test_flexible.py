@@ -75,8 +75,11 @@ def test_a_pattern_too_fine_to_fit_is_admitted():
 
 def test_a_few_rows_that_carry_the_variance_are_pointed_out():
     x = np.random.default_rng(0).normal(size=(1000, 2))
-    result = analyze_table(pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": np.exp(x @ [8, 1])}), "y")
-    assert any("just 5 of the rows" in warning for warning in result.warnings)
+    frame = pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": np.exp(x @ [8, 1])})
+    for shift in (0, 1):
+        (warning,) = (w for w in analyze_table(frame.assign(y=frame.y - shift), "y").warnings if "just" in w)
+        assert f"they are {frame.y.idxmax() + 1} ({frame.y.max():.6g})" in warning
+        assert ("logarithm" in warning) == (not shift)
 
 
 def test_many_columns_go_by_orderings():

@@ -1,0 +1,123 @@
+"""Reasons to doubt a table's result that no method sees for itself."""
+
+from itertools import combinations
+
+import numpy as np
+
+from ..arrays import Array, Players
+from ..notation import listing
+from .sample import Sample
+
+_MOST_ROWS = 5000
+_MOST_TERMS, _MOST_IN_PRODUCTS = 8, 30
+# What is left of the variance by a formula whose numbers were rounded when they were saved.
+_ROUNDED = 1e-5
+_CLEARLY = 0.1
+
+
+def few_rows(sample: Sample) -> list[str]:
+    if (rows := sample.effective_rows) < 30:
+        return [f"The table holds only {rows:.0f} rows' worth of evidence, so the intervals are rough."]
+    squares = sample.weights * sample.output**2 / len(sample)
+    wildest = np.argsort(-squares, kind="stable")[: min(5, len(sample) // 50)]
+    if squares[wildest].sum() <= 1 / 3:
+        return []
+    wildest = wildest[squares[wildest] > squares[wildest[0]] / 20]
+    named = listing([f"{sample.places[row] + 1:,} ({sample.measured[row]:.6g})" for row in wildest])
+    advice = ", or analyse the output's logarithm" * bool(sample.measured.min() > 0)
+    return [
+        f"{squares[wildest].sum():.0%} of the variance comes from just {len(wildest)} of the rows, so "
+        "neither the shares nor their intervals can be trusted. Counted under the header, with their "
+        f"outputs, they are {named}. Check for a slip or a total{advice}."
+    ]
+
+
+def of_clusters(sample: Sample, unexplained: float) -> tuple[list[str], list[str]]:
+    """Notes and warnings. Replicates tell the noise, and so whether a fit leaves more than that."""
+    if not sample.is_clustered:
+        return [], []
+    note = (
+        f"The rows fall into {sample.unit_count:,} sets that share {sample.shared}. Each counts as one piece "
+        "of evidence."
+    )
+    if sample.points > sample.unit_count:
+        return [note], []
+    sums, mass = (np.bincount(sample.units, sample.weights * values) for values in (sample.output, 1))
+    noise = max(len(sample) - float(sums @ (sums / mass)), 0) / (len(sample) - sample.unit_count)
+    misfit = (
+        f"The fit leaves {unexplained:.0%} of the variance, and the replicates differ by only {noise:.0%}. "
+        "The rest is a pattern that it misses, or a column that was left out, so some shares are too low."
+    )
+    note += f" The noise within them is {noise:.1%} of the variance."
+    return [note], [misfit] * (unexplained > noise + _CLEARLY)
+
+
+def lost_in_cancellation(sample: Sample, explained: float) -> list[str]:
+    """Regression from moments loses half of the digits, which matters if columns all but cancel."""
+    numbers = _numbers(sample)
+    if not numbers or len(sample) < 10 * len(numbers) or np.ptp(sample.weights):
+        return []
+    output = sample.output[:_MOST_ROWS]
+    design = _centred(np.array(list(numbers.values())))
+    if (straight := 1 - _left(design, output - output.mean())) < explained + 2 * _CLEARLY:
+        return []
+    return [
+        f"Straight lines explain {straight:.0%} of the variance, through differences between columns that "
+        "are too small beside their range for this method. Put such a difference in a column of its own."
+    ]
+
+
+def computed_from(sample: Sample, players: Players, shapley: Array) -> list[str]:
+    """A model's other results, if they are among the inputs, take the credit from their own causes."""
+    numbers, output = _numbers(sample), sample.measured[:_MOST_ROWS]
+    terms: dict[tuple[int, ...], Array] = {(at,): values for at, values in numbers.items()}
+    positive = {term: np.log(values) for term, values in terms.items() if values.min() > 0}
+    trials = [(terms, output)] + ([(positive, np.log(output))] if output.min() > 0 else [])
+    if len(numbers) <= _MOST_IN_PRODUCTS:
+        trials.append(
+            (terms | {(a, b): numbers[a] * numbers[b] for a, b in combinations(numbers, 2)}, output)
+        )
+    for sources in (_formula(*trial) for trial in trials if trial[0]):
+        others = [at for at, player in enumerate(players) if sources and not sources & set(player)]
+        if shapley[others].sum() > 1.5 * _CLEARLY:
+            names = listing([sample.columns[at].name for at in sorted(sources)])
+            return [
+                f"The output is computed from {names}, or could be. If such a column is a result of the "
+                "other inputs, it takes the credit from its own causes: leave it out."
+            ]
+    return []
+
+
+def _numbers(sample: Sample) -> dict[int, Array]:
+    columns = enumerate(sample.columns)
+    return {at: one.values[:_MOST_ROWS] for at, one in columns if not one.is_text and np.ptp(one.values)}
+
+
+def _centred(rows: Array) -> Array:
+    rows = rows - rows.mean(axis=-1, keepdims=True)
+    rows /= np.abs(rows).max(axis=-1, keepdims=True) + 1e-300
+    return np.asarray(rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-300))
+
+
+def _left(design: Array, output: Array) -> float:
+    residuals = output - np.linalg.lstsq(design.T, output, rcond=1e-12)[0] @ design
+    return float(residuals @ residuals / (output @ output + 1e-300))
+
+
+def _formula(terms: dict[tuple[int, ...], Array], output: Array) -> set[int]:
+    """The columns of a short sum of terms that gives the output, by forward selection. Empty if none does."""
+    design, output = _centred(np.array(list(terms.values()))), _centred(output / np.abs(output).max())
+    fresh, left, chosen = design.copy(), output.copy(), list[int]()
+    while left @ left > _ROUNDED:
+        if len(chosen) >= min(_MOST_TERMS, len(design), len(np.unique(output)) // 5):
+            return set()
+        chosen.append(
+            best := int(((fresh @ left) ** 2 / (np.einsum("ij,ij->i", fresh, fresh) + 1e-12)).argmax())
+        )
+        direction = fresh[best] / (np.linalg.norm(fresh[best]) + 1e-300)
+        left -= direction * (direction @ left)
+        fresh -= np.outer(fresh @ direction, direction)
+    for term in list(chosen):
+        if len(chosen) > 1 and _left(design[[other for other in chosen if other != term]], output) < _ROUNDED:
+            chosen.remove(term)
+    return {column for term in chosen for column in list(terms)[term]}
