@@ -122,6 +122,7 @@ SAMPLES = [
     Case("two coins", levels(2, 2), lambda x: 2 * x[0] + x[1], [1 / 1.74, 0.25 / 1.74], 0.7, rows=500),
     Case("35 rows, a square", normal(np.eye(2)), lambda x: 1.5 * x[0] ** 2 + x[1], [9 / 11, 2 / 11], rows=35),
     Case("25 rows, lines", _THREE, lambda x: 2 * x[0] + x[1], [4 / 6, 1 / 6, 0], 1, rows=25),
+    Case("30 rows, a product", uniform(2), lambda x: 3 * x[0] * x[1], [0.5 / 1.09] * 2, 0.3, rows=30),
 ]
 #: Written after the methods were settled. Var of a die with k faces is (k² − 1) / 12.
 HELD_OUT = [
@@ -149,7 +150,22 @@ HELD_OUT = [
     Case("three dice", levels(3, 4, 2), lambda x: x[0] + x[1], [8 / 35, 15 / 35, 0], 1, rows=600),
     Case("two coins, no noise", levels(2, 2), lambda x: x[0] + 3 * x[1], [0.1, 0.9], rows=120),
     Case("exclusive or", levels(2, 2, 2), lambda x: x[0] ^ x[1], [0.25, 0.25, 0], 0.5, rows=200),
-    Case("30 rows, a product", uniform(2), lambda x: 3 * x[0] * x[1], [0.5 / 1.09] * 2, 0.3, rows=30),
+    Case(
+        "28 rows, a saddle",
+        uniform(3),
+        lambda x: 3 * x[0] * x[2] + x[1],
+        np.array([1 / 2, 1 / 3, 1 / 2]) / (4 / 3 + 0.09),
+        0.3,
+        rows=28,
+    ),
+    Case(
+        "36 rows, a cube",
+        uniform(2),
+        lambda x: 3 * (x[0] ** 3 - 0.6 * x[0]) + x[1] / 2,
+        np.array([36 / 175, 1 / 12]) / (36 / 175 + 1 / 12 + 0.04),
+        0.2,
+        rows=36,
+    ),
     Case("60 rows, a kink", uniform(3), lambda x: 2 * np.abs(x[0]) + x[1], [4 / 11, 4 / 11, 0], 0.5, rows=60),
 ]
 

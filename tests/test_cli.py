@@ -102,6 +102,17 @@ def test_table_gives_the_three_point_formula(command):
     assert members["shapley"] == pytest.approx([share, 1 - share])
 
 
+def test_table_takes_a_sheet_and_a_decimal_mark(command):
+    grid = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "y": [0, 1, 2, 3]})
+    with pd.ExcelWriter("book.xlsx") as book:
+        grid.assign(y=grid.b).to_excel(book, sheet_name="First", index=False)
+        grid.to_excel(book, sheet_name="Second", index=False)
+    Path("marks.csv").write_text('a,b,y\n0,0,0\n0,1,"0,500"\n1,0,1\n1,1,"1,500"\n', encoding="utf-8")
+    for source in ("book.xlsx --sheet Second", "marks.csv --decimal ,"):
+        members = json.loads(command(f"table {source} --output y --method exact --format json")[1])
+        assert members["shapley"] == pytest.approx([0.8, 0.2])
+
+
 def test_table_takes_inputs_groups_and_a_report(command):
     line = (
         "table turtles.csv --output kg --method exact --format json --inputs male eggs --group both male eggs"

@@ -88,6 +88,13 @@ def test_a_few_rows_on_a_clear_curve(random):
     assert_within_intervals(result, [0.375, 0.625], 0.3)
 
 
+def test_a_few_rows_on_a_clear_interaction(random):
+    frame = pd.DataFrame(random.uniform(-1, 1, (30, 2)), columns=["a", "b"])
+    result = analyze_table(frame.assign(y=frame.a * frame.b), "y")
+    assert result.method == "flexible"
+    assert result.shapley == pytest.approx([0.5, 0.5], abs=0.2)
+
+
 def trips(random, seconds):
     start = pd.Timestamp("2021-01-01") + pd.to_timedelta(random.uniform(0, 1095, 2000), unit="D")
     took, z = random.normal(size=(2, 2000))

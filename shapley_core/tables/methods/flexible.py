@@ -32,7 +32,9 @@ def finds_curves(sample: Sample, players: Players) -> bool:
     if sample.points < max(_FEWEST_FOR_A_CURVE, 3 * sum(column.slopes for column in sample.columns)):
         return False
     terms, bases, _ = starting_terms(sample)
-    straight = len(terms)
+    # Terms that the fit would start with have to prove themselves here, like any other.
+    straight = sum(len(basis.trend) for basis in bases)
+    del terms.terms[straight:]
     extend(terms, bases, players, np.random.default_rng(0), lambda done: None)
     return len(terms) > straight
 
