@@ -1,7 +1,5 @@
 """The views that vary one thing in a setting."""
 
-import streamlit as st
-
 from shapley_core import InputError
 from shapley_core.notation import listing, pretty
 from shapley_core.plots import clouds, curves, shares
@@ -13,6 +11,7 @@ from shapley_core.teaching.explorer.setting import Setting
 from shapley_core.teaching.explorer.variations import beta_sweep, pair_cloud, rho_sweep, under_every_copula
 
 from ..parts import caption, chart, jobs, model_views, text, views
+from ..parts.scene import st
 
 
 def sweep_over_rho(setting: Setting) -> Sweep:

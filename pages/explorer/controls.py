@@ -3,14 +3,13 @@
 from dataclasses import replace
 from itertools import combinations
 
-import streamlit as st
-
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.notation import listing, pretty, signed
 from shapley_core.teaching.explorer.presets import PRESETS
 from shapley_core.teaching.explorer.setting import COPULAS, DF_RANGE, EFFORTS, STRUCTURES, Setting, pair_id
 
 from ..parts import address, frame, limits, link, live, pin, text
+from ..parts.scene import st
 from ..parts.study_fields import as_address
 
 _EFFORTS = {

@@ -5,8 +5,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
-import streamlit as st
-
 from shapley_core import Indices, InputError
 from shapley_core.models.formulas import parse_number
 from shapley_core.plots import clouds, curves, shares
@@ -17,6 +15,7 @@ from shapley_core.teaching.explorer.snippet import python_snippet
 from shapley_core.teaching.explorer.variations import pair_cloud
 
 from ..parts import address, caption, chart, frame, link, live, model_views, pin, text, views
+from ..parts.scene import st
 from . import comparisons, controls
 
 

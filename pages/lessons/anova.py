@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-import streamlit as st
-
 from shapley_core.notation import leaders, listing, pretty
 from shapley_core.reporting.provenance import Provenance, margin_in_words
 from shapley_core.teaching.anova import figures
 from shapley_core.teaching.anova.decomposition import SUBSCRIPTS, Anova, decompose, quadrature_error, tangents
 from shapley_core.teaching.anova.surfaces import SURFACES, Surface
 
-from ..parts import chart, frame, layout, lesson, link, text
+from ..parts import chart, frame, layout, lesson, link, live, text
 from ..parts.layout import HEIGHT, in_words, number
+from ..parts.scene import st
 
 _BOXES = {
     "simulator": "It follows a thrown ball until it lands.",
@@ -24,7 +23,7 @@ _TERMS = [rf"f_{{{subscript}}}".replace("∅", r"\varnothing") for subscript in 
 
 def show() -> None:
     frame.title("Which input matters?")
-    layout.open_part(
+    part = layout.open_part(
         {
             "box": ("A black box", _black_box),
             "pieces": ("Take it apart", _pieces),
@@ -36,12 +35,14 @@ def show() -> None:
         "$f = (x_1 - ½)(x_2 - ½)$ on the unit square. How much of its variance do the two main effects hold?",
         {"0": "None", "50": "Half", "100": "All"},
         _main_effects_of_a_product,
+        is_due=part == "pieces",
     )
     lesson.predict(
         "q2",
         "Turn the simulator's air drag from none to the most. Which input then explains more?",
         {"speed": "Speed", "angle": "Angle"},
         _with_most_drag,
+        is_due=part == "box",
     )
 
 
@@ -50,7 +51,7 @@ def _pick(label: str, key: str, offered: Sequence[str], setting_key: str) -> tup
     name = link.choice(label, key, titles, resets=(setting_key,))
     surface = SURFACES[name]
     about = st.container()
-    setting = link.slider(surface.setting, setting_key, *surface.setting_range, surface.default, 0.05)
+    setting = live.slider(surface.setting, setting_key, *surface.setting_range, surface.default, 0.05)
     with about:
         if name in _BOXES:
             text.remark(_BOXES[name])

@@ -76,16 +76,14 @@ def _any_law() -> None:
         layout.model(r"Y = x_1 + \beta x_2", "Y = x₁ + βx₂")
         law = link.choice("Law of the inputs", "law", _LAWS)
         rho = live.slider("Correlation ρ", "rho", -1, 1, 0.8) if law == "gaussian" else 0.0
-        beta = link.slider("Slope β", "beta", -3, 3, 2 if law in ("equal", "constant") else 0, 0.1)
-
-    def charts_at(value: float) -> live.Charts:
-        return {
-            "orders": order_bars(awkward_laws.indices_on(law, beta, value), height=_HEIGHT),
-            "cloud": point_cloud(cloud_of(awkward_laws.law_named(law, value), (0, 1)), height=_HEIGHT),
-        }
+        beta = live.slider("Slope β", "beta", -3, 3, 2 if law in ("equal", "constant") else 0, 0.1)
 
     with layout.answer(right):
-        chart_row(charts_at(rho), {"orders": (2, "Gains in each order"), "cloud": (1, "Draws of the inputs")})
+        charts = {
+            "orders": order_bars(awkward_laws.indices_on(law, beta, rho), height=_HEIGHT),
+            "cloud": point_cloud(cloud_of(awkward_laws.law_named(law, rho), (0, 1)), height=_HEIGHT),
+        }
+        chart_row(charts, {"orders": (2, "Gains in each order"), "cloud": (1, "Draws of the inputs")})
         result = awkward_laws.indices_on(law, beta, rho)
         text.verdict(
             f"x₁ gets {result.shapley[0]:.1%} and x₂ gets {result.shapley[1]:.1%}. {_MORALS[law]}", result
@@ -101,8 +99,6 @@ def _any_law() -> None:
         {"first": "x₁", "second": "x₂", "same": "Neither"},
         lambda: _larger(awkward_laws.indices_on("equal", 3), "They carry the same information about Y."),
     )
-    if law == "gaussian":
-        live.follow("rho", RHOS, charts_at)
 
 
 def _larger(result: Indices, reason: str) -> tuple[str, str]:
@@ -120,7 +116,7 @@ def _bijection() -> None:
             "it cannot tell them apart."
         )
         tie = link.choice("The tie", "tie", _LINKS, style="buttons")
-        power = link.integer("Power of ten, k", "k", 0, 6, 6)
+        power = live.whole_number("Power of ten, k", "k", 0, 6, 6)
         caption.add("Y = 10ᵏx₁ + x₂")
         text.remark("x₂ takes equally likely values from −1 to 1.")
     with right:
@@ -171,24 +167,22 @@ def _transform() -> None:
         rho = live.slider("Correlation ρ", "rho", -1, 1, 0.7)
         caption.add(f"Y = {reexpression.BETA[0]:g}x₁ + x₂")
 
-    def charts_at(value: float) -> live.Charts:
-        series = {
-            "Before": reexpression.original_indices(value).shapley,
-            "After": reexpression.changed_indices(changes, value).shapley,
-        }
-        return {
-            "before": point_cloud(cloud_of(normal_pair(value), (0, 1)), "Before", height=_HEIGHT),
-            "after": point_cloud(reexpression.changed_cloud(changes, value), "After", height=_HEIGHT),
-            "shares": compared_bars(["First", "Second"], series, height=_HEIGHT),
-        }
-
     with right:
         places = {
             "before": (3, "Normal inputs"),
             "after": (3, "Changed inputs"),
             "shares": (4, "Shapley effects"),
         }
-        chart_row(charts_at(rho), places)
+        series = {
+            "Before": reexpression.original_indices(rho).shapley,
+            "After": reexpression.changed_indices(changes, rho).shapley,
+        }
+        charts = {
+            "before": point_cloud(cloud_of(normal_pair(rho), (0, 1)), "Before", height=_HEIGHT),
+            "after": point_cloud(reexpression.changed_cloud(changes, rho), "After", height=_HEIGHT),
+            "shares": compared_bars(["First", "Second"], series, height=_HEIGHT),
+        }
+        chart_row(charts, places)
         before, after = reexpression.original_indices(rho), reexpression.changed_indices(changes, rho)
         text.verdict(
             f"The first input's Shapley effect was {before.shapley[0]:.4f}. Computed afresh from the new "
@@ -208,7 +202,6 @@ def _transform() -> None:
         {"yes": "Yes", "no": "No"},
         _forgetful_answer,
     )
-    live.follow("rho", RHOS[::2], charts_at)
 
 
 def _forgetful_answer() -> tuple[str, str]:
@@ -238,23 +231,21 @@ def _bracket() -> None:
         for row, ((kind, title), dash) in enumerate(zip(KINDS.items(), ("solid", "dash", "dot"), strict=True))
     }
 
-    def charts_at(value: float) -> live.Charts:
-        return {
-            "shares": share_bars(interaction_indices(value), height=_HEIGHT),
+    with right:
+        charts = {
+            "shares": share_bars(interaction_indices(rho), height=_HEIGHT),
             "sweep": curves_against(
                 "ρ",
                 RHOS,
                 curves,
-                value,
+                rho,
                 f"Share of {name}",
                 span=(-0.02, 0.55),
                 shaded=stretches_outside(player),
                 height=_HEIGHT,
             ),
         }
-
-    with right:
-        chart_row(charts_at(rho), {"shares": (5, "The indices of each input"), "sweep": (4, "One against ρ")})
+        chart_row(charts, {"shares": (5, "The indices of each input"), "sweep": (4, "One against ρ")})
         result = interaction_indices(rho)
         place = standing(result, player)
         sentences = {
@@ -289,7 +280,6 @@ def _bracket() -> None:
         _bracket_answer,
     )
     lesson.open_in_explorer("interaction", (), rho)
-    live.follow("rho", RHOS, charts_at)
 
 
 def _bracket_answer() -> tuple[str, str]:

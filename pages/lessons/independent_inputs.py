@@ -1,10 +1,8 @@
 """Lesson 5: the Shapley value of the game val(u) = Var E[Y | x_u], for independent inputs."""
 
 import numpy as np
-import streamlit as st
 
 from shapley_core import games
-from shapley_core.arrays import Array
 from shapley_core.notation import leaders, listing, pretty
 from shapley_core.plots.shares import compared_bars
 from shapley_core.reporting.provenance import EXACT, Provenance, provenance
@@ -15,6 +13,7 @@ from shapley_core.teaching.shared.product_model import ProductModel
 
 from ..parts import chart, frame, layout, lesson, link, live, text, views
 from ..parts.layout import HEIGHT, number, operand
+from ..parts.scene import st
 
 _BETA = (2, 1, 0.8)
 _NAMES = ("x1", "x2", "x3")
@@ -25,7 +24,7 @@ _FLOWER_PARTS = ("SL", "SW", "PL")
 
 def show() -> None:
     frame.title("Who gets the credit for an interaction?")
-    layout.open_part(
+    part = layout.open_part(
         {
             "flow": ("Equal parts", _flow),
             "bracket": ("The bracket", _bracket),
@@ -39,6 +38,7 @@ def show() -> None:
         "Three inputs all interact. Is a Shapley effect nearer to its first-order index or to its total?",
         {"first": "First-order", "halfway": "Exactly halfway", "total": "Total"},
         _nearer_end,
+        is_due=part == "bracket",
     )
     lesson.predict(
         "q2",
@@ -46,6 +46,7 @@ def show() -> None:
         "What does its Shapley effect do?",
         {"shrinks": "Shrinks", "stays": "Stays", "grows": "Grows"},
         _in_metres,
+        is_due=part == "units",
     )
 
 
@@ -129,7 +130,7 @@ def _units() -> None:
         layout.model(r"\text{price} = \beta_0 + \textstyle\sum_j \beta_j x_j", "Price = β₀ + Σ βⱼxⱼ")
         text.remark("Area is in square metres, and age in years.")
         unit = link.choice("Distance from town, in", "unit", _UNITS, "km", style="buttons")
-        spread = link.slider("Its standard deviation, in km", "sd", 0, 12, units.USUAL_SPREAD, 0.5)
+        spread = live.slider("Its standard deviation, in km", "sd", 0, 12, units.USUAL_SPREAD, 0.5)
     with right:
         model = units.PriceModel.with_distance(unit, spread)
         result = model.indices()
@@ -151,10 +152,6 @@ def _units() -> None:
             rf"= {number(model.effects[1])} = {result.shapley[1]:.3f}\,\sigma^2",
         )
         lesson.open_in_explorer("linear", model.standard_beta(), 0)
-
-
-def _orders_of(r_squared: Array, names: tuple[str, ...]) -> live.Charts:
-    return {"orders": gains_by_order(r_squared, names, height=HEIGHT, most=1)}
 
 
 def _lmg() -> None:
@@ -179,7 +176,9 @@ def _lmg() -> None:
     with right:
         names = _NAMES if is_model else _FLOWER_PARTS
         chart.show(
-            _orders_of(r_squared, names)["orders"], "orders", "The R² that each predictor adds, by order"
+            gains_by_order(r_squared, names, height=HEIGHT, most=1),
+            "orders",
+            "The R² that each predictor adds, by order",
         )
         shares = games.shapley(r_squared)
         player = 1 if is_model else 0
@@ -193,10 +192,6 @@ def _lmg() -> None:
             r"R^2 = \textstyle\sum_j \mathrm{LMG}_j",
             f"= {' + '.join(f'{share:.3f}' for share in shares)} = {r_squared[-1]:.3f}",
         )
-        if is_model:
-            live.follow(
-                "rho", np.linspace(-1, 1, 41), lambda at: _orders_of(lmg.population_r_squared(at), names)
-            )
 
 
 def _cost() -> None:
@@ -207,7 +202,7 @@ def _cost() -> None:
             "First-order and total indices need only two more.\n\n"
             "With many inputs, sample orders of arrival at random, or join inputs into groups."
         )
-        inputs = link.integer("Inputs, d", "d", 1, cost.MOST_INPUTS, 30)
+        inputs = live.whole_number("Inputs, d", "d", 1, cost.MOST_INPUTS, 30)
         labels = {"ms": "1 ms", "s": "1 second", "min": "1 minute"}
         seconds = _SECONDS[link.choice("One val(u) takes", "each", labels, "s", style="buttons")]
     with right:

@@ -1,7 +1,6 @@
 """Lesson 8: the closed form for a linear model of normal inputs, one term at a time."""
 
 import numpy as np
-import streamlit as st
 
 from shapley_core import Indices, games, linear_gaussian
 from shapley_core.arrays import Array
@@ -23,7 +22,7 @@ from shapley_core.teaching.linear_gaussian.gains import (
 from shapley_core.teaching.shared.joint_laws import RHOS, normal_pair
 from shapley_core.teaching.shared.parameter_curves import curves_against
 
-from ..parts import frame, layout, lesson, link, live, text, views
+from ..parts import frame, layout, lesson, live, text, views
 from ..parts.layout import chart_row
 
 _HEIGHT = layout.HEIGHT
@@ -46,9 +45,7 @@ def _model_controls() -> tuple[Array, float]:
     layout.model(r"Y = \beta_1 x_1 + \beta_2 x_2 + \beta_3 x_3", "Y = β₁x₁ + β₂x₂ + β₃x₃, inputs in a chain")
     rho = live.slider("Correlation ρ", "rho", -1, 1, _USUAL_RHO)
     text.remark("Standard normals in a chain: neighbours have correlation ρ, and x₁ and x₃ have ρ².")
-    with st.container(horizontal=True, gap="xsmall", key="coefficients"):
-        beta = [link.number(pretty(f"β{j}"), f"b{j}", -10, 10, b, 0.1) for j, b in enumerate(_USUAL_BETA, 1)]
-    return np.array(beta), rho
+    return np.array(live.coefficients(_USUAL_BETA, -10, 10)), rho
 
 
 def _indices(beta: Array, rho: float) -> Indices:
@@ -70,17 +67,15 @@ def _terms() -> None:
         beta, rho = _model_controls()
         player = views.pick_input("Input that arrives", "input", _NAMES, 1)
 
-    def charts_at(value: float) -> live.Charts:
-        shares = {"Shapley effect": _indices(beta, value).shapley}
-        return {
+    with layout.answer(right):
+        shares = {"Shapley effect": _indices(beta, rho).shapley}
+        charts = {
             "terms": term_bars(
-                terms_of(beta, chain_correlation(value), player), _NAMES, player, height=_HEIGHT
+                terms_of(beta, chain_correlation(rho), player), _NAMES, player, height=_HEIGHT
             ),
             "shares": compared_bars(_NAMES, shares, height=_HEIGHT),
         }
-
-    with layout.answer(right):
-        chart_row(charts_at(rho), {"terms": (2, "Each gain as a product"), "shares": (1, "Shapley effects")})
+        chart_row(charts, {"terms": (2, "Each gain as a product"), "shares": (1, "Shapley effects")})
         result, terms = _indices(beta, rho), terms_of(beta, chain_correlation(rho), player)
         text.verdict(_terms_in_words(terms, pretty(_NAMES[player])), result)
         j = player + 1
@@ -100,7 +95,6 @@ def _terms() -> None:
         _chain_answer,
     )
     _open_chain(beta, rho)
-    live.follow("rho", RHOS, charts_at)
 
 
 def _terms_in_words(terms: list[Term], name: str) -> str:
@@ -140,13 +134,11 @@ def _values() -> None:
         beta, rho = _model_controls()
         mask = layout.pick_subset("The subset u", "u", len(_NAMES), games.mask_of([0, 1]))
 
-    def charts_at(value: float) -> live.Charts:
-        return {
-            "values": subset_bars(value_table(_indices(beta, value)).values, _NAMES, mask, height=_HEIGHT)
-        }
-
     with layout.answer(right):
-        chart_row(charts_at(rho), {"values": (1, "The value of every subset")})
+        charts = {
+            "values": subset_bars(value_table(_indices(beta, rho)).values, _NAMES, mask, height=_HEIGHT)
+        }
+        chart_row(charts, {"values": (1, "The value of every subset")})
         result, known, cov = _indices(beta, rho), games.members(mask), chain_correlation(rho)
         share = value_table(result).values[mask]
         words = f"{subset_name(mask, _NAMES)} explains {share:z.1%} of σ² = {result.variance:.4g}."
@@ -167,7 +159,6 @@ def _values() -> None:
         _together_answer,
     )
     _open_chain(beta, rho)
-    live.follow("rho", RHOS, charts_at)
 
 
 def _matrix(entries: Array) -> str:
@@ -207,20 +198,18 @@ def _unused() -> None:
     swept = sweep(lambda value: _indices(beta, value), RHOS)
     curves = {pretty(name): (swept.shares[:, 0, j], input_line(j)) for j, name in enumerate(swept.names)}
 
-    def charts_at(value: float) -> live.Charts:
-        return {
-            "shares": share_bars(_indices(beta, value), height=_HEIGHT),
-            "sweep": curves_against("ρ", RHOS, curves, value, "Shapley effect", height=_HEIGHT),
-            "cloud": point_cloud(cloud_of(normal_pair(value), (0, 1)), height=_HEIGHT),
-        }
-
     with right:
         places = {
             "shares": (5, "The indices"),
             "sweep": (3.4, "Shapley against ρ"),
             "cloud": (2.8, "The inputs"),
         }
-        chart_row(charts_at(rho), places)
+        charts = {
+            "shares": share_bars(_indices(beta, rho), height=_HEIGHT),
+            "sweep": curves_against("ρ", RHOS, curves, rho, "Shapley effect", height=_HEIGHT),
+            "cloud": point_cloud(cloud_of(normal_pair(rho), (0, 1)), height=_HEIGHT),
+        }
+        chart_row(charts, places)
         result, costs = _indices(beta, rho), freezing_costs(beta, chain_correlation(rho, 2))
         text.verdict(
             f"x₂ gets {result.shapley[1]:.1%} with a coefficient of 0, and freezing it at its mean costs "
@@ -242,4 +231,3 @@ def _unused() -> None:
         ),
     )
     lesson.open_in_explorer("linear", _UNUSED_BETA, rho, view="proportional")
-    live.follow("rho", RHOS, charts_at)

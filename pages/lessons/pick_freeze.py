@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 import numpy as np
-import streamlit as st
 
 from shapley_core.arrays import Array
 from shapley_core.notation import listing, signed
@@ -15,6 +14,7 @@ from shapley_core.teaching.shared.paired_outputs import paired_outputs
 
 from ..parts import chart, frame, layout, lesson, link, live, text
 from ..parts.layout import HEIGHT
+from ..parts.scene import st
 
 _TITLES = ("Closed index", "Total index")
 _RHOS = np.linspace(-1, 1, 21)
@@ -23,7 +23,7 @@ _LAST_SEED = 999
 
 def show() -> None:
     frame.title("Can we get the indices from runs of the model alone?")
-    layout.open_part(
+    part = layout.open_part(
         {
             "hybrid": ("A hybrid point", _hybrid),
             "estimators": ("Two estimators", _estimators),
@@ -36,12 +36,14 @@ def show() -> None:
         "Ishigami's $x_3$ has a closed index of 0. Redraw $x_3$ and nothing else. Does the output change?",
         {"yes": "Yes", "no": "No"},
         _redrawing_the_third,
+        is_due=part == "estimators",
     )
     lesson.predict(
         "q2",
         "Give plain Monte Carlo 16 times as many pairs. Its error is divided by about what?",
         {"2": "2", "4": "4", "16": "16"},
         _sixteen_times_the_pairs,
+        is_due=part == "error",
     )
 
 
@@ -59,7 +61,7 @@ def _hybrid() -> None:
             "has in common with $f(x)$ must come from $x_u$."
         )
         subset = layout.pick_subset("Frozen coordinates u", "keep", 6, 0b011011)
-        draw = link.integer("Draw (0 is the talk's)", "draw", 0, _LAST_SEED, 0, style="box")
+        draw = link.integer("Draw (0 is the talk's)", "draw", 0, _LAST_SEED, 0)
     with right:
         x, z = estimators.example_points(draw)
         mixed = estimators.hybrid(x, z, subset)
@@ -78,7 +80,7 @@ def _controls() -> tuple[str, int, int]:
         st.latex(MODELS[name].latex)
     text.remark(f"Independent inputs, uniform from {MODELS[name].input_range}.")
     subset = layout.pick_subset("The subset u", "u", INPUTS, 0b100)
-    return name, subset, link.integer("Seed", "seed", 0, _LAST_SEED, 0, style="box")
+    return name, subset, link.integer("Seed", "seed", 0, _LAST_SEED, 0)
 
 
 def _estimators() -> None:
@@ -89,7 +91,7 @@ def _estimators() -> None:
             "$x_u$: the more they differ, the larger the total."
         )
         name, subset, seed = _controls()
-        pairs = link.integer("Pairs of points, n", "n", 20, 2000, 500, step=20)
+        pairs = live.whole_number("Pairs of points, n", "n", 20, 2000, 500, step=20)
     with right:
         model = MODELS[name]
         outputs = estimators.sample(model, subset, pairs, seed)
@@ -164,15 +166,6 @@ def _against_rho() -> Array:
     return correlated_sum.indices_of_second(_RHOS)
 
 
-def _curves_at(rho: float) -> live.Charts:
-    return {
-        f"rho-{kind}": figures.estimates_against_rho(
-            _RHOS, _against_rho()[..., index], rho, kind, f"{title} of x₂", height=HEIGHT + 30
-        )
-        for index, (kind, title) in enumerate(zip(figures.KINDS, _TITLES, strict=True))
-    }
-
-
 def _dependent() -> None:
     left, right = layout.columns()
     with left:
@@ -186,9 +179,15 @@ def _dependent() -> None:
         rho = live.slider("Correlation ρ", "rho", -1, 1, 0.8)
         text.remark("The inputs are standard normals.")
     with right:
-        for (key, figure), title, column in zip(_curves_at(rho).items(), _TITLES, st.columns(2), strict=True):
+        for index, (kind, title, column) in enumerate(
+            zip(figures.KINDS, _TITLES, st.columns(2), strict=True)
+        ):
+            curves = _against_rho()[..., index]
+            figure = figures.estimates_against_rho(
+                _RHOS, curves, rho, kind, f"{title} of x₂", height=HEIGHT + 30
+            )
             with column:
-                chart.show(figure, key, f"{title} against ρ: exact, and estimated in two ways")
+                chart.show(figure, f"rho-{kind}", f"{title} against ρ: exact, and estimated in two ways")
         exact, plain, conditional = correlated_sum.indices_of_second(np.array([rho]))[0, :, 0]
         text.sentence(
             f"The closed index of x₂ is {exact:.2f}. Hybrid points give {signed(plain)}, and conditional "
@@ -200,7 +199,6 @@ def _dependent() -> None:
             rf"= \mathrm N({rho:z.2f}\,x_2,\ {correlated_sum.conditional_variance(rho):.2f})",
         )
         lesson.open_in_explorer("linear", correlated_sum.BETA, rho)
-        live.follow("rho", _RHOS[[0, -1]], _curves_at)  # Only the marker moves, and in a straight line.
 
 
 def _redrawing_the_third() -> tuple[str, str]:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-import streamlit as st
 
 from shapley_core import linear_gaussian
 from shapley_core.teaching.linear_gaussian.gains import freezing_costs
 
 from ..parts import frame, layout
+from ..parts.scene import st
 
 _QUESTIONS = (
     (

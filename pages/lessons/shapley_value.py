@@ -5,7 +5,6 @@ from fractions import Fraction
 from functools import partial
 
 import numpy as np
-import streamlit as st
 
 from shapley_core import games
 from shapley_core.arrays import Array
@@ -17,13 +16,14 @@ from shapley_core.teaching.shared.arrivals import arrivals, gains_by_order
 
 from ..parts import address, chart, frame, layout, lesson, link, text
 from ..parts.layout import HEIGHT, bracketed, in_words, number
+from ..parts.scene import st
 
 _SHAPLEY = "Shapley value"
 
 
 def show() -> None:
     frame.title("How should a team split 15 million dollars?")
-    layout.open_part(
+    part = layout.open_part(
         {part: (label, partial(_part, words, control)) for part, (label, words, control) in _PARTS.items()}
     )
     options = {"less": "Less", "same": "The same", "more": "More"}
@@ -33,12 +33,14 @@ def show() -> None:
         "What does A get?",
         options,
         _stronger_rivals,
+        is_due=part == "orders",
     )
     lesson.predict(
         "q2",
         "Instead, A alone becomes worth 7 instead of 4. How much more does A get?",
         {"0": "Nothing", "1": "1 million", "3": "3 million"},
         _stronger_alone,
+        is_due=part == "additivity",
     )
 
 
@@ -189,7 +191,7 @@ def _symmetry(pair: str, values: Array) -> None:
 def _bonus_controls(players: int) -> Callable[[Array], None]:
     with st.container(horizontal=True, key="pair-of-controls-bonus"):
         return partial(
-            _additivity, _pick_pair("A job for", players), link.number("Worth", "bonus", 0, 30, 6, 1)
+            _additivity, _pick_pair("A job for", players), live.slider("Worth", "bonus", 0, 30, 6, 1)
         )
 
 

@@ -1,8 +1,5 @@
 """Lesson 2: the closed and the total Sobol' index of a subset."""
 
-import numpy as np
-import streamlit as st
-
 from shapley_core.arrays import Array
 from shapley_core.notation import numbered, signed
 from shapley_core.reporting.provenance import Provenance, provenance
@@ -11,8 +8,9 @@ from shapley_core.teaching.shared.paired_outputs import paired_outputs
 from shapley_core.teaching.shared.product_model import FROZEN_RANGE, ProductModel
 from shapley_core.teaching.sobol_indices import figures
 
-from ..parts import chart, frame, layout, lesson, link, live, text
+from ..parts import chart, frame, layout, lesson, live, text
 from ..parts.layout import HEIGHT, number, subset_in_words
+from ..parts.scene import st
 
 _BETA = (2, 1.5, 1, 0.1)
 _CLOSED_FORM = Provenance("exact", "closed form")
@@ -21,7 +19,7 @@ _CLOSED, _TOTAL = r"\underline\tau^2", r"\overline\tau^2"
 
 def show() -> None:
     frame.title("How much of the variance belongs to a set of inputs?")
-    layout.open_part(
+    part = layout.open_part(
         {
             "lattice": ("Closed and total", _closed_and_total),
             "complement": ("The complement", _complement),
@@ -34,6 +32,7 @@ def show() -> None:
         r"Of the 15 terms $\sigma_v^2$ of four inputs, how many count toward the total index of one input?",
         {"1": "1", "4": "4", "8": "8"},
         _terms_of_one_input,
+        is_due=part == "lattice",
     )
     lesson.predict(
         "q2",
@@ -41,6 +40,7 @@ def show() -> None:
         "of the variance. How much is lost by freezing it at its mean?",
         {"little": "Under 10%", "some": "10% to 40%", "much": "Over 40%"},
         _freezing_the_third,
+        is_due=part == "freeze",
     )
 
 
@@ -135,7 +135,7 @@ def _freeze() -> None:
             "squared error is twice the total index. The closed index is no guide. Under dependence neither "
             "is, as lesson 8 shows."
         )
-        at = link.slider("Frozen at c", "at", *FROZEN_RANGE, 0, 0.1)
+        at = live.slider("Frozen at c", "at", *FROZEN_RANGE, 0, 0.1)
         subset, beta = _controls("Frozen inputs u", "frozen", 0b0100)
     with layout.answer(right):
         model = ProductModel(beta)
@@ -164,10 +164,6 @@ def _freeze() -> None:
         )
 
 
-def _splits_at(rho: float) -> live.Charts:
-    return {"splits": figures.two_splits(correlated_sum.exact(rho), height=240)}
-
-
 def _dependent() -> None:
     left, right = layout.columns()
     with left:
@@ -181,7 +177,8 @@ def _dependent() -> None:
         text.remark("The inputs are standard normals.")
     with right:
         result = correlated_sum.exact(rho)
-        chart.show(_splits_at(rho)["splits"], "splits", "One input's first-order index and the other's total")
+        figure = figures.two_splits(result, height=240)
+        chart.show(figure, "splits", "One input's first-order index and the other's total")
         first, total = result.first_order[1], result.total_order[1]
         finding = (
             "First-order is above total, which independent inputs never allow."
@@ -197,7 +194,6 @@ def _dependent() -> None:
             f"= {first:.3f} + {result.total_order[0]:z.3f} = {number(first + result.total_order[0])}",
         )
         lesson.open_in_explorer("linear", correlated_sum.BETA, rho)
-        live.follow("rho", np.linspace(-1, 1, 51), _splits_at)
 
 
 def _terms_of_one_input() -> tuple[str, str]:

@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 import numpy as np
-import streamlit as st
 
 from shapley_core import Indices, InputError
 from shapley_core.arrays import Array
@@ -13,7 +12,8 @@ from shapley_core.teaching.shared.finite_laws import kind_probabilities
 from shapley_core.teaching.turtles.figures import kind_discs, share_triangle
 from shapley_core.teaching.turtles.three_points import Turtles
 
-from ..parts import chart, frame, layout, lesson, link, text
+from ..parts import chart, frame, layout, lesson, live, text
+from ..parts.scene import st
 
 _HEIGHT = 310
 _CASES = {
@@ -28,7 +28,7 @@ _LINES = {"no-plain": ((1, 0), (0, 1)), "equal-p": ((0, 0.5), (0, 0.5)), "equal-
 
 def show() -> None:
     frame.title("Which says more about a turtle's weight: its sex, or its eggs?")
-    case = link.choice("Part", "part", _CASES, style="pills", resets=("p",), label_visibility="collapsed")
+    case = layout.choose_part(_CASES, resets=("p",))
     left, right = layout.columns()
     with left:
         frame.prose(
@@ -46,6 +46,7 @@ def show() -> None:
         lambda: _larger(
             0.3, 0.05, (10, 12, 16), "The formula compares p(1 − p)Δ², and Δ counts twice in it."
         ),
+        is_due=case == "any",
     )
     lesson.predict(
         "guess-no-plain",
@@ -53,17 +54,18 @@ def show() -> None:
         "more?",
         {"first": "Sex, x₁", "second": "Eggs, x₂", "same": "Neither"},
         lambda: _larger(0.9, 0.1, (10, 18, 10), "With no plain turtles x₂ = 1 − x₁, which is a bijection."),
+        is_due=case == "no-plain",
     )
 
 
 def _probabilities(case: str) -> Array:
     if case == "equal-p":
-        both = link.slider("Each of the two kinds, p₁ = p₂", "p1", 0, 0.5, 0.3, 0.01)
+        both = live.slider("Each of the two kinds, p₁ = p₂", "p1", 0, 0.5, 0.3, 0.01)
         return kind_probabilities(both, both)
-    p1 = link.slider("Males, p₁", "p1", 0, 1, 0.3, 0.01)
+    p1 = live.slider("Males, p₁", "p1", 0, 1, 0.3, 0.01)
     if case == "no-plain":
         return kind_probabilities(p1, 1 - p1)
-    p2 = link.slider("Carrying eggs, p₂", "p2", 0, 1, 0.2, 0.01)
+    p2 = live.slider("Carrying eggs, p₂", "p2", 0, 1, 0.2, 0.01)
     probabilities = kind_probabilities(p1, p2)
     if probabilities[1] != p1:
         text.remark(f"These add up to more than 1, so both are scaled down: p₁ = {probabilities[1]:.2f}.")
@@ -72,7 +74,7 @@ def _probabilities(case: str) -> Array:
 
 def _weights(case: str) -> Array:
     def weight(label: str, kind: int, default: float) -> float:
-        return link.slider(label, f"y{kind}", 0, 20, default, 0.5, format="%g kg")
+        return live.slider(f"{label} in kg", f"y{kind}", 0, 20, default, 0.5)
 
     plain = weight("A plain turtle, y₀", 0, 10)
     if case == "equal-gap":

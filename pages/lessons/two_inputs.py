@@ -1,18 +1,15 @@
 """Lesson 10: the identity for two inputs, and two closed forms that follow from it."""
 
-import streamlit as st
-
 from shapley_core.inputs.families import FAMILIES
-from shapley_core.notation import pretty, signed
+from shapley_core.notation import signed
 from shapley_core.plots.clouds import point_cloud
 from shapley_core.plots.colours import INK, KIND_COLOURS
 from shapley_core.plots.shares import compared_bars
-from shapley_core.plots.style import Figure
 from shapley_core.reporting.provenance import Provenance
 from shapley_core.studies.answers import answer
 from shapley_core.studies.clouds import cloud_of
 from shapley_core.teaching.shared.comparison import larger_of
-from shapley_core.teaching.shared.joint_laws import PAIR, RHOS
+from shapley_core.teaching.shared.joint_laws import PAIR
 from shapley_core.teaching.shared.parameter_curves import curves_against, line
 from shapley_core.teaching.two_inputs import bivariate, exponential_pair
 from shapley_core.teaching.two_inputs.bivariate import FGM_MARGINALS, THETAS
@@ -21,6 +18,7 @@ from shapley_core.teaching.two_inputs.figures import repeated_estimates, tail_de
 
 from ..parts import chart, frame, layout, lesson, link, live, text
 from ..parts.layout import chart_row
+from ..parts.scene import st
 
 _HEIGHT = 330
 _MODELS = {"product": "Y = x₁x₂ + x₁", "linear": "Y = 2x₁ + x₂", "square": "Y = x₁² + x₂"}
@@ -43,7 +41,7 @@ def show() -> None:
 
 
 def _beta_sliders(default: Beta) -> Beta:
-    first, second = (link.slider(pretty(f"β{j}"), f"b{j}", -10, 10, b, 0.1) for j, b in enumerate(default, 1))
+    first, second = live.coefficients(default, -10, 10, [(-10, 10)] * 2)
     return first, second
 
 
@@ -61,18 +59,14 @@ def _identity() -> None:
         if family != "gaussian":
             text.remark("The copula has the Kendall's τ of a Gaussian one with this ρ.")
 
-    def charts_at(value: float) -> live.Charts:
-        study = bivariate.normal_study(model, family, value)
-        return {
+    with right:
+        study = bivariate.normal_study(model, family, rho)
+        charts = {
             "cuts": two_cuts(answer(study), height=_HEIGHT),
             "cloud": point_cloud(cloud_of(study.inputs(), (0, 1), study.model()), height=_HEIGHT),
         }
-
-    with right:
-        chart_row(
-            charts_at(rho), {"cuts": (2, "Var Y cut in both orders"), "cloud": (1, "Draws of the inputs")}
-        )
-        result = answer(bivariate.normal_study(model, family, rho))
+        chart_row(charts, {"cuts": (2, "Var Y cut in both orders"), "cloud": (1, "Draws of the inputs")})
+        result = answer(study)
         explained, remaining = bivariate.explained_and_left(result)
         text.verdict(
             f"Alone, x₁ explains {explained[0]:z.1%} and x₂ explains {explained[1]:z.1%}. Half of the "
@@ -95,7 +89,6 @@ def _identity() -> None:
         {"0.00": "0", "0.25": "A quarter", "0.50": "A half"},
         _alone_answer,
     )
-    live.follow("rho", RHOS[::2], charts_at)
 
 
 def _alone_answer() -> tuple[str, str]:
@@ -123,20 +116,15 @@ def _exponential() -> None:
         for (b1, b2), look in zip(TALK_BETAS, looks, strict=True)
     }
 
-    def charts_at(value: float) -> live.Charts:
-        series = {"Shapley, your β": exact_indices(beta, value).shapley}
-        return {"sweep": sweep_at(value), "shares": compared_bars(PAIR, series, height=_HEIGHT)}
-
-    def sweep_at(value: float) -> Figure:
-        return curves_against("ρ", FINE_RHOS, curves, value, "Share of x₁", height=_HEIGHT)
-
     with layout.answer(right):
         sweep, bars = st.columns([3, 1])
         with sweep:
-            chart.show(sweep_at(rho), "sweep", "The share of x₁ against ρ")
+            figure = curves_against("ρ", FINE_RHOS, curves, rho, "Share of x₁", height=_HEIGHT)
+            chart.show(figure, "sweep", "The share of x₁ against ρ")
         result = exact_indices(beta, rho)
         with bars:
-            chart.show(charts_at(rho)["shares"], "shares", "Shapley effects for your β")
+            figure = compared_bars(PAIR, {"Shapley, your β": result.shapley}, height=_HEIGHT)
+            chart.show(figure, "shares", "Shapley effects for your β")
         text.verdict(
             f"x₁ gets {result.shapley[0]:.1%}; without the exponential it would get "
             f"{exponential_pair.linear_share(beta, rho):.1%}. Every curve ends at a half, where the inputs "
@@ -158,7 +146,6 @@ def _exponential() -> None:
         _huge_answer,
     )
     lesson.open_in_explorer("exponential", beta, rho)
-    live.follow("rho", FINE_RHOS[::2], charts_at)
 
 
 def _slides_on_the_exponential() -> None:
@@ -189,7 +176,7 @@ def _sampling() -> None:
         )
         layout.model(*_EXPONENTIAL)
         beta = _beta_sliders((4, 1))
-        rho = link.slider("Correlation ρ", "rho", -1, 1, 0.5, 0.01)
+        rho = live.slider("Correlation ρ", "rho", -1, 1, 0.5, 0.01)
         runs = int(link.choice("Model runs for each estimate", "runs", _RUNS, "4096", style="buttons"))
     with layout.answer(right):
         exact, tail = float(exact_indices(beta, rho).shapley[0]), exponential_pair.tail_of(beta, rho, runs)
@@ -242,25 +229,23 @@ def _fgm() -> None:
         marginal = link.choice("Marginals", "marginal", titles, style="buttons")
         beta = _beta_sliders((2, 1))
 
-    def charts_at(value: float) -> live.Charts:
-        curves = {
-            title: (bivariate.fgm_curve(name, beta), _OWN_LINE if name == marginal else line(INK, "dash", 2))
-            for name, title in titles.items()
-        }
-        shares = {"Shapley effect": bivariate.fgm_indices(marginal, beta, value).shapley}
-        return {
-            "sweep": curves_against("θ", THETAS, curves, value, "Share of x₁", height=_HEIGHT),
-            "shares": compared_bars(PAIR, shares, height=_HEIGHT),
-            "cloud": point_cloud(cloud_of(bivariate.fgm_inputs(marginal, value), (0, 1)), height=_HEIGHT),
-        }
-
     with layout.answer(right):
         places = {
             "sweep": (4, "The share against θ"),
             "shares": (2.4, "Shapley effects"),
             "cloud": (3, "The inputs"),
         }
-        chart_row(charts_at(theta), places)
+        curves = {
+            title: (bivariate.fgm_curve(name, beta), _OWN_LINE if name == marginal else line(INK, "dash", 2))
+            for name, title in titles.items()
+        }
+        shares = {"Shapley effect": bivariate.fgm_indices(marginal, beta, theta).shapley}
+        charts = {
+            "sweep": curves_against("θ", THETAS, curves, theta, "Share of x₁", height=_HEIGHT),
+            "shares": compared_bars(PAIR, shares, height=_HEIGHT),
+            "cloud": point_cloud(cloud_of(bivariate.fgm_inputs(marginal, theta), (0, 1)), height=_HEIGHT),
+        }
+        chart_row(charts, places)
         result, law = bivariate.fgm_indices(marginal, beta, theta), FGM_MARGINALS[marginal]
         text.verdict(
             f"The correlation is only {signed(law.r(theta))}, and x₁ gets {result.shapley[0]:.1%}, against "
@@ -285,7 +270,6 @@ def _fgm() -> None:
         _marginals_answer,
     )
     lesson.open_in_explorer("linear", beta, bivariate.fgm_rho(theta), copula="fgm", marginal=marginal)
-    live.follow("theta", THETAS, charts_at)
 
 
 def _marginals_answer() -> tuple[str, str]:

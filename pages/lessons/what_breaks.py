@@ -16,7 +16,7 @@ from shapley_core.teaching.what_breaks.hybrid_figures import draw_cloud, hybrid_
 from shapley_core.teaching.what_breaks.inner_product_figures import product_table
 from shapley_core.teaching.what_breaks.inner_products import inner_products
 from shapley_core.teaching.what_breaks.stone_hooker_figures import INDEX_SPAN, index_bars, term_panels
-from shapley_core.teaching.what_breaks.stray_hybrids import ELLIPSE_MASS, Hybrids
+from shapley_core.teaching.what_breaks.stray_hybrids import ELLIPSE_MASS
 
 from ..parts import chart, frame, layout, lesson, link, live, text
 from ..parts.layout import chart_row
@@ -58,19 +58,17 @@ def _hybrids() -> None:
             rho = live.slider("Correlation ρ", "rho", -1, 1, 0.9)
             hybrids = stray_hybrids.on_gaussian(rho)
         elif law == "turtles":
-            p1 = link.slider("Males (x₁ = 1), p₁", "p1", 0, 0.5, _USUAL_TURTLES[0], 0.01)
-            p2 = link.slider("Carrying eggs (x₂ = 1), p₂", "p2", 0, 0.5, _USUAL_TURTLES[1], 0.01)
+            p1 = live.slider("Males (x₁ = 1), p₁", "p1", 0, 0.5, _USUAL_TURTLES[0], 0.01)
+            p2 = live.slider("Carrying eggs (x₂ = 1), p₂", "p2", 0, 0.5, _USUAL_TURTLES[1], 0.01)
             hybrids = stray_hybrids.on_turtles(kind_probabilities(p1, p2))
         else:
             hybrids = stray_hybrids.on_triangle()
-        shown = link.integer("Pair of draws to follow", "pair", 1, 40, _STRAY_PAIR[law]) - 1
-
-    def charts_of(found: Hybrids) -> live.Charts:
-        inside = f"inside the {ELLIPSE_MASS:.0%} ellipse" if law == "gaussian" else "that can occur"
-        return {"draws": draw_cloud(found, shown), "hybrids": hybrid_cloud(found, shown, inside)}
+        shown = live.whole_number("Pair of draws to follow", "pair", 1, 40, _STRAY_PAIR[law]) - 1
 
     with right:
-        chart_row(charts_of(hybrids), {"draws": (1, "Draws from the law"), "hybrids": (1, "Their hybrids")})
+        inside = f"inside the {ELLIPSE_MASS:.0%} ellipse" if law == "gaussian" else "that can occur"
+        charts = {"draws": draw_cloud(hybrids, shown), "hybrids": hybrid_cloud(hybrids, shown, inside)}
+        chart_row(charts, {"draws": (1, "Draws from the law"), "hybrids": (1, "Their hybrids")})
         chance = hybrids.chance
         if law == "gaussian":
             where = (
@@ -105,8 +103,6 @@ def _hybrids() -> None:
         {"positive": "0.9", "negative": "−0.9", "same": "The same"},
         _sign_answer,
     )
-    if law == "gaussian":
-        live.follow("rho", RHOS, lambda rho: charts_of(stray_hybrids.on_gaussian(rho)))
 
 
 def _sign_answer() -> tuple[str, str]:
@@ -128,7 +124,7 @@ def _orthogonality() -> None:
         )
         layout.model(r"Y = 2x_1 + x_2 + \gamma\, x_1 x_2", "Y = 2x₁ + x₂ + γx₁x₂")
         rho = live.slider("Correlation ρ", "rho", -1, 1, 0.6)
-        gamma = link.slider("Interaction γ", "gamma", -3, 3, 1, 0.1)
+        gamma = live.slider("Interaction γ", "gamma", -3, 3, 1, 0.1)
         text.remark("Both inputs are standard normal. f₁ and f₂ are the main effects, and f₁₂ is the rest.")
     crossed = np.array([inner_products(value, gamma).crossed for value in RHOS]).T
     curves = {
@@ -136,14 +132,12 @@ def _orthogonality() -> None:
         "⟨f₁, f₁₂⟩ and ⟨f₂, f₁₂⟩": (crossed[1], line(dash="dash")),
     }
 
-    def charts_at(value: float) -> live.Charts:
-        return {
-            "products": product_table(inner_products(value, gamma), height=350),
-            "sweep": curves_against("ρ", RHOS, curves, value, "Over σ²", span=(-1.05, 1.05), height=350),
-        }
-
     with right:
-        chart_row(charts_at(rho), {"products": (2, "Inner products"), "sweep": (3, "The same against ρ")})
+        charts = {
+            "products": product_table(inner_products(rho, gamma), height=350),
+            "sweep": curves_against("ρ", RHOS, curves, rho, "Over σ²", span=(-1.05, 1.05), height=350),
+        }
+        chart_row(charts, {"products": (2, "Inner products"), "sweep": (3, "The same against ρ")})
         found = inner_products(rho, gamma)
         text.sentence(
             "The terms overlap, so their variances cannot be read as shares of σ². They add up to "
@@ -163,7 +157,6 @@ def _orthogonality() -> None:
         {"yes": "Yes", "no": "No"},
         _additive_answer,
     )
-    live.follow("rho", RHOS, charts_at)
 
 
 def _additive_answer() -> tuple[str, str]:
@@ -185,24 +178,21 @@ def _stone_hooker() -> None:
         layout.model(r"Y = x_1 + \beta x_2 + \gamma\, x_1 x_2", "Y = x₁ + βx₂ + γx₁x₂")
         family = link.choice("Inputs uniform on (−1, 1), with a", "law", _COPULAS, resets=("theta",))
         theta = _theta_slider(family)
-        beta = link.slider("Slope β", "beta", -6, 6, -1.8, 0.1)
-        gamma = link.slider("Interaction γ", "gamma", -2, 2, 0.5, 0.1)
+        beta = live.slider("Slope β", "beta", -6, 6, -1.8, 0.1)
+        gamma = live.slider("Interaction γ", "gamma", -2, 2, 0.5, 0.1)
     thetas, sweep = stone_hooker.across_theta(family, beta, gamma)
     curves = {
         "Shapley": (np.array([found.shapley[0] for found in sweep]), line(KIND_COLOURS["shapley"])),
         "Stone–Hooker": (np.array([found.indices[0] for found in sweep]), line(dash="dash")),
     }
 
-    def charts_at(value: float) -> live.Charts:
-        found = stone_hooker.decompose(family, value, beta, gamma)
-        return {
+    with right:
+        found = stone_hooker.decompose(family, theta, beta, gamma)
+        charts = {
             "indices": index_bars(found, height=270),
-            "sweep": curves_against("θ", thetas, curves, value, "Share of x₁", span=INDEX_SPAN, height=270),
+            "sweep": curves_against("θ", thetas, curves, theta, "Share of x₁", span=INDEX_SPAN, height=270),
             "terms": term_panels(found, sweep),
         }
-
-    with right:
-        charts, found = charts_at(theta), stone_hooker.decompose(family, theta, beta, gamma)
         chart_row(charts, {"indices": (1, "Both kinds of index"), "sweep": (1, "Those of x₁ against θ")})
         j = int(found.indices[:2].argmin())
         index, name = found.indices[j], ("x₁", "x₂")[j]
@@ -227,7 +217,6 @@ def _stone_hooker() -> None:
         {"yes": "Yes", "no": "No"},
         _weak_answer,
     )
-    live.follow("theta", thetas, charts_at)
 
 
 def _towards_a_negative_index(family: str, theta: float, beta: float, gamma: float) -> str:
@@ -267,13 +256,11 @@ def _density() -> None:
         elif law in _COPULAS:
             value = _theta_slider(law)
 
-    def charts_at(at: float) -> live.Charts:
-        ratio = _ratio(law, at)
-        return {"ratio": ratio_map(ratio, height=360), "profile": ratio_profile(ratio, height=360)}
-
     with right:
-        chart_row(charts_at(value), {"ratio": (1, "The density ratio"), "profile": (1, "Along a diagonal")})
-        floor = _ratio(law, value).floor
+        ratio = _ratio(law, value)
+        charts = {"ratio": ratio_map(ratio, height=360), "profile": ratio_profile(ratio, height=360)}
+        chart_row(charts, {"ratio": (1, "The density ratio"), "profile": (1, "Along a diagonal")})
+        floor = ratio.floor
         text.sentence(
             f"The condition holds: the ratio never falls below {floor:.3g}."
             if floor
@@ -291,10 +278,6 @@ def _density() -> None:
         {"gaussian": "The Gaussian", "frank": "The Frank copula", "both": "Both", "neither": "Neither"},
         _condition_answer,
     )
-    if law == "gaussian":
-        live.follow("rho", RHOS, charts_at)
-    elif law in _COPULAS:
-        live.follow("theta", density_condition.thetas_of(law), charts_at)
 
 
 def _ratio(law: str, value: float) -> Ratio:

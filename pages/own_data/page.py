@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import streamlit as st
-
 from shapley_core import Indices, InputError, OutputIndices
 from shapley_core.plots import shares
 from shapley_core.plots.outputs import output_figure
@@ -13,6 +11,7 @@ from shapley_core.reporting.provenance import ESTIMATED
 from shapley_core.results.outputs import is_defined
 
 from ..parts import caption, chart, downloads, frame, text, views
+from ..parts.scene import st
 from . import source
 from .question import Question, ask
 from .source import Table

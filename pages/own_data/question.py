@@ -3,14 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-import streamlit as st
-
 from shapley_core import InputError, OutputIndices, analyze_table
 from shapley_core.tables.methods.choice import TABLE_METHODS
 from shapley_core.tables.outputs import output_of, written_in_formula
 from shapley_core.tables.selection import IN_THE_FORMULA, describe_left_out, is_number
 
 from ..parts import jobs, link, text
+from ..parts.scene import st
 from .source import Table
 
 _METHODS = {"auto": "Choose for me"} | {

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 import pandas as pd
-import streamlit as st
 
 from shapley_core import InputError, OutputIndices
 from shapley_core.tables.examples import EXAMPLES
@@ -14,6 +13,7 @@ from shapley_core.tables.reading.files import sheet_names, table_from
 from shapley_core.tables.selection import column_summary, likely_output, unfit_columns
 
 from ..parts import address, jobs, limits, link, server, text
+from ..parts.scene import st
 
 _UPLOAD, _GONE = "upload", "gone"
 # The one before the latest is kept for the Back button.

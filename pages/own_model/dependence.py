@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
-import streamlit as st
 
 from shapley_core.inputs.families import FAMILIES, TITLES
 from shapley_core.models.formulas import parse_number
@@ -14,6 +13,7 @@ from shapley_core.studies.pasted import pasted_matrix, with_names
 from shapley_core.studies.study import require_separate
 
 from ..parts import address, text
+from ..parts.scene import st
 from ..parts.study_fields import MAX_BLOCKS, MAX_PAIRS, block_fields, pair_keys
 from .draft import Draft, remove_button
 

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import streamlit as st
-
 from shapley_core import InputError
 from shapley_core.notation import listing
 from shapley_core.studies.dependence import ImpossibleCorrelations
 
 from ..parts import address, link, text
+from ..parts.scene import st
 
 
 class Draft:

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from functools import cache
 from urllib.parse import urlencode
 
-import streamlit as st
-
 from shapley_core import InputError
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.studies.files import draft_text, read_study_or_draft, study_text
@@ -14,6 +12,7 @@ from shapley_core.studies.starts import catalogue_study, profit_study
 from shapley_core.studies.study import Study
 
 from ..parts import address, text
+from ..parts.scene import st
 from ..parts.study_fields import BLANK, fields_of
 from .draft import Draft
 

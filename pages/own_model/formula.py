@@ -2,14 +2,13 @@
 
 from html import escape
 
-import streamlit as st
-
 from shapley_core import InputError
 from shapley_core.models.formulas import FormulaError, inputs_in, parse_formula
 from shapley_core.models.formulas.operations import FUNCTIONS
 from shapley_core.studies.study import require_input_names
 
 from ..parts import address
+from ..parts.scene import st
 from .draft import Draft
 
 PART = "Formula"

@@ -4,8 +4,6 @@ from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import streamlit as st
-
 from shapley_core import InputError
 from shapley_core.inputs.laws import NAMED_LAWS, NamedLaw
 from shapley_core.models.formulas import parse_number
@@ -16,6 +14,7 @@ from shapley_core.studies.pasted import pasted_numbers
 from shapley_core.studies.preview import Preview, preview
 from shapley_core.studies.study import require_input_names
 
+from ..parts.scene import st
 from ..parts.study_fields import law_key
 from .draft import Draft
 

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import streamlit as st
-
 from shapley_core import Indices, InputError
 from shapley_core.models.formulas import parse_number
 from shapley_core.studies.study import Study
 
 from ..parts import address, caption, frame, model_views, text, views
+from ..parts.scene import st
 from . import dependence, files, formula, marginals, settings
 from .draft import Draft
 

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import streamlit as st
-
 from shapley_core import InputError
 from shapley_core.models.formulas import parse_number
 from shapley_core.studies import checks
 from shapley_core.studies.study import MAX_NAME_LENGTH, MAX_SEED, Study, checked_groups
 
 from ..parts import limits, text
+from ..parts.scene import st
 from ..parts.study_fields import MAX_GROUPS, group_keys
 from .draft import Draft, remove_button
 

@@ -14,7 +14,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl
 
-import streamlit as st
+from . import scene
+from .scene import st
 
 PRESENT = "present"
 _TAB = "address"
@@ -101,6 +102,10 @@ def begin(page: str, visit: Visit | None) -> None:
         st.query_params.from_dict(tab.params)
 
 
+def begin_rehearsal(page: str, params: Mapping[str, str]) -> None:
+    st.session_state[_TAB] = _Tab(page, {page: dict(params)})
+
+
 def page() -> str:
     return _tab().page
 
@@ -120,12 +125,12 @@ def change_count() -> int:
 def update(changes: Mapping[str, str | None], *, resets: Sequence[str] = (), clear: bool = False) -> None:
     """The visitor sets values, and removes those given as None. Use it in callbacks.
 
-    The keys in ``resets`` go back to their defaults, where "b" stands for b1, b2 and so on too. With
-    ``clear`` they all do.
+    The keys in ``resets`` go back to their defaults, where "b" stands for b1, b2 and b-anything too.
+    With ``clear`` they all do.
     """
     tab: _Tab = held(_TAB)
     stale = [
-        key for key in {*tab.params, *tab.controls} - {PRESENT, *changes} if clear or _is_among(key, resets)
+        key for key in {*tab.params, *tab.controls} - {PRESENT, *changes} if clear or is_among(key, resets)
     ]
     tab.set({**dict.fromkeys(stale), **changes})
     tab.changes += 1
@@ -133,18 +138,19 @@ def update(changes: Mapping[str, str | None], *, resets: Sequence[str] = (), cle
         tab.controls.pop(key, None)
 
 
-def _is_among(key: str, resets: Sequence[str]) -> bool:
-    return key.rstrip("0123456789") in resets
+def is_among(key: str, resets: Sequence[str]) -> bool:
+    return key.partition("-")[0].rstrip("0123456789") in resets
 
 
 def amend(changes: Mapping[str, str | None], *, resets: Sequence[str] = ()) -> None:
     """The page corrects its own address, and starts again if that changes it. Back gains no step."""
     tab = _tab()
-    changes = {**{key: None for key in tab.params if _is_among(key, resets)}, **changes}
+    changes = {**{key: None for key in tab.params if is_among(key, resets)}, **changes}
     if any(tab.params.get(key) != value for key, value in changes.items()):
         tab.set(changes)
-        st.query_params.from_dict(tab.params)
-        st.rerun()
+        if scene.current() is None:
+            st.query_params.from_dict(tab.params)
+            st.rerun()
 
 
 def control(key: str, shown: object) -> Control:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import streamlit as st
 from streamlit.runtime import Runtime
 
-from . import address
+from . import address, scene
+from .scene import st
 from .server import SCRIPT_FOLDER
 
 # Streamlit sends a component's code with every instance, so this only fetches the real module, once.
@@ -34,12 +34,15 @@ def mount(
     on_commit: Callable[[Any], None] | None = None,
 ) -> None:
     """``on_commit`` receives what the browser sends back, which is not to be trusted."""
+    if rehearsal := scene.current():
+        return rehearsal.add(role, name=key, **data)
     widget = f"{role}-{address.page()}-{key}"
     callbacks = {}
     if on_commit is not None:
         callbacks["on_commit_change"] = lambda: on_commit((address.held(widget) or {}).get("commit"))
     payload = {"role": role, "name": key, "page": address.page(), **data}
     _renderer(Runtime.instance())(key=widget, data=payload, height=height or "content", **callbacks)
+    return None
 
 
 def mount_on_every_page(role: str, data: dict[str, Any]) -> Any:

@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
-import streamlit as st
 
 from shapley_core import Indices
 from shapley_core.reporting.exports import HEADER, cells, notes, table_text
 from shapley_core.reporting.report import html_report
 
 from . import text
+from .scene import st
 
 _TABLES = {
     "CSV": ("csv", "csv", "text/csv"),

@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from contextvars import ContextVar
+from typing import Any
 from urllib.parse import urlencode
 
-import streamlit as st
 from streamlit.navigation.page import Page
 
-from . import address, caption, component, jobs, share
+from . import address, caption, component, jobs, scene, share
+from .scene import st
 from .server import BROWSER_FILES
 
 _STYLE, _PRESENTER_STYLE = (
     (BROWSER_FILES / name).read_text("utf-8") for name in ("style.css", "presenter.css")
 )
 _tour: ContextVar[Sequence[Page]] = ContextVar("tour")
+_steps: ContextVar[dict[str, Any]] = ContextVar("steps")
 _pages: ContextVar[Mapping[str, Page]] = ContextVar("pages")
 
 
@@ -40,10 +42,22 @@ def _exchange_address(path: str) -> None:
             if to in _pages.get():
                 visit = address.Visit(number, to, None if query is None else str(query), keeps)
     address.begin(path, visit)
+    _steps.set({"roll": roll})
     answer = {"visit": visit.number if visit else 0, "roll": roll, "changes": address.change_count()}
     shown = {"page": path, "query": urlencode(address.params()), "presenting": is_presenting()}
     routes = {"pages": list(_pages.get()), "tour": [page.url_path for page in _tour.get()]}
     component.mount_on_every_page("page", answer | shown | routes)
+
+
+def offer_step(direction: int, params: Mapping[str, str]) -> None:
+    """Where on this page the clicker goes, 1 being forwards. The last offer counts. With none, it turns the page."""
+    _steps.get({})[str(direction)] = urlencode(params)
+
+
+def end() -> None:
+    if is_presenting():
+        with st.container(key="unseen-steps"):
+            component.mount_on_every_page("steps", _steps.get())
 
 
 def _neighbour(step: int) -> Page | None:
@@ -75,10 +89,14 @@ def prose(markdown: str) -> None:
 
 def page_link(path: str, label: str, params: Mapping[str, str] | None = None) -> None:
     """A link to another page in a given state. The Explorer's path is ""."""
+    if scene.current():
+        return
     st.page_link(_pages.get()[path], label=label, icon=":material/open_in_new:", query_params=params)
 
 
 def previous_and_next() -> None:
+    if is_presenting():
+        return
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         if before := _neighbour(-1):
             st.page_link(before, icon=":material/arrow_back:")

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from time import monotonic, sleep, thread_time
 
-import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from shapley_core import InputError
 from shapley_core.arrays import Progress
 
-from . import limits
+from . import limits, scene
+from .scene import st
 from .turns import Turns
 
 # All in seconds. Work counts as heavy once it has had more processor time than a live result needs.
@@ -30,6 +31,15 @@ _ticket: ContextVar[object | None] = ContextVar("ticket", default=None)
 
 class TookTooLongError(Exception):
     """Not an `InputError`, so that no sweep mistakes it for one undefined point and carries on."""
+
+
+class SkippedError(Exception):
+    """A quick rehearsal has come to a slow view, and ends there."""
+
+
+def give_way() -> None:
+    """Work that nobody is waiting for pauses while a page is being drawn."""
+    _turns.give_way(lambda: None)
 
 
 @contextmanager
@@ -88,9 +98,19 @@ class _Job:
         _overlay.get().progress(self._done, message)
 
 
+def _in_rehearsal(rehearsal: scene.Scene, background: bool, done: float) -> None:
+    if background and rehearsal.care == "quick":
+        rehearsal.has_skipped = True
+        raise SkippedError
+    rehearsal.check()
+
+
 @contextmanager
 def turn(label: str, *, background: bool = False) -> Iterator[Progress]:
     """Yields the ``progress`` to pass on. A background job queues from its start, as nobody is waiting."""
+    if rehearsal := scene.current():
+        yield partial(_in_rehearsal, rehearsal, background)
+        return
     outer = _ticket.get()
     ticket = outer or object()  # A job inside a job must not queue behind itself.
     token = _ticket.set(ticket)

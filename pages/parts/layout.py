@@ -5,27 +5,37 @@ from contextlib import contextmanager
 from math import floor, log10
 
 import numpy as np
-import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from shapley_core import InputError
 from shapley_core.games import mask_of, members
 from shapley_core.notation import listing, pretty
+from shapley_core.plots.style import Figure
 
-from . import caption, chart, link, live, text
+from . import address, caption, chart, frame, lesson, link, live, text
+from .scene import st
 
 HEIGHT = 340
 
 
-def open_part(parts: Mapping[str, tuple[str, Callable[[], None]]], resets: Sequence[str] = ()) -> None:
-    """A row of buttons, and the part chosen: ``parts`` maps each id to its label and its function.
-
-    The keys in ``resets`` mean different things in different parts, so a change of part forgets them.
-    """
-    labels = {part: label for part, (label, _) in parts.items()}
+def choose_part(labels: Mapping[str, str], resets: Sequence[str] = ()) -> str:
+    """A row of buttons. The keys in ``resets`` mean different things in different parts, so a change of part
+    forgets them, and any prediction."""
+    resets = (*resets, "q", "guess", lesson.REVEAL)
     chosen = link.choice("Part", "part", labels, style="pills", resets=resets, label_visibility="collapsed")
+    kept = {key: value for key, value in address.params().items() if not address.is_among(key, resets)}
+    for direction in (-1, 1):
+        if 0 <= (place := list(labels).index(chosen) + direction) < len(labels):
+            frame.offer_step(direction, kept | {"part": list(labels)[place]})
+    return chosen
+
+
+def open_part(parts: Mapping[str, tuple[str, Callable[[], None]]], resets: Sequence[str] = ()) -> str:
+    """`choose_part`, and the part chosen: ``parts`` maps each id to its label and its function."""
+    chosen = choose_part({part: label for part, (label, _) in parts.items()}, resets)
     with st.container(key="view"):
         parts[chosen][1]()
+    return chosen
 
 
 def columns() -> Sequence[DeltaGenerator]:
@@ -43,7 +53,7 @@ def answer(column: DeltaGenerator) -> Iterator[None]:
             text.warning(error)
 
 
-def chart_row(charts: live.Charts, places: Mapping[str, tuple[float, str]]) -> None:
+def chart_row(charts: Mapping[str, Figure], places: Mapping[str, tuple[float, str]]) -> None:
     """``places`` gives each chart's key its relative width and its description."""
     columns = st.columns([width for width, _ in places.values()])
     for column, (key, (_, description)) in zip(columns, places.items(), strict=True):
@@ -105,7 +115,4 @@ def subset_in_words(subset: int) -> str:
 def coefficients(defaults: Sequence[float]) -> tuple[float, ...]:
     """β for the product model, under its formula."""
     model(rf"f = \textstyle\prod_{{j=1}}^{len(defaults)} (1 + \beta_j x_j)", "f = Π (1 + βⱼxⱼ)")
-    with st.container(horizontal=True, gap="xsmall", key="coefficients"):
-        return tuple(
-            link.number(pretty(f"β{j}"), f"b{j}", 0, 5, default, 0.1) for j, default in enumerate(defaults, 1)
-        )
+    return live.coefficients(defaults, 0, 5)

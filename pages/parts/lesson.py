@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-import streamlit as st
-
 from shapley_core import InputError
 
-from . import frame, link, text
+from . import address, frame, link, scene, text
+from .scene import st
+
+REVEAL = "reveal"
 
 
 def slides_differ(markdown: str) -> None:
@@ -15,24 +16,35 @@ def slides_differ(markdown: str) -> None:
 
 
 def predict(
-    key: str, question: str, options: Mapping[str, str], answer: Callable[[], tuple[str, str]]
+    key: str,
+    question: str,
+    options: Mapping[str, str],
+    answer: Callable[[], tuple[str, str]],
+    *,
+    is_due: bool = True,
 ) -> None:
-    """Choosing an option reveals the answer. ``answer`` computes the right option's id and the reason."""
-    with st.container(border=True):
+    """Choosing an option reveals the answer, and so does the clicker. ``answer`` computes the right option's
+    id and the reason. One that is not due in this part is shown only to a link that answers it."""
+    rehearsal = scene.current()
+    if not (is_due or address.get(key)) or (rehearsal and rehearsal.care != "exact"):
+        return
+    if rehearsal:
+        right, reason = answer()
+        rehearsal.add("prediction", question=question, options=dict(options), right=right, reason=reason)
+        return
+    with st.container(border=True, key=f"prediction-{key}", horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Predict.** {question}")
         guess = link.optional_choice("Your prediction", key, options, label_visibility="collapsed")
-        if guess is None:
+        if guess is None and not address.get(REVEAL):
+            frame.offer_step(1, address.params() | {REVEAL: "1"})
             return
         try:
             right, reason = answer()
         except InputError as error:
             text.warning(error)
             return
-        verdict = (
-            ":green[**Right.**]"
-            if guess == right
-            else f":orange[**Not quite.**] The answer is **{options[right]}**."
-        )
+        told = f"The answer is **{options[right]}**."
+        verdict = ":green[**Right.**]" if guess == right else ":orange[**Not quite.**] " * bool(guess) + told
         st.markdown(f"{verdict} {reason}")
 
 
@@ -41,4 +53,5 @@ def open_in_explorer(function: str, beta: Iterable[float], rho: float, **others:
     numbers = {f"b{j}": value for j, value in enumerate(beta, 1)}
     numbers |= {"d": len(numbers)} if numbers else {}
     typed = {key: link.encode_number(value) for key, value in (numbers | {"rho": rho}).items()}
-    frame.page_link("", "Open this case in the Explorer", {"f": function} | typed | others)
+    if not frame.is_presenting():
+        frame.page_link("", "Open this case in the Explorer", {"f": function} | typed | others)

@@ -10,12 +10,16 @@ from shapley_core.hosting.launch import WORKSHOP_UPLOAD_MB, WORKSHOP_VARIABLE
 class Limits:
     runs: int
     seconds: float
+    #: For all the frames of one slider.
+    slider_seconds: float
     upload_mb: int
     table_cells: int
 
 
-_ALONE = Limits(runs=2**24, seconds=300, upload_mb=50, table_cells=100_000_000)
-_WORKSHOP = Limits(runs=2**21, seconds=20, upload_mb=WORKSHOP_UPLOAD_MB, table_cells=500_000)
+_ALONE = Limits(runs=2**24, seconds=300, slider_seconds=8, upload_mb=50, table_cells=100_000_000)
+_WORKSHOP = Limits(
+    runs=2**21, seconds=20, slider_seconds=1.5, upload_mb=WORKSHOP_UPLOAD_MB, table_cells=500_000
+)
 
 
 def is_workshop() -> bool:

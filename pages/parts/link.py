@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from math import isfinite
 from typing import Any, Literal, TypeVar
 
-import streamlit as st
-
 from shapley_core.inputs.seeds import MAX_CONTROL_SEED
 
-from . import address, caption
+from . import address, caption, scene
 from . import text as messages
+from .scene import st
 
 Value = TypeVar("Value")
 
@@ -63,6 +61,8 @@ def _bound(
     control = address.control(key, shown(value))
     if words := shown(value):
         caption.add(f"{label}: {words[1] or 'none'}")
+        if rehearsal := scene.current():
+            rehearsal.add("fixed", name=key, label=label, text=words[1])
 
     def store() -> None:
         new, before = address.held(control.name), control.shown
@@ -137,41 +137,14 @@ def choices(
     return value
 
 
-def _number(
-    show: Callable[..., Any],
-    label: str,
-    key: str,
-    low: float,
-    high: float,
-    default: float,
-    step: float,
-    **widget: Any,
-) -> float:
-    value = read_number(key, default, low, high)
-    tie = _bound(label, key, value, default, encode_number)
-    widget.setdefault("format", "%g")
-    show(min_value=float(low), max_value=float(high), value=value, step=float(step), **tie, **widget)
-    return value
+def read_integer(key: str, default: int, low: int, high: int) -> int:
+    return _read(key, default, lambda written: low + range(low, high + 1).index(int(written)))
 
 
-slider = partial(_number, st.slider)
-number = partial(_number, st.number_input)
-
-
-def integer(
-    label: str,
-    key: str,
-    low: int,
-    high: int,
-    default: int,
-    *,
-    style: Literal["slider", "box"] = "slider",
-    **widget: Any,
-) -> int:
-    value = _read(key, default, lambda written: low + range(low, high + 1).index(int(written)))
-    tie = _bound(label, key, value, default, str)
-    show = st.slider if style == "slider" else st.number_input
-    show(min_value=low, max_value=high, value=value, **tie, **widget)
+def integer(label: str, key: str, low: int, high: int, default: int) -> int:
+    """In a box, for a number such as a seed, whose neighbours have nothing to do with it."""
+    value = read_integer(key, default, low, high)
+    st.number_input(min_value=low, max_value=high, value=value, **_bound(label, key, value, default, str))
     return value
 
 
@@ -185,4 +158,4 @@ def text(label: str, key: str, default: str = "", *, area: bool = False, **widge
 
 
 def seed() -> int:
-    return integer("Seed", "seed", 0, MAX_CONTROL_SEED, 0, style="box")
+    return integer("Seed", "seed", 0, MAX_CONTROL_SEED, 0)

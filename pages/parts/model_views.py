@@ -3,7 +3,6 @@
 from dataclasses import replace
 from threading import Lock
 
-import streamlit as st
 from cachetools import LRUCache, cached
 
 from shapley_core import Indices, InputError
@@ -20,6 +19,7 @@ from shapley_core.studies.convergence import Convergence, convergence
 from shapley_core.studies.study import Study
 
 from . import caption, chart, downloads, frame, jobs, limits, link, text, views
+from .scene import st
 
 CLOUD = "large-cloud"
 

@@ -1,11 +1,10 @@
 """Keep a result, change something, and see before and after side by side."""
 
-import streamlit as st
-
 from shapley_core import Indices
 from shapley_core.reporting import narration
 
 from . import address, caption, text, views
+from .scene import st
 
 KEY = "pin"
 

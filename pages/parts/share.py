@@ -3,11 +3,11 @@
 from urllib.parse import urlencode, urljoin, urlsplit
 
 import segno
-import streamlit as st
 
 from shapley_core.hosting.launch import is_local_only
 
 from . import address, limits, text
+from .scene import st
 
 # A denser code cannot be read from the back of a room.
 _MAX_QR_CHARACTERS = 1200

@@ -2,12 +2,11 @@
 
 from html import escape
 
-import streamlit as st
-
 from shapley_core import Indices
 from shapley_core.reporting.provenance import Provenance, provenance
 
 from . import caption
+from .scene import st
 
 
 def _paragraph(kind: str, sentence: object, role: str = "note") -> None:

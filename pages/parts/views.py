@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-import streamlit as st
-
 from shapley_core import Indices, InputError
 from shapley_core.notation import pretty
 from shapley_core.plots import shares, subsets
@@ -18,6 +16,7 @@ from shapley_core.results.indices import (
 )
 
 from . import caption, chart, frame, link, text
+from .scene import st
 
 HEIGHT = 250
 

@@ -1,0 +1,188 @@
+"""A slider's frames: its page, rehearsed at a row of its values."""
+
+import json
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from importlib import import_module
+from math import ceil, floor, isfinite
+from threading import Event, Lock
+from time import thread_time
+from typing import Any
+from urllib.parse import parse_qsl
+
+import numpy as np
+from cachetools import LRUCache
+from starlette.concurrency import iterate_in_threadpool
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from shapley_core import InputError
+
+from .lessons import LESSONS
+from .parts import address, jobs, limits, link, text
+from .parts.scene import Care, Node, Scene, rehearsing
+from .parts.server import SCRIPT_FOLDER
+
+MODULES = {"": "explorer.page", "own-model": "own_model.page", "own-data": "own_data.page"} | {
+    path: f"lessons.{path.replace('-', '_')}" for path in ("start", *LESSONS, "reference")
+}
+_MOST_INTERVALS = 40
+# Slow views get this many frames, if the time allows. Fewer than the second could not be told from stale.
+_SLOW_FRAMES = 17
+_CACHED_CHARACTERS = 25_000_000
+_sent: LRUCache[str, list[str]] = LRUCache(_CACHED_CHARACTERS, getsizeof=lambda lines: sum(map(len, lines)))
+_lock = Lock()
+
+
+class _OverError(Exception):
+    """The time is up, or nobody is waiting any more."""
+
+
+def show(page: str) -> None:
+    """A page's module is loaded at its first visit."""
+    try:
+        import_module(f"pages.{MODULES[page]}").show()
+    except InputError as error:
+        text.error(error)
+    except jobs.SkippedError:
+        pass
+
+
+def rehearse(
+    page: str, params: Mapping[str, str], care: Care, check: Callable[[], None] = lambda: None
+) -> Scene:
+    with rehearsing(Scene(care, check)) as scene:
+        address.begin_rehearsal(page, params)
+        show(page)
+    return scene
+
+
+def shown_in(scene: Scene) -> dict[str, Any]:
+    """Each chart by its name, and each text by its kind and its place after a chart, as in texts.js."""
+    shown: dict[str, Any] = {}
+    chart, counts = "", dict[str, int]()
+    for node in scene.leaves():
+        if node["role"] == "chart":
+            chart, counts = node["name"], {}
+            shown[chart] = node["figure"]
+        elif kind := _kind_of(node):
+            counts[kind] = counts.get(kind, 0) + 1
+            shown[f"{kind}|{chart}|{counts[kind]}"] = node["text"]
+    return shown
+
+
+def _kind_of(node: Node) -> str:
+    if node["role"] == "html":
+        return next((k for k in ("sentence", "remark") if node["text"].startswith(f'<p class="se-{k}"')), "")
+    return "latex" * (node["role"] == "latex")
+
+
+def values_of(low: float, high: float, step: float, most: int = _MOST_INTERVALS) -> list[float]:
+    """Places where the slider can stop, in an order of which any beginning covers the whole track."""
+    first, last = ceil(low / step - 1e-9), floor(high / step + 1e-9)
+    stride = max(ceil((last - first) / most), 1)
+    inner = step * stride * np.arange(ceil(first / stride), floor(last / stride) + 1)
+    values = [low, *inner[(inner > low + step / 2) & (inner < high - step / 2)].tolist(), high]
+    order, spans = [0, len(values) - 1], [(0, len(values) - 1)]
+    for start, stop in spans:
+        if stop - start > 1:
+            order.append(middle := (start + stop) // 2)
+            spans += [(start, middle), (middle, stop)]
+    return list(dict.fromkeys(float(link.encode_number(values[at])) for at in order))
+
+
+def frames(
+    page: str,
+    params: Mapping[str, str],
+    key: str,
+    values: list[float],
+    check: Callable[[], None] = lambda: None,
+) -> Iterator[dict[str, Any]]:
+    """First without slow views, so that the rest follows at once. A frame says how it differs from the first."""
+    first: dict[str, Any] = {}
+    is_partial = False
+    passes: list[tuple[Care, list[float]]] = [("quick", values), ("draft", values[:_SLOW_FRAMES])]
+    for care, chosen in passes:
+        for value in chosen if care == "quick" or is_partial else ():
+            check()
+            scene = rehearse(page, {**params, key: link.encode_number(value)}, care, check)
+            is_partial |= scene.has_skipped
+            shown = shown_in(scene)
+            changes = {name: list(_changes(first.get(name), now, [])) for name, now in shown.items()}
+            first = shown | first
+            yield {"value": value, "changes": changes}
+
+
+def _changes(before: Any, now: Any, path: list[str | int]) -> Iterator[tuple[list[str | int], Any]]:
+    if before == now:
+        return
+    if isinstance(now, dict) and isinstance(before, dict) and now.keys() == before.keys():
+        for key in now:
+            yield from _changes(before[key], now[key], [*path, key])
+    elif (
+        isinstance(now, list)
+        and isinstance(before, list)
+        and len(now) == len(before)
+        and isinstance(now[0], dict)
+    ):
+        for at, pair in enumerate(zip(before, now, strict=True)):
+            yield from _changes(*pair, [*path, at])
+    else:
+        yield path, now
+
+
+def _lines(asked: Mapping[str, str], values: list[float], gone: Event) -> Iterator[str]:
+    """One line of JSON a frame. Each may be made in another thread."""
+    spent, started, lines = 0.0, 0.0, []
+
+    def check() -> None:
+        if gone.is_set() or spent + thread_time() - started > limits.current().slider_seconds:
+            raise _OverError
+        jobs.give_way()
+
+    params = dict(parse_qsl(asked["query"], keep_blank_values=True))
+    made = frames(asked["page"], params, asked["key"], values, check)
+    while True:
+        started = thread_time()
+        try:
+            lines.append(json.dumps(next(made), separators=(",", ":")) + "\n")
+        except (StopIteration, _OverError):
+            break
+        spent += thread_time() - started
+        yield lines[-1]
+    if not gone.is_set() and sum(map(len, lines)) < _CACHED_CHARACTERS / 10:
+        with _lock:
+            _sent[repr(sorted(asked.items()))] = lines
+
+
+async def _send(request: Request) -> Response:
+    asked = {
+        name: request.query_params.get(name, "") for name in ("page", "key", "query", "low", "high", "step")
+    }
+    try:
+        low, high, step = (float(asked[name]) for name in ("low", "high", "step"))
+        if asked["page"] not in MODULES or not (
+            low < high and step > 0 and isfinite((abs(high) + abs(low)) / step)
+        ):
+            raise ValueError
+        values = values_of(low, high, step)
+    except (ValueError, OverflowError):
+        return PlainTextResponse("No such slider.", 400)
+    # An event stream is the one type that no proxy holds back or compresses.
+    kind, headers = "text/event-stream", {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    with _lock:
+        if lines := _sent.get(repr(sorted(asked.items()))):
+            return Response("".join(lines), media_type="text/plain", headers=headers)
+
+    async def stream() -> AsyncIterator[str]:
+        gone = Event()
+        try:
+            async for line in iterate_in_threadpool(_lines(asked, values, gone)):
+                yield line
+        finally:
+            gone.set()
+
+    return StreamingResponse(stream(), media_type=kind, headers=headers)
+
+
+ROUTE = Route(f"/{{prefix:path}}{SCRIPT_FOLDER}/frames", _send)
