@@ -1,10 +1,11 @@
-"""The reference page: which index answers which question, the notation, and the sources."""
+"""The reference page: which index answers which question, a glossary, the notation, and the sources."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from shapley_core import linear_gaussian
+from shapley_core.reporting.glossary import GLOSSARY
 from shapley_core.teaching.linear_gaussian.gains import freezing_costs
 
 from ..parts import frame, layout
@@ -114,6 +115,7 @@ def show() -> None:
     layout.open_part(
         {
             "questions": ("Questions", _questions),
+            "glossary": ("Glossary", _glossary),
             "notation": ("Notation", _notation),
             "sources": ("Sources", _sources),
         }
@@ -134,10 +136,20 @@ def _questions() -> None:
     _table([("You ask", "Use"), *rows])
 
 
-def _notation() -> None:
-    for table, column in zip((_INPUTS, _INDICES), st.columns(2, gap="medium"), strict=True):
+def _side_by_side(*tables: Sequence[Sequence[str]]) -> None:
+    for table, column in zip(tables, st.columns(len(tables), gap="medium"), strict=True):
         with column:
             _table(table)
+
+
+def _glossary() -> None:
+    rows = [(f"**{term}**", meaning) for term, meaning in GLOSSARY.items()]
+    half = len(rows) // 2
+    _side_by_side(*([("Term", "In plain words"), *some] for some in (rows[:half], rows[half:])))
+
+
+def _notation() -> None:
+    _side_by_side(_INPUTS, _INDICES)
 
 
 def _sources() -> None:
