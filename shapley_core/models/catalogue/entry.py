@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from importlib.resources import files
 from typing import Any, TypeAlias
+
+from ...notation import pretty
 
 LawSpec: TypeAlias = Mapping[str, Any]
 Beta: TypeAlias = tuple[float, ...]
@@ -37,13 +40,16 @@ class Entry:
 
     key: str
     title: str
-    latex: str
+    #: The right-hand side in LaTeX, with these coefficients written in.
+    latex_at: Callable[[Beta], str]
     about: str
     source: str
     #: The formula at these coefficients.
     text: Callable[[Beta], str]
     beta: Beta
     beta_range: tuple[float, float]
+    #: For each coefficient, the part of ``beta_range`` that is worth a slider's length.
+    reaches: tuple[tuple[float, float], ...]
     #: The number of inputs at first, and the fewest and most on offer.
     size: int = 0
     sizes: tuple[int, int] | None = None
@@ -60,6 +66,32 @@ class Entry:
     has_kinks: bool = False
     #: The output above which the model is said to fail, if there is one.
     threshold: float | None = None
+    #: Why anyone computes a physical model, in one plain line.
+    stake: str = ""
+    #: Each input in plain words, and its unit if it has one.
+    meanings: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    #: How the typeset formula writes an input, where that is not its name.
+    symbols: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """Such as "Friction, Ks"."""
+        return {
+            name: f"{words}, {self.symbols.get(name, pretty(name))}"
+            for name, (words, _) in self.meanings.items()
+        }
+
+    @property
+    def titles_with_units(self) -> dict[str, str]:
+        """Such as "Flow, Q (m³/s)"."""
+        titles = self.titles
+        return {name: titles[name] + f" ({unit})" * bool(unit) for name, (_, unit) in self.meanings.items()}
+
+    @property
+    def drawing(self) -> str:
+        """A physical model's picture, as SVG."""
+        path = files(__package__) / "drawings" / f"{self.key}.svg"
+        return path.read_text(encoding="utf-8") if path.is_file() else ""
 
     def marginal_specs(self, size: int | None = None, marginal: str | None = None) -> dict[str, LawSpec]:
         if self.laws is not None:
@@ -68,6 +100,9 @@ class Entry:
 
     def default_beta(self, size: int | None = None) -> Beta:
         return self.beta[: size or self.size] if self.sizes else self.beta
+
+    def beta_reaches(self, size: int | None = None) -> list[tuple[float, float]]:
+        return list(self.reaches[: len(self.default_beta(size))])
 
     def formula(self, beta: Beta | None = None) -> str:
         """The function as text that `analyze` accepts."""

@@ -1,32 +1,44 @@
 """Models from engineering and finance, with their published inputs. β starts at the published constants."""
 
 from .entry import Entry, normal, triangular, uniform
+from .typesetting import added, coefficient, stacked
 
 PORTFOLIO = Entry(
     key="portfolio",
     title="Portfolio",
-    latex=r"\beta_1 x_1 x_3 + \beta_2 x_2 x_4",
-    about="Two holdings, each a price times an amount.",
+    latex_at=lambda b: rf"{coefficient(b[0])}\,x_1 x_3 {added(b[1])}\,x_2 x_4",
+    about="Two holdings, each a price's move times an amount.",
     source="Kucherenko, Tarantola and Annoni (2012)",
     text=lambda b: f"{b[0]:.10g}*x1*x3 + {b[1]:.10g}*x2*x4",
     beta=(1, 1),
     beta_range=(-10, 10),
+    reaches=((-3, 3),) * 2,
     laws={"x1": normal(0, 4), "x2": normal(0, 2), "x3": normal(250, 200), "x4": normal(400, 300)},
     published={("x1", "x2"): 0.3, ("x3", "x4"): -0.3},
     rho=0.3,
+    stake="How much might an investor gain or lose on two holdings?",
+    meanings={
+        "x1": ("Price move A", ""),
+        "x2": ("Price move B", ""),
+        "x3": ("Amount of A", ""),
+        "x4": ("Amount of B", ""),
+    },
 )
 
 BOREHOLE = Entry(
     key="borehole",
     title="Borehole",
-    latex=r"\frac{2\pi T_u (H_u - H_l)}{g + \beta_1 \frac{L T_u}{r_w^2 K_w} + \beta_2\, g \frac{T_u}{T_l}},"
-    r"\ g = \ln\tfrac{r}{r_w}",
+    latex_at=lambda b: (
+        r"\frac{2\pi T_u (H_u - H_l)}{\ln\frac{r}{r_w} \bigl(1"
+        rf" {added(b[1])} \frac{{T_u}}{{T_l}}\bigr) {added(b[0])} \frac{{L T_u}}{{r_w^2 K_w}}}}"
+    ),
     about="Water flow between two aquifers. So that the logarithm stays positive, rw is cut to "
     "[0.01, 0.19], 5.6 standard deviations out, and r to at least 1, 7.7 out.",
     source="Harper and Gupta (1983)",
     text=lambda b: f"2*pi*Tu*(Hu - Hl) / (ln(r/rw)*(1 + {b[1]:.10g}*Tu/Tl) + {b[0]:.10g}*L*Tu/(rw^2*Kw))",
     beta=(2, 1),
     beta_range=(0, 10),
+    reaches=((0, 10),) * 2,
     laws={
         "rw": normal(0.1, 0.0161812, min=0.01, max=0.19),
         "r": {"law": "lognormal", "log_mean": 7.71, "log_sd": 1.0056, "min": 1},
@@ -38,14 +50,28 @@ BOREHOLE = Entry(
         "Kw": uniform(9855, 12045),
     },
     pair=(3, 5),
+    stake="How fast could water leak down a borehole through a store of nuclear waste?",
+    meanings={
+        "rw": ("Hole radius", "m"),
+        "r": ("Radius of influence", "m"),
+        "Tu": ("Upper transmissivity", "m²/yr"),
+        "Hu": ("Upper head", "m"),
+        "Tl": ("Lower transmissivity", "m²/yr"),
+        "Hl": ("Lower head", "m"),
+        "L": ("Hole length", "m"),
+        "Kw": ("Hole conductivity", "m/yr"),
+    },
 )
 
 WING_WEIGHT = Entry(
     key="wing",
     title="Wing weight",
-    latex=r"\begin{gathered} 0.036\, S_w^{0.758} W_{fw}^{0.0035} q^{0.006} \lambda^{0.04}"
-    r"\bigl(\tfrac{A}{\cos^2\Lambda}\bigr)^{\beta_1} \\ \times"
-    r"\bigl(\tfrac{100\,t_c}{\cos\Lambda}\bigr)^{-0.3} (N_z W_{dg})^{\beta_2} + S_w W_p \end{gathered}",
+    latex_at=lambda b: stacked(
+        r"0.036\, S_w^{0.758} W_{fw}^{0.0035} q^{0.006} \lambda^{0.04}",
+        rf"\times \bigl(\tfrac{{A}}{{\cos^2\Lambda}}\bigr)^{{{coefficient(b[0])}}}"
+        r"\bigl(\tfrac{100\,t_c}{\cos\Lambda}\bigr)^{-0.3}",
+        rf"\times (N_z W_{{dg}})^{{{coefficient(b[1])}}} + S_w W_p",
+    ),
     about="The weight of a light aircraft's wing. Λ, the sweep, is in degrees; λ is the taper.",
     source="Forrester, Sóbester and Keane (2008)",
     text=lambda b: (
@@ -54,6 +80,7 @@ WING_WEIGHT = Entry(
     ),
     beta=(0.6, 0.49),
     beta_range=(0, 2),
+    reaches=((0, 1.2),) * 2,
     laws={
         "Sw": uniform(150, 200),
         "Wfw": uniform(220, 300),
@@ -67,17 +94,35 @@ WING_WEIGHT = Entry(
         "Wp": uniform(0.025, 0.08),
     },
     pair=(0, 8),
+    stake="How heavy will a light aircraft's wing be? Every pound of it is a pound less of payload.",
+    meanings={
+        "Sw": ("Wing area", "ft²"),
+        "Wfw": ("Fuel weight", "lb"),
+        "A": ("Aspect ratio", ""),
+        "sweep": ("Sweep", "°"),
+        "q": ("Dynamic pressure", "lb/ft²"),
+        "taper": ("Taper", ""),
+        "tc": ("Thickness ratio", ""),
+        "Nz": ("Load factor", ""),
+        "Wdg": ("Gross weight", "lb"),
+        "Wp": ("Paint weight", "lb/ft²"),
+    },
+    symbols={"sweep": "Λ", "taper": "λ"},
 )
 
 FLOOD = Entry(
     key="flood",
     title="Flood",
-    latex=r"\beta_1 Z_v + \Bigl(\frac{Q}{K_s B \sqrt{(Z_m - Z_v)/L}}\Bigr)^{\beta_2}",
-    about="A river's level, from its flow Q, friction Ks, bed levels Zv and Zm, length L and width B.",
+    latex_at=lambda b: (
+        rf"{coefficient(b[0])}\,Z_v + \Bigl(\tfrac{{Q}}{{K_s B \sqrt{{(Z_m - Z_v)/L}}}}\Bigr)"
+        f"^{{{coefficient(b[1])}}}"
+    ),
+    about="A river's level in metres. Ks is Strickler's friction coefficient, higher for a smoother bed.",
     source="Inputs as in Il Idrissi's thesis",
     text=lambda b: f"{b[0]:.10g}*Zv + (Q / (Ks*B*sqrt((Zm - Zv)/L)))^{b[1]:.10g}",
     beta=(1, 0.6),
     beta_range=(0, 2),
+    reaches=((0, 2), (0, 1.2)),
     laws={
         "Q": {"law": "gumbel", "location": 1013, "scale": 558, "min": 500, "max": 3000},
         "Ks": normal(30, 7, min=15, max=55),
@@ -87,19 +132,31 @@ FLOOD = Entry(
         "B": triangular(295, 300, 305),
     },
     published={("Q", "Ks"): 0.5, ("Zv", "Zm"): 0.3, ("L", "B"): 0.3},
+    stake="How high will the river rise in the year's worst flood? The dyke must be higher.",
+    meanings={
+        "Q": ("Flow", "m³/s"),
+        "Ks": ("Friction", "m¹⁄³/s"),
+        "Zv": ("Downstream bed", "m"),
+        "Zm": ("Upstream bed", "m"),
+        "L": ("Length", "m"),
+        "B": ("Width", "m"),
+    },
 )
 
 CANTILEVER = Entry(
     key="cantilever",
     title="Cantilever beam",
-    latex=r"\frac{4L^3}{E w t} \sqrt{\Bigl(\frac{\beta_1 F_X}{w^2}\Bigr)^2"
-    r" + \Bigl(\frac{\beta_2 F_Y}{t^2}\Bigr)^2}",
+    latex_at=lambda b: (
+        rf"\frac{{4L^3}}{{E w t}} \sqrt{{\bigl(\tfrac{{{coefficient(b[0])}\,F_X}}{{w^2}}\bigr)^2"
+        rf" + \bigl(\tfrac{{{coefficient(b[1])}\,F_Y}}{{t^2}}\bigr)^2}}"
+    ),
     about="How far a beam's tip moves under two loads. It fails above 0.066. The width w and thickness t "
     "are cut 7 standard deviations below their means, to stay positive.",
     source="Inputs as in Demange-Chryst's work on target Shapley effects",
     text=lambda b: f"4*L^3/(E*w*t) * sqrt(({b[0]:.10g}*FX/w^2)^2 + ({b[1]:.10g}*FY/t^2)^2)",
     beta=(1, 1),
     beta_range=(0, 5),
+    reaches=((0, 5),) * 2,
     laws={
         "FX": {"law": "lognormal", "mean": 556.8, "sd": 44.544},
         "FY": {"law": "lognormal", "mean": 453.6, "sd": 36.288},
@@ -112,4 +169,13 @@ CANTILEVER = Entry(
     pair=(3, 4),
     rho=-0.55,
     threshold=0.066,
+    stake="How far will a loaded beam's tip move? Past 6.6 cm, the beam fails.",
+    meanings={
+        "FX": ("Side load", "N"),
+        "FY": ("Vertical load", "N"),
+        "E": ("Stiffness", "Pa"),
+        "w": ("Width", "m"),
+        "t": ("Thickness", "m"),
+        "L": ("Length", "m"),
+    },
 )
