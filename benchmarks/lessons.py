@@ -20,13 +20,16 @@ from shapley_core.teaching.shared.arrivals import arrivals
 from shapley_core.teaching.shared.finite_laws import kind_probabilities
 from shapley_core.teaching.shared.joint_laws import RHOS, normal_pair, pair_correlation
 from shapley_core.teaching.shared.product_model import ProductModel
+from shapley_core.teaching.start.same_correlation import pattern
 from shapley_core.teaching.turtles import three_points
 from shapley_core.teaching.two_inputs import bivariate, exponential_pair
 from shapley_core.teaching.what_breaks import density_condition, stone_hooker, stray_hybrids
 from shapley_core.teaching.what_breaks.inner_products import inner_products
+from shapley_core.teaching.which_number.measures import LinearModel
 
 _BETA, _CHAIN = np.array([1.0, -1, 1]), gains.chain_correlation(0.5)
 _TURTLES = three_points.Turtles(kind_probabilities(0.3, 0.2), np.array([10.0, 14, 11]))
+_PUZZLE = LinearModel(_BETA, _CHAIN)
 _CHANGES = ("exp", "rank")
 
 
@@ -58,6 +61,7 @@ def _flow() -> object:
 
 
 MOVES: dict[str, Callable[[], object]] = {
+    "Start here. Three copulas": lambda: [pattern(key, 0.8) for key in ("gaussian", "clayton", "gumbel")],
     "1. ANOVA of the simulator": lambda: _surface("simulator"),
     "1. ANOVA of the fitted model": lambda: _surface("fitted"),
     "2. Indices of a subset, and freezing it": _subset,
@@ -102,6 +106,7 @@ MOVES: dict[str, Callable[[], object]] = {
     ),
     "10. Why sampling fails": lambda: exponential_pair.sampled_shares.__wrapped__((4, 1), 0.5, 2**14),
     "10. The FGM copula": lambda: [
-        bivariate.fgm_curve.__wrapped__(marginal, (2, 1)) for marginal in bivariate.FGM_MARGINALS
+        bivariate.fgm_curve(marginal, (2, 1)) for marginal in bivariate.FGM_MARGINALS
     ],
+    "11. Six numbers, and SHAP": lambda: (_PUZZLE.measures(), _PUZZLE.conditional_shap(_PUZZLE.draws())),
 }

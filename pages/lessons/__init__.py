@@ -14,4 +14,5 @@ LESSONS = {
     "linear-gaussian": "Linear Gaussian",
     "turtles": "Three kinds of turtle",
     "two-inputs": "Two inputs",
+    "which-number": "Which number answers my question?",
 }

@@ -11,9 +11,9 @@ from shapley_core.plots.colours import KIND_COLOURS
 from shapley_core.plots.shares import compared_bars, share_bars
 from shapley_core.results.indices import KINDS
 from shapley_core.studies.clouds import cloud_of
-from shapley_core.studies.sweeps import sweep
 from shapley_core.teaching.dependent_inputs import awkward_laws, bijections, reexpression
 from shapley_core.teaching.dependent_inputs.broken_bracket import (
+    against_rho,
     interaction_indices,
     standing,
     stretches_outside,
@@ -79,12 +79,12 @@ def _any_law() -> None:
         beta = live.slider("Slope β", "beta", -3, 3, 2 if law in ("equal", "constant") else 0, 0.1)
 
     with layout.answer(right):
+        result = awkward_laws.indices_on(law, beta, rho)
         charts = {
-            "orders": order_bars(awkward_laws.indices_on(law, beta, rho), height=_HEIGHT),
+            "orders": order_bars(result, height=_HEIGHT),
             "cloud": point_cloud(cloud_of(awkward_laws.law_named(law, rho), (0, 1)), height=_HEIGHT),
         }
         chart_row(charts, {"orders": (2, "Gains in each order"), "cloud": (1, "Draws of the inputs")})
-        result = awkward_laws.indices_on(law, beta, rho)
         text.verdict(
             f"x₁ gets {result.shapley[0]:.1%} and x₂ gets {result.shapley[1]:.1%}. {_MORALS[law]}", result
         )
@@ -173,17 +173,14 @@ def _transform() -> None:
             "after": (3, "Changed inputs"),
             "shares": (4, "Shapley effects"),
         }
-        series = {
-            "Before": reexpression.original_indices(rho).shapley,
-            "After": reexpression.changed_indices(changes, rho).shapley,
-        }
+        before, after = reexpression.original_indices(rho), reexpression.changed_indices(changes, rho)
+        series = {"Before": before.shapley, "After": after.shapley}
         charts = {
             "before": point_cloud(cloud_of(normal_pair(rho), (0, 1)), "Before", height=_HEIGHT),
             "after": point_cloud(reexpression.changed_cloud(changes, rho), "After", height=_HEIGHT),
             "shares": compared_bars(["First", "Second"], series, height=_HEIGHT),
         }
         chart_row(charts, places)
-        before, after = reexpression.original_indices(rho), reexpression.changed_indices(changes, rho)
         text.verdict(
             f"The first input's Shapley effect was {before.shapley[0]:.4f}. Computed afresh from the new "
             f"laws and the new model, it is {after.shapley[0]:.4f}.",
@@ -214,7 +211,7 @@ def _forgetful_answer() -> tuple[str, str]:
 
 
 def _bracket() -> None:
-    swept = sweep(interaction_indices, RHOS)
+    swept = against_rho()
     left, right = layout.columns()
     with left:
         frame.prose(
@@ -232,8 +229,9 @@ def _bracket() -> None:
     }
 
     with right:
+        result = interaction_indices(rho)
         charts = {
-            "shares": share_bars(interaction_indices(rho), height=_HEIGHT),
+            "shares": share_bars(result, height=_HEIGHT),
             "sweep": curves_against(
                 "ρ",
                 RHOS,
@@ -246,7 +244,6 @@ def _bracket() -> None:
             ),
         }
         chart_row(charts, {"shares": (5, "The indices of each input"), "sweep": (4, "One against ρ")})
-        result = interaction_indices(rho)
         place = standing(result, player)
         sentences = {
             "above": f"The Shapley effect of {name} is above both of its Sobol' indices.",

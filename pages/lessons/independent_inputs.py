@@ -38,7 +38,7 @@ def show() -> None:
         "Three inputs all interact. Is a Shapley effect nearer to its first-order index or to its total?",
         {"first": "First-order", "halfway": "Exactly halfway", "total": "Total"},
         _nearer_end,
-        is_due=part == "bracket",
+        is_due=part == "flow",
     )
     lesson.predict(
         "q2",

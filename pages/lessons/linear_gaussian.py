@@ -1,5 +1,7 @@
 """Lesson 8: the closed form for a linear model of normal inputs, one term at a time."""
 
+from functools import cache
+
 import numpy as np
 
 from shapley_core import Indices, games, linear_gaussian
@@ -10,19 +12,19 @@ from shapley_core.plots.colours import input_line
 from shapley_core.plots.shares import compared_bars, share_bars
 from shapley_core.results.indices import value_table
 from shapley_core.studies.clouds import cloud_of
-from shapley_core.studies.sweeps import sweep
+from shapley_core.studies.sweeps import Sweep, sweep
 from shapley_core.teaching.linear_gaussian.figures import subset_bars, term_bars
 from shapley_core.teaching.linear_gaussian.gains import (
     Term,
     chain_correlation,
-    freezing_costs,
     output_covariances,
     terms_of,
 )
 from shapley_core.teaching.shared.joint_laws import RHOS, normal_pair
+from shapley_core.teaching.shared.linear_model import freezing_costs
 from shapley_core.teaching.shared.parameter_curves import curves_against
 
-from ..parts import frame, layout, lesson, live, text, views
+from ..parts import chart, frame, layout, lesson, live, text, views
 from ..parts.layout import chart_row
 
 _HEIGHT = layout.HEIGHT
@@ -68,15 +70,12 @@ def _terms() -> None:
         player = views.pick_input("Input that arrives", "input", _NAMES, 1)
 
     with layout.answer(right):
-        shares = {"Shapley effect": _indices(beta, rho).shapley}
+        result, terms = _indices(beta, rho), terms_of(beta, chain_correlation(rho), player)
         charts = {
-            "terms": term_bars(
-                terms_of(beta, chain_correlation(rho), player), _NAMES, player, height=_HEIGHT
-            ),
-            "shares": compared_bars(_NAMES, shares, height=_HEIGHT),
+            "terms": term_bars(terms, _NAMES, player, height=_HEIGHT),
+            "shares": compared_bars(_NAMES, {"Shapley effect": result.shapley}, height=_HEIGHT),
         }
         chart_row(charts, {"terms": (2, "Each gain as a product"), "shares": (1, "Shapley effects")})
-        result, terms = _indices(beta, rho), terms_of(beta, chain_correlation(rho), player)
         text.verdict(_terms_in_words(terms, pretty(_NAMES[player])), result)
         j = player + 1
         weighted = [rf"\tfrac{{1}}{{{1 / t.weight:.0f}}}\cdot {t.gain:.3f}" for t in terms]
@@ -135,12 +134,10 @@ def _values() -> None:
         mask = layout.pick_subset("The subset u", "u", len(_NAMES), games.mask_of([0, 1]))
 
     with layout.answer(right):
-        charts = {
-            "values": subset_bars(value_table(_indices(beta, rho)).values, _NAMES, mask, height=_HEIGHT)
-        }
-        chart_row(charts, {"values": (1, "The value of every subset")})
         result, known, cov = _indices(beta, rho), games.members(mask), chain_correlation(rho)
-        share = value_table(result).values[mask]
+        values = value_table(result).values
+        chart.show(subset_bars(values, _NAMES, mask, height=_HEIGHT), "values", "The value of every subset")
+        share = values[mask]
         words = f"{subset_name(mask, _NAMES)} explains {share:z.1%} of σ² = {result.variance:.4g}."
         if len(known) > 1:
             words += f" One at a time, its members explain {result.first_order[known].sum():.1%} in all."
@@ -184,6 +181,11 @@ def _against_total(result: Indices) -> str:
     return f"and its total index is {total:.3f}. Move ρ towards ±1: the index falls, but not the cost."
 
 
+@cache
+def _unused_sweep() -> Sweep:
+    return sweep(lambda rho: _indices(np.array(_UNUSED_BETA), rho), RHOS)
+
+
 def _unused() -> None:
     beta = np.array(_UNUSED_BETA)
     left, right = layout.columns()
@@ -195,22 +197,22 @@ def _unused() -> None:
         )
         layout.model(r"Y = x_1 + 0 \cdot x_2", "Y = x₁ + 0·x₂")
         rho = live.slider("Correlation ρ", "rho", -1, 1, 0.8)
-    swept = sweep(lambda value: _indices(beta, value), RHOS)
+    swept = _unused_sweep()
     curves = {pretty(name): (swept.shares[:, 0, j], input_line(j)) for j, name in enumerate(swept.names)}
 
     with right:
+        result, costs = _indices(beta, rho), freezing_costs(beta, chain_correlation(rho, 2))
         places = {
             "shares": (5, "The indices"),
             "sweep": (3.4, "Shapley against ρ"),
             "cloud": (2.8, "The inputs"),
         }
         charts = {
-            "shares": share_bars(_indices(beta, rho), height=_HEIGHT),
+            "shares": share_bars(result, height=_HEIGHT),
             "sweep": curves_against("ρ", RHOS, curves, rho, "Shapley effect", height=_HEIGHT),
             "cloud": point_cloud(cloud_of(normal_pair(rho), (0, 1)), height=_HEIGHT),
         }
         chart_row(charts, places)
-        result, costs = _indices(beta, rho), freezing_costs(beta, chain_correlation(rho, 2))
         text.verdict(
             f"x₂ gets {result.shapley[1]:.1%} with a coefficient of 0, and freezing it at its mean costs "
             f"{costs[1]:.0%} of the variance. Freezing x₁ costs {costs[0]:.0%}, {_against_total(result)}",

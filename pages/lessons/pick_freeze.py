@@ -19,6 +19,7 @@ from ..parts.scene import st
 _TITLES = ("Closed index", "Total index")
 _RHOS = np.linspace(-1, 1, 21)
 _LAST_SEED = 999
+_MOST_PAIRS = 2000
 
 
 def show() -> None:
@@ -33,17 +34,17 @@ def show() -> None:
     )
     lesson.predict(
         "q1",
-        "Ishigami's $x_3$ has a closed index of 0. Redraw $x_3$ and nothing else. Does the output change?",
+        "An input has a closed index of 0. Redraw it, and freeze the rest. Can the output change?",
         {"yes": "Yes", "no": "No"},
         _redrawing_the_third,
-        is_due=part == "estimators",
+        is_due=part == "hybrid",
     )
     lesson.predict(
         "q2",
-        "Give plain Monte Carlo 16 times as many pairs. Its error is divided by about what?",
+        "Take 16 times as many pairs. The error is divided by about what?",
         {"2": "2", "4": "4", "16": "16"},
         _sixteen_times_the_pairs,
-        is_due=part == "error",
+        is_due=part == "estimators",
     )
 
 
@@ -91,10 +92,11 @@ def _estimators() -> None:
             "$x_u$: the more they differ, the larger the total."
         )
         name, subset, seed = _controls()
-        pairs = live.whole_number("Pairs of points, n", "n", 20, 2000, 500, step=20)
+        pairs = live.whole_number("Pairs of points, n", "n", 20, _MOST_PAIRS, 500, step=20)
     with right:
         model = MODELS[name]
         outputs = estimators.sample(model, subset, pairs, seed)
+        view = estimators.sample(model, subset, _MOST_PAIRS, seed).at_x
         named = layout.subset_in_words(subset)
         panels = (
             (outputs.kept, f"Keep {named}", "f(x<sub>u</sub>:z<sub>−u</sub>)"),
@@ -103,7 +105,7 @@ def _estimators() -> None:
         for kind, (after, title, axis), column in zip(figures.KINDS, panels, st.columns(2), strict=True):
             with column:
                 figure = paired_outputs(
-                    outputs.at_x, after, kind, title, axis, height=310, jitter=name == "jump"
+                    outputs.at_x, after, kind, title, axis, view=view, height=310, jitter=name == "jump"
                 )
                 chart.show(figure, kind, f"{title}: each output against its partner")
         estimates, exact = outputs.estimates(), model.exact(subset)
@@ -205,8 +207,8 @@ def _redrawing_the_third() -> tuple[str, str]:
     model = MODELS["ishigami"]
     total = model.exact(0b100)[1] / model.variance
     return "yes" if total > 0 else "no", (
-        f"Its total index is {total:.0%}. It scales $\\sin x_1$, which averages to 0, so it moves single "
-        "outputs but not their conditional mean."
+        f"Ishigami's $x_3$, in the next part, has a total index of {total:.0%}. It scales $\\sin x_1$, which "
+        "averages to 0, so it moves single outputs but not their mean."
     )
 
 
@@ -214,6 +216,6 @@ def _sixteen_times_the_pairs() -> tuple[str, str]:
     rate = float(estimators.rates(_errors("ishigami", 0b100, 0))[1, 0])
     factor = 16**-rate
     return min(("2", "4", "16"), key=lambda option: abs(int(option) - factor)), (
-        f"The error measured here falls like $n^{{{rate:.2f}}}$, which makes a factor of {factor:.1f}. "
+        f"In the next part it falls like $n^{{{rate:.2f}}}$, which makes a factor of {factor:.1f}. "
         r"In theory it falls like $1/\sqrt n$."
     )

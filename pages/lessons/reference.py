@@ -6,7 +6,7 @@ import numpy as np
 
 from shapley_core import linear_gaussian
 from shapley_core.reporting.glossary import GLOSSARY
-from shapley_core.teaching.linear_gaussian.gains import freezing_costs
+from shapley_core.teaching.shared.linear_model import freezing_costs
 
 from ..parts import frame, layout
 from ..parts.scene import st

@@ -14,7 +14,7 @@ from shapley_core.teaching.shapley_value import axioms, coalitions, figures
 from shapley_core.teaching.shapley_value.coalitions import PLAYERS, WORTHS
 from shapley_core.teaching.shared.arrivals import arrivals, gains_by_order
 
-from ..parts import address, chart, frame, layout, lesson, link, text
+from ..parts import address, chart, frame, layout, lesson, link, live, text
 from ..parts.layout import HEIGHT, bracketed, in_words, number
 from ..parts.scene import st
 
@@ -37,7 +37,7 @@ def show() -> None:
     )
     lesson.predict(
         "q2",
-        "Instead, A alone becomes worth 7 instead of 4. How much more does A get?",
+        "In the talk's game, add 3 million to what A earns alone. How much more does A get?",
         {"0": "Nothing", "1": "1 million", "3": "3 million"},
         _stronger_alone,
         is_due=part == "additivity",

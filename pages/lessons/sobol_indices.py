@@ -36,10 +36,10 @@ def show() -> None:
     )
     lesson.predict(
         "q2",
-        rf"With $\beta = {_BETA}$, knowing $x_3$ explains {ProductModel(_BETA).indices().first_order[2]:.0%} "
+        rf"With $\beta = {_BETA}$, knowing $x_2$ explains {ProductModel(_BETA).indices().first_order[1]:.0%} "
         "of the variance. How much is lost by freezing it at its mean?",
         {"little": "Under 10%", "some": "10% to 40%", "much": "Over 40%"},
-        _freezing_the_third,
+        _freezing_the_second,
         is_due=part == "freeze",
     )
 
@@ -142,9 +142,8 @@ def _freeze() -> None:
         closed, total = model.closed(subset) / model.variance, model.total(subset) / model.variance
         error = model.freezing_error(subset, at) / model.variance
         title = f"Freezing {subset_in_words(subset)}"
-        figure = paired_outputs(
-            *model.frozen_draws(subset, at), "total_order", title, "f, frozen", height=HEIGHT
-        )
+        free, frozen = model.frozen_draws(subset, at)
+        figure = paired_outputs(free, frozen, "total_order", title, "f, frozen", view=free, height=HEIGHT)
         draws, curve = st.columns(2)
         with draws:
             chart.show(figure, "frozen", "The output with and without freezing, at the same draws")
@@ -201,8 +200,8 @@ def _terms_of_one_input() -> tuple[str, str]:
     return str(count), f"There are {count}: the input together with any subset of the other three."
 
 
-def _freezing_the_third() -> tuple[str, str]:
+def _freezing_the_second() -> tuple[str, str]:
     model = ProductModel(_BETA)
-    lost = model.freezing_error(0b0100, 0) / model.variance
+    lost = model.freezing_error(0b0010, 0) / model.variance
     right = "little" if lost < 0.1 else "some" if lost <= 0.4 else "much"
-    return right, f"{lost:.0%} is lost: every interaction of $x_3$ goes with it."
+    return right, f"{lost:.0%} is lost: every interaction of $x_2$ goes with it."

@@ -67,8 +67,11 @@ def _probabilities(case: str) -> Array:
         return kind_probabilities(p1, 1 - p1)
     p2 = live.slider("Carrying eggs, p₂", "p2", 0, 1, 0.2, 0.01)
     probabilities = kind_probabilities(p1, p2)
-    if probabilities[1] != p1:
-        text.remark(f"These add up to more than 1, so both are scaled down: p₁ = {probabilities[1]:.2f}.")
+    text.remark(
+        f"The rest are plain: p₀ = {probabilities[0]:.2f}."
+        if probabilities[1] == p1
+        else f"Over 1 in all, so both are scaled down: p₁ = {probabilities[1]:.2f}."
+    )
     return probabilities
 
 

@@ -61,12 +61,12 @@ def _identity() -> None:
 
     with right:
         study = bivariate.normal_study(model, family, rho)
+        result = answer(study)
         charts = {
-            "cuts": two_cuts(answer(study), height=_HEIGHT),
+            "cuts": two_cuts(result, height=_HEIGHT),
             "cloud": point_cloud(cloud_of(study.inputs(), (0, 1), study.model()), height=_HEIGHT),
         }
         chart_row(charts, {"cuts": (2, "Var Y cut in both orders"), "cloud": (1, "Draws of the inputs")})
-        result = answer(study)
         explained, remaining = bivariate.explained_and_left(result)
         text.verdict(
             f"Alone, x₁ explains {explained[0]:z.1%} and x₂ explains {explained[1]:z.1%}. Half of the "
@@ -230,6 +230,7 @@ def _fgm() -> None:
         beta = _beta_sliders((2, 1))
 
     with layout.answer(right):
+        result, law = bivariate.fgm_indices(marginal, beta, theta), FGM_MARGINALS[marginal]
         places = {
             "sweep": (4, "The share against θ"),
             "shares": (2.4, "Shapley effects"),
@@ -239,14 +240,12 @@ def _fgm() -> None:
             title: (bivariate.fgm_curve(name, beta), _OWN_LINE if name == marginal else line(INK, "dash", 2))
             for name, title in titles.items()
         }
-        shares = {"Shapley effect": bivariate.fgm_indices(marginal, beta, theta).shapley}
         charts = {
             "sweep": curves_against("θ", THETAS, curves, theta, "Share of x₁", height=_HEIGHT),
-            "shares": compared_bars(PAIR, shares, height=_HEIGHT),
+            "shares": compared_bars(PAIR, {"Shapley effect": result.shapley}, height=_HEIGHT),
             "cloud": point_cloud(cloud_of(bivariate.fgm_inputs(marginal, theta), (0, 1)), height=_HEIGHT),
         }
         chart_row(charts, places)
-        result, law = bivariate.fgm_indices(marginal, beta, theta), FGM_MARGINALS[marginal]
         text.verdict(
             f"The correlation is only {signed(law.r(theta))}, and x₁ gets {result.shapley[0]:.1%}, against "
             f"{bivariate.fgm_indices(marginal, beta, 0).shapley[0]:.1%} for independent inputs.",

@@ -133,12 +133,12 @@ def _orthogonality() -> None:
     }
 
     with right:
+        found = inner_products(rho, gamma)
         charts = {
-            "products": product_table(inner_products(rho, gamma), height=350),
+            "products": product_table(found, height=350),
             "sweep": curves_against("ρ", RHOS, curves, rho, "Over σ²", span=(-1.05, 1.05), height=350),
         }
         chart_row(charts, {"products": (2, "Inner products"), "sweep": (3, "The same against ρ")})
-        found = inner_products(rho, gamma)
         text.sentence(
             "The terms overlap, so their variances cannot be read as shares of σ². They add up to "
             f"{found.variances.sum():.0%} of it."
@@ -191,7 +191,6 @@ def _stone_hooker() -> None:
         charts = {
             "indices": index_bars(found, height=270),
             "sweep": curves_against("θ", thetas, curves, theta, "Share of x₁", span=INDEX_SPAN, height=270),
-            "terms": term_panels(found, sweep),
         }
         chart_row(charts, {"indices": (1, "Both kinds of index"), "sweep": (1, "Those of x₁ against θ")})
         j = int(found.indices[:2].argmin())
@@ -209,7 +208,7 @@ def _stone_hooker() -> None:
             r" + \operatorname{Cov}(f_1, f_2)}{\sigma^2}",
             rf"= {found.main_variances[j]:.3f} {found.main_covariance:+z.3f} = {index:z.3f}",
         )
-        chart.show(charts["terms"], "terms", "The three terms of the decomposition")
+        chart.show(term_panels(found, sweep), "terms", "The three terms of the decomposition")
     lesson.predict(
         "guess-negative",
         "The FGM copula allows only weak dependence. With θ = 0.9, β = −5 and γ = 0, can an index be "

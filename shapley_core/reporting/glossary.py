@@ -14,9 +14,9 @@ GLOSSARY: dict[str, str] = {
     "Dependence": "Knowing one input says something about another. Correlation is one kind.",
     "Marginal": "The distribution of one input, taken by itself.",
     "Copula": "How inputs move together, apart from each one's own distribution: the pattern of their ranks.",
-    "Kendall's τ": "A correlation of ranks: how much more often two inputs move the same way than opposite ways.",
+    "Kendall's τ": "How often two inputs move the same way, less how often they do not.",
     "Freezing cost": "The mean squared error, over the variance of Y, of holding an input at one value.",
-    "SHAP": "It shares out one prediction's distance from the mean, where Shapley effects share out the variance.",
+    "SHAP": "It shares out one prediction among the inputs, where Shapley effects share out the variance.",
 }
 
 #: Short enough to stand under a chart. "It" is an input.

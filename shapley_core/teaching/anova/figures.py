@@ -1,6 +1,7 @@
 """Pictures of a surface and of its ANOVA terms."""
 
 from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ...notation import signed
 from ...plots.colours import INK, NEUTRAL, input_colour, translucent
 from ...plots.style import Figure, Spec, axis, axis_suffix, figure, panel_domains, panel_title
 from ..shared.stacks import Part, stacked_shares
-from .decomposition import SUBSCRIPTS, Anova, Tangents
+from .decomposition import SUBSCRIPTS, Anova, Tangents, decompose
 from .surfaces import Surface
 
 TERMS = [f"f<sub>{subscript}</sub>" for subscript in SUBSCRIPTS]
@@ -21,6 +22,16 @@ _SIGNED_COLOURS = [
     [1, "rgba(213,94,0,0.9)"],
 ]
 _SLICES = 12
+
+
+@cache
+def _output_range(surface: Surface) -> tuple[float, float]:
+    """For every setting, so that the slider moves the curves and not the scale."""
+    values = np.array(
+        [decompose(surface, setting).values for setting in np.linspace(*surface.setting_range, 5)]
+    )
+    margin = 0.04 * np.ptp(values)
+    return values.min() - margin, values.max() + margin
 
 
 def slices(anova: Anova, surface: Surface, tangents: Tangents, position: int, *, height: int) -> Figure:
@@ -54,12 +65,11 @@ def slices(anova: Anova, surface: Surface, tangents: Tangents, position: int, *,
             "line": {"color": INK, "width": 2.5, "dash": "dot"},
         },
     ]
-    margin = 0.04 * np.ptp(anova.values)
     return figure(
         traces,
         height=height,
         xaxis=axis(f"{surface.inputs[position].capitalize()} ({surface.units[position]})"),
-        yaxis=axis(surface.output, range=[anova.values.min() - margin, anova.values.max() + margin]),
+        yaxis=axis(surface.output, range=_output_range(surface)),
     )
 
 

@@ -6,6 +6,8 @@ import numpy as np
 
 from ...estimates import Estimate, ValueTable
 from ...results.indices import Indices, build_indices
+from ...studies.sweeps import Sweep, sweep
+from ..shared.joint_laws import RHOS
 
 _TIE = 1e-9
 
@@ -17,6 +19,11 @@ def interaction_indices(rho: float) -> Indices:
     values = np.array([0, 1, 0, 1 + shared, shared, 1, 1 + shared, 2])
     estimate = Estimate.from_table("closed form", "exact", ValueTable(values / 2), 2)
     return build_indices(["x1", "x2", "x3"], estimate)
+
+
+@lru_cache(maxsize=1)
+def against_rho() -> Sweep:
+    return sweep(interaction_indices, RHOS)
 
 
 def standing(result: Indices, player: int) -> str:

@@ -42,11 +42,6 @@ def output_covariances(beta: Array, cov: Array) -> Array:
     return np.asarray(cov @ beta)
 
 
-def freezing_costs(beta: Array, cov: Array) -> Array:
-    """The mean squared change in βᵀx when each input is held at its mean, as a share of the variance."""
-    return np.asarray(beta**2 * np.diag(cov) / (beta @ cov @ beta))
-
-
 def terms_of(beta: Array, cov: Array, player: int) -> list[Term]:
     """One term for each subset without the player, smallest first. βᵀx must vary."""
     weights, variance = games.arrival_weights(len(beta)), beta @ cov @ beta

@@ -32,14 +32,27 @@ class PairedOutputs:
 
 
 def paired_outputs(
-    before: Array, after: Array, kind: str, title: str, after_title: str, *, height: int, jitter: bool = False
+    before: Array,
+    after: Array,
+    kind: str,
+    title: str,
+    after_title: str,
+    *,
+    view: Array,
+    height: int,
+    jitter: bool = False,
 ) -> Figure:
-    """Each output against its partner. ``jitter`` spreads out points that would all lie on a few spots."""
+    """Each output against its partner. ``jitter`` spreads out points that would all lie on a few spots.
+
+    The axes hold the outputs in ``view``, which a slider should leave alone.
+    """
     if jitter:
         shifts = np.random.default_rng(0).uniform(-0.12, 0.12, (len(before), 2))
         before, after = before + shifts[:, 0], after + shifts[:, 1]
     low, high = min(before.min(), after.min()), max(before.max(), after.max())
     span = [low - 0.05 * (high - low), high + 0.05 * (high - low)]
+    room = (0.2 if jitter else 0.1) * np.ptp(view)
+    shown = [view.min() - room, view.max() + room]
     marker = {"color": translucent(KIND_COLOURS[kind], 0.7), "size": 6 if len(before) < 600 else 3.5}
     traces: list[Spec] = [
         {
@@ -57,6 +70,6 @@ def paired_outputs(
         showlegend=False,
         hovermode=False,
         title=heading(title),
-        xaxis=axis("f(x)", range=span, zeroline=False),
-        yaxis=axis(after_title, range=span, zeroline=False),
+        xaxis=axis("f(x)", range=shown, zeroline=False),
+        yaxis=axis(after_title, range=shown, zeroline=False),
     )

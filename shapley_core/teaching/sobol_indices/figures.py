@@ -95,7 +95,10 @@ def freezing_errors(model: ProductModel, subset: int, at: float, *, height: int)
         height=height,
         shapes=[vertical_marker(at)],
         xaxis=axis("Frozen at c", range=np.multiply(FROZEN_RANGE, 1.03), zeroline=False),
-        yaxis=axis("Mean squared error / Var Y", rangemode="tozero"),
+        yaxis=axis(
+            "Mean squared error / Var Y",
+            range=[0, 1.05 * max(errors.max(), 2 * model.total(subset) / model.variance, 0.1)],
+        ),
     )
 
 

@@ -75,9 +75,10 @@ def share_triangle(
         "x": turtles.probabilities[1:2],
         "y": turtles.probabilities[2:],
         "marker": {"color": INK, "size": 13, "line": {"color": PAPER, "width": 2}},
-        "text": ["<b>undefined</b>" if share is None else f"<b>{share:.3f}</b>"],
+        "customdata": [share or 0.0],
+        "texttemplate": "undefined" if share is None else "%{customdata:.3f}",
         "textposition": "top left" if turtles.probabilities[1] > 0.8 else "top right",
-        "textfont": {"size": 16, "shadow": _HALO},
+        "textfont": {"size": 16, "weight": "bold", "shadow": _HALO},
         "cliponaxis": False,
     }
     words = (

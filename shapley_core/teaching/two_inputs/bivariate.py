@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -71,7 +70,11 @@ def fgm_indices(marginal: str, beta: tuple[float, float], theta: float) -> Indic
     return analyze(f"({beta[0]:.10g})*x1 + ({beta[1]:.10g})*x2", fgm_inputs(marginal, theta))
 
 
-@lru_cache(maxsize=64)
 def fgm_curve(marginal: str, beta: tuple[float, float]) -> Array:
-    """φ₁/σ² at each of `THETAS`."""
-    return np.array([fgm_indices(marginal, beta, theta).shapley[0] for theta in THETAS])
+    """φ₁/σ² at each of `THETAS`, for β that are not both 0."""
+    law = FGM_MARGINALS[marginal]
+    a1, a2 = law.scaled(beta) / np.abs(beta).max()
+    leads = [
+        law.k(theta) * (a1**2 - a2**2) / (a1**2 + a2**2 + 2 * law.r(theta) * a1 * a2) for theta in THETAS
+    ]
+    return (1 + np.array(leads)) / 2

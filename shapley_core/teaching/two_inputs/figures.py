@@ -39,7 +39,7 @@ def tail_densities(tail: Tail, *, height: int = 320) -> Figure:
         annotations=[
             {"text": words, "x": tail.reach, "y": 0.45, "xanchor": "left", "xshift": 4, "showarrow": False}
         ],
-        xaxis=axis("βᵀx, in standard deviations", zeroline=False),
+        xaxis=axis("βᵀx, in standard deviations", range=[t[0], t[-1]], zeroline=False),
         yaxis=axis("Density", range=[0, 0.48], showticklabels=False, showgrid=False),
     )
 

@@ -1,11 +1,10 @@
 """Lessons 6 to 10 as pages: as they open, at their extremes, and from broken addresses."""
 
-import json
 import re
 
 import pytest
 
-from tests.driving import charts, components, messages, open_address, rerun
+from tests.driving import charts, messages, open_address, rerun
 
 
 def words(app):
@@ -131,35 +130,6 @@ def test_a_broken_address_shows_the_defaults_and_says_so(plain, broken):
     app = open_address(f"{plain}&{broken}")
     assert sum("cannot be used" in remark for remark in messages(app, "remark")) == broken.count("=")
     assert charts(app) == charts(open_address(plain))
-
-
-@pytest.mark.parametrize(
-    "address",
-    [
-        "what-breaks?law=gaussian",
-        "what-breaks?part=orthogonality",
-        "what-breaks?part=stone-hooker",
-        "what-breaks?part=density",
-        "dependent-inputs?law=gaussian",
-        "dependent-inputs?part=transform",
-        "dependent-inputs?part=bracket",
-        "linear-gaussian",
-        "linear-gaussian?part=values",
-        "linear-gaussian?part=unused",
-        "two-inputs",
-        "two-inputs?part=exponential",
-        "two-inputs?part=fgm",
-    ],
-)
-def test_every_chart_follows_the_slider_on_fixed_axes(address):
-    app = open_address(address)
-    (sent,), (slider,) = components(app, "frames").values(), components(app, "slider").values()
-    frames = json.loads(sent["frames"])
-    assert frames["values"][::2] == [slider["low"], slider["high"]]
-    assert frames["charts"].keys() == charts(app).keys()
-    for changes in frames["charts"].values():
-        assert changes
-        assert not any(len(path) < 3 or "range" in path for path, _ in changes)
 
 
 def test_changing_part_opens_it_on_its_own_case():

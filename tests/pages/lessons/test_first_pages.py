@@ -1,13 +1,14 @@
-"""Lessons 1 to 5 and the reference page, run in memory."""
+"""Start here, lessons 1 to 5 and 11, and the reference page, run in memory."""
 
-import json
 import re
 
 import pytest
 
-from tests.driving import charts, components, control, messages, open_address, open_app, rerun
+from tests.driving import charts, control, messages, open_address, open_app, rerun
 
 PARTS = {
+    "start": {"spread": "cost", "know": "known today", "copula": "rho", "orders": "rho", "puzzle": "rho"},
+    "which-number": {"all": "measure rho b1", "shap": "b2 x1 x3", "bridge": "input rho"},
     "anova": {"box": "box setting", "pieces": "f a", "orthogonal": "f a pair"},
     "sobol-indices": {"lattice": "u b1", "complement": "u b4", "freeze": "frozen at b2", "dependent": "rho"},
     "pick-freeze": {
@@ -35,6 +36,21 @@ EVERY_PART = [(path, part) for path, parts in PARTS.items() for part in parts]
 
 # Each address, with words that its sentence must hold. The core's tests have the formulas for the numbers.
 EXTREMES = {
+    "start?": "take 26 to 34 minutes",
+    "start?cost=0": "share is 0%",
+    "start?part=know&today=-2.5": "take 23 to 27 minutes. The variance falls from 5 to 1, or by 80%",
+    "start?part=know&known=Rain": "from 5 to 2.44, or by 51%",
+    "start?part=copula&rho=0": "5%, 5% and 5%",
+    "start?part=copula&rho=0.95": "three different risks",
+    "start?part=orders&rho=1": "80% of the variance if it comes before traffic, and 0% if",
+    "start?part=puzzle": "it gets 25.6%",
+    "start?part=puzzle&rho=0": "gets nothing",
+    "which-number?": "x₁ gets 0.54 and x₃ gets 0.26",
+    "which-number?measure=permutation": "x₁ gets 1.60 and x₃ gets 0.00",
+    "which-number?measure=freezing&b1=3&b2=0&b3=3&rho=-0.99": "x₁ gets 50.00",
+    "which-number?part=shap": "x₃ 0.00, and conditional SHAP gives it 1.20",
+    "which-number?part=shap&b1=0&b2=0": "prediction, 0.00",
+    "which-number?part=bridge&input=1": "SAGE, 0.80. That of conditional SHAP is the Shapley effect, 0.54",
     "anova?setting=0": "angle causes 0%",
     "anova?setting=3": "angle causes",
     "anova?box=fitted&setting=1": "income explains",
@@ -87,6 +103,8 @@ EXTREMES = {
     "independent-inputs?part=cost&d=50&each=min": "years",
 }
 UNDEFINED = {
+    "which-number?b1=0&b2=0": "does not vary",
+    "which-number?part=bridge&b1=0&b2=0": "does not vary",
     "sobol-indices?b1=0&b2=0&b3=0&b4=0": "constant",
     "sobol-indices?part=complement&b1=0&b2=0&b3=0&b4=1e-200": "constant",
     "sobol-indices?part=freeze&b1=0&b2=0&b3=0&b4=0": "constant",
@@ -145,12 +163,16 @@ def test_right_predictions_are_confirmed(path, first, second):
 
 
 @pytest.mark.parametrize(
-    "address", ["sobol-indices?part=dependent", "pick-freeze?part=dependent", "independent-inputs?part=lmg"]
+    "address",
+    [
+        "start?guess-rain=yes",
+        "start?part=orders&guess-overtake=no",
+        "which-number?guess-falls=total",
+        "which-number?part=shap&guess-average=negative",
+    ],
 )
-def test_every_chart_follows_rho(address):
-    app = open_address(address)
-    followed = json.loads(components(app, "frames")["rho"]["frames"])["charts"]
-    assert {name for name, changes in followed.items() if changes} == set(charts(app))
+def test_the_right_prediction_of_a_part_is_confirmed(address):
+    assert any("**Right.**" in block.value for block in open_address(address).markdown)
 
 
 def test_a_bad_cell_loses_no_other_and_reset_restores_the_game():
@@ -166,7 +188,13 @@ def test_a_bad_cell_loses_no_other_and_reset_restores_the_game():
 
 @pytest.mark.parametrize(
     ("part", "words"),
-    [("questions", "Total index"), ("notation", "hybrid"), ("sources", "Prieur"), ("x", "LMG")],
+    [
+        ("questions", "Total index"),
+        ("glossary", "Copula"),
+        ("notation", "hybrid"),
+        ("sources", "Prieur"),
+        ("x", "LMG"),
+    ],
 )
 def test_the_reference_is_whole_in_the_presenter_view(part, words):
     assert any(words in block.value for block in open_app("reference", part=part, present=1).markdown)

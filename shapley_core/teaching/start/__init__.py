@@ -1,0 +1,1 @@
+"""A commute, from its variance to its Shapley effects."""

@@ -1,0 +1,1 @@
+"""Shapley effects beside the other measures of importance."""
