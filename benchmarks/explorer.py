@@ -14,7 +14,7 @@ import shapley_core as sc
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.results.indices import value_table
 from shapley_core.teaching.explorer.setting import COPULAS, Setting
-from shapley_core.teaching.explorer.variations import rho_sweep
+from shapley_core.teaching.explorer.variations import correlation
 
 from .lessons import MOVES
 from .references import REFERENCES, chain
@@ -49,7 +49,7 @@ def _solve(setting: Setting) -> None:
 
 def _sweep(setting: Setting) -> None:
     with suppress(sc.InputError):
-        rho_sweep(setting)
+        correlation(setting).sweep()
 
 
 def _print_times(title: str, target: int, times: dict[Setting, float]) -> None:

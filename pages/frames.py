@@ -27,7 +27,8 @@ MODULES = {"": "explorer.page", "own-model": "own_model.page", "own-data": "own_
     path: f"lessons.{path.replace('-', '_')}" for path in ("start", *LESSONS, "reference")
 }
 _MOST_INTERVALS = 40
-# Slow views get this many frames, if the time allows. Fewer than the second could not be told from stale.
+# The browser follows as soon as it has the first few. Slow views get no more than the second number.
+_FIRST_FRAMES = 5
 _SLOW_FRAMES = 17
 _CACHED_CHARACTERS = 25_000_000
 _sent: LRUCache[str, list[str]] = LRUCache(_CACHED_CHARACTERS, getsizeof=lambda lines: sum(map(len, lines)))
@@ -55,6 +56,12 @@ def rehearse(
         address.begin_rehearsal(page, params)
         show(page)
     return scene
+
+
+def parts_of(page: str) -> list[str]:
+    """The ids of a lesson's parts."""
+    choices = (node for node in rehearse(page, {}, "quick").leaves() if node["role"] == "fixed")
+    return next((list(node["options"]) for node in choices if node["name"] == "part"), [])
 
 
 def shown_in(scene: Scene) -> dict[str, Any]:
@@ -98,10 +105,15 @@ def frames(
     values: list[float],
     check: Callable[[], None] = lambda: None,
 ) -> Iterator[dict[str, Any]]:
-    """First without slow views, so that the rest follows at once. A frame says how it differs from the first."""
+    """First without slow views, so that the rest follows at once. Each says how it differs from the first."""
     first: dict[str, Any] = {}
     is_partial = False
-    passes: list[tuple[Care, list[float]]] = [("quick", values), ("draft", values[:_SLOW_FRAMES])]
+    passes: list[tuple[Care, list[float]]] = [
+        ("quick", values[:_FIRST_FRAMES]),
+        ("draft", values[:_FIRST_FRAMES]),
+        ("quick", values[_FIRST_FRAMES:]),
+        ("draft", values[_FIRST_FRAMES:_SLOW_FRAMES]),
+    ]
     for care, chosen in passes:
         for value in chosen if care == "quick" or is_partial else ():
             check()
@@ -110,7 +122,7 @@ def frames(
             shown = shown_in(scene)
             changes = {name: list(_changes(first.get(name), now, [])) for name, now in shown.items()}
             first = shown | first
-            yield {"value": value, "changes": changes}
+            yield {"value": value, "changes": changes, "partial": scene.has_skipped}
 
 
 def _changes(before: Any, now: Any, path: list[str | int]) -> Iterator[tuple[list[str | int], Any]]:

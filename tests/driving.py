@@ -19,7 +19,7 @@ from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
 ROOT = Path(__file__).parent.parent
-PROJECTOR, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 844}
+PROJECTOR, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 664}
 _UNDER_WAY = """() => [
   document.querySelector('[data-testid=stApp]')?.dataset.testScriptState !== 'notRunning' && 'a run',
   !document.querySelector('h1') && 'the title',

@@ -1,14 +1,17 @@
 """The Explorer's controls, which between them make a `Setting`."""
 
+from base64 import b64encode
 from dataclasses import replace
+from html import escape
 from itertools import combinations
 
 from shapley_core.models.catalogue import CATALOGUE
-from shapley_core.notation import listing, pretty, signed
+from shapley_core.models.catalogue.entry import Entry
+from shapley_core.notation import listing, signed
 from shapley_core.teaching.explorer.presets import PRESETS
 from shapley_core.teaching.explorer.setting import COPULAS, DF_RANGE, EFFORTS, STRUCTURES, Setting, pair_id
 
-from ..parts import address, frame, limits, link, live, pin, text
+from ..parts import address, frame, limits, link, live, pin, text, views, why
 from ..parts.scene import st
 from ..parts.study_fields import as_address
 
@@ -18,7 +21,8 @@ _EFFORTS = {
     "more": "Up to a million",
     "most": "Up to 8 million",
 }
-_FUNCTION_KEYS = ("d", "b", "marginal", "among", "pair", "rho", "beta", "input", "x", "y", "group", "above")
+_INPUT_KEYS = ("pair", "beta", "input", "x", "y", "group", *why.KEYS)
+_FUNCTION_KEYS = ("d", "b", "marginal", "among", "rho", "above", *_INPUT_KEYS)
 
 
 def _open(setting: Setting) -> None:
@@ -28,17 +32,26 @@ def _open(setting: Setting) -> None:
 
 def show() -> Setting:
     titles = {key: entry.title for key, entry in CATALOGUE.items()}
-    setting = Setting.initial(link.choice("Test function", "f", titles, "linear", resets=_FUNCTION_KEYS))
-    with st.container(key="formula"):
-        st.latex((r"\footnotesize " if len(setting.entry.latex) > 55 else "") + f"Y = {setting.entry.latex}")
-    # Dependence comes first on the page, but what it can be depends on the number of inputs.
+    with st.container(key="function"):
+        setting = Setting.initial(link.choice("Test function", "f", titles, "linear", resets=_FUNCTION_KEYS))
+    _picture(setting.entry)
+    # The sliders come first on the page, but what they can be depends on the menus below them.
+    formula, rho, beta = (st.container(key=key) for key in ("formula", "rho", "beta"))
     dependence, model = st.container(), st.container()
     with model:
         setting = _model(setting)
     with dependence:
         setting = _dependence(setting)
+    with rho:
+        setting = _correlation(setting)
+    with beta:
+        entry, size = setting.entry, setting.size
+        chosen = live.coefficients(entry.default_beta(size), *entry.beta_range, entry.beta_reaches(size))
+        setting = replace(setting, beta=chosen)
+    with formula:
+        st.latex(f"Y = {entry.latex_at(chosen)}")
     actions = st.container(horizontal=True)
-    with st.expander("About, and accuracy"):
+    with st.expander("About, and accuracy", key="about"):
         st.markdown(f"{setting.entry.about} Source: {setting.entry.source}.")
         setting = _accuracy(setting)
         frame.page_link("own-model", "Edit it as your own model", as_address(setting.study(to_edit=True)))
@@ -47,7 +60,16 @@ def show() -> Setting:
             for title, preset in PRESETS.items() if menu.open else ():
                 st.button(title, type="tertiary", on_click=_open, args=(preset,))
         pin.button(setting.to_text())
+        if not frame.is_presenting():
+            frame.page_link("reference", "Glossary", {"part": "glossary"})
     return setting
+
+
+def _picture(entry: Entry) -> None:
+    if entry.drawing:
+        source = f"data:image/svg+xml;base64,{b64encode(entry.drawing.encode()).decode()}"
+        picture = f'<img alt="A drawing of the model" src="{source}">'
+        st.html(f'<figure class="se-model">{picture}<figcaption>{escape(entry.stake)}</figcaption></figure>')
 
 
 def _model(setting: Setting) -> Setting:
@@ -55,25 +77,15 @@ def _model(setting: Setting) -> Setting:
     with st.container(horizontal=True, key="pair-of-controls-model"):
         if entry.sizes:
             sizes = {str(count): str(count) for count in range(entry.sizes[0], entry.sizes[1] + 1)}
-            size = int(
-                link.choice(
-                    "Inputs", "d", sizes, str(size), resets=("pair", "beta", "input", "x", "y", "group")
-                )
-            )
+            size = int(link.choice("Inputs", "d", sizes, str(size), resets=_INPUT_KEYS))
         if entry.laws is None:
             laws = {law: law.capitalize() for law in entry.shared_laws}
-            marginal = link.choice("Marginals", "marginal", laws, marginal, resets=("above",))
-    with st.container(horizontal=True, gap="xsmall", key="coefficients"):
-        beta = tuple(
-            link.number(pretty(f"β{j}"), f"b{j}", *entry.beta_range, default, 0.1)
-            for j, default in enumerate(entry.default_beta(size), 1)
-        )
+            marginal = link.choice("Marginals", "marginal", laws, marginal, resets=("above", "at"))
     pair = setting.pair if setting.pair[1] < size else (0, 1)
-    return replace(setting, size=size, marginal=marginal, beta=beta, pair=pair)
+    return replace(setting, size=size, marginal=marginal, pair=pair)
 
 
 def _dependence(setting: Setting) -> Setting:
-    slider = st.container()
     with st.container(horizontal=True, key="pair-of-controls-copula"):
         setting = replace(setting, copula=link.choice("Copula", "copula", COPULAS, "gaussian"))
         setting, misfit = _structure(setting)
@@ -81,12 +93,13 @@ def _dependence(setting: Setting) -> Setting:
             pairs = {pair_id(pair): pair for pair in combinations(range(setting.size), 2)}
             labels = {id_: listing([setting.names[at] for at in pair]) for id_, pair in pairs.items()}
             setting = replace(setting, pair=pairs[link.choice("Pair", "pair", labels, pair_id(setting.pair))])
-        if setting.family.has_df:
-            setting = replace(setting, df=link.number("Degrees of freedom", "df", *DF_RANGE, setting.df, 1))
+    if setting.family.has_df:
+        df = live.slider("Degrees of freedom", "df", *DF_RANGE, setting.df, 0.5, reach=(1, 21))
+        setting = replace(setting, df=df)
+    views.terms("Copula")
     if misfit:
         text.warning(misfit)
-    with slider:
-        return _correlation(setting)
+    return setting
 
 
 def _structure(setting: Setting) -> tuple[Setting, str]:

@@ -1,22 +1,20 @@
 """The home page: pick a function, β, ρ and a copula, and see the indices follow."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from contextlib import contextmanager
 from functools import partial
 
 from shapley_core import Indices, InputError
-from shapley_core.models.formulas import parse_number
-from shapley_core.plots import clouds, curves, shares
+from shapley_core.plots import clouds
 from shapley_core.studies.clouds import cloud_of
 from shapley_core.studies.study import Study
+from shapley_core.teaching.explorer import variations
 from shapley_core.teaching.explorer.setting import Setting
 from shapley_core.teaching.explorer.snippet import python_snippet
-from shapley_core.teaching.explorer.variations import pair_cloud
 
-from ..parts import address, caption, chart, frame, link, live, model_views, pin, text, views
+from ..parts import address, caption, chart, comparisons, frame, model_views, pin, text, views, why
 from ..parts.scene import st
-from . import comparisons, controls
+from . import controls
 
 
 def show() -> None:
@@ -32,7 +30,7 @@ def show() -> None:
 def _results(setting: Setting) -> None:
     study = setting.study()
     result = independent = None
-    with st.container():
+    with st.container(key="headline"):
         try:
             result = model_views.solve(study)
             # Beside a pinned result, outlines would be a third thing to compare.
@@ -43,10 +41,6 @@ def _results(setting: Setting) -> None:
             # The curves and the cloud do not need this point's shares, and show the way to some that exist.
             with _beside_the_cloud(setting, study):
                 text.error(error)
-    more_clouds: dict[str, tuple[int, int]] = {}
-
-    def large_cloud() -> None:
-        more_clouds[model_views.CLOUD] = model_views.cloud(study, setting.shown_pair)
 
     def of_result(view: Callable[[Indices], None]) -> Callable[[], None]:
         return lambda: view(result) if result else text.remark("This view needs the shares above.")
@@ -54,24 +48,41 @@ def _results(setting: Setting) -> None:
     def of_subsets(view: Callable[[Indices], None]) -> Callable[[], None]:
         return of_result(lambda found: view(model_views.with_subsets(study, found)))
 
-    view = views.open_one(
+    pair, titles = setting.shown_pair, setting.entry.titles_with_units
+    views.open_one(
         {
-            "rho": ("Against ρ", lambda: comparisons.against_rho(setting)),
-            "beta": ("Against β", lambda: comparisons.against_beta(setting)),
-            "copulas": ("Copulas", lambda: comparisons.across_copulas(setting)),
-            "cloud": ("Cloud", large_cloud),
+            "why": ("Why", of_result(lambda _: why.show(study, pair, titles))),
+            "rho": ("Against ρ", partial(_against_rho, setting)),
+            "copulas": ("Copulas", partial(_copulas, setting)),
+            "beta": ("Against β", partial(_against_beta, setting)),
+            "cloud": ("Cloud", partial(model_views.cloud, study, pair, titles)),
             "subsets": ("Subsets", of_subsets(views.origins)),
             "groups": ("Groups", of_result(partial(model_views.groups, study))),
             "pairs": ("Pairs", of_subsets(views.interactions)),
             "proportional": ("Proportional", of_subsets(views.proportional)),
-            "event": ("Event", of_result(partial(_event, setting, study))),
+            "event": ("Event", of_result(partial(model_views.event, study, setting.entry.threshold))),
             "convergence": ("Convergence", of_result(lambda _: model_views.errors(study))),
             "numbers": ("Numbers", of_result(partial(_numbers, setting, independent))),
-        }
+        },
+        default="rho",
     )
-    if setting.copula != "independent":
-        with suppress(InputError):  # No ρ has an answer, which the page has said.
-            _follow_rho(setting, independent, has_sweep=view == "rho", more_clouds=more_clouds)
+
+
+def _against_rho(setting: Setting) -> None:
+    if setting.copula == "independent":
+        text.remark("Choose a copula to see the indices against ρ.")
+    else:
+        comparisons.against(variations.correlation(setting), setting.entry.titles)
+
+
+def _against_beta(setting: Setting) -> None:
+    coefficients = [variations.coefficient(setting, position) for position in range(len(setting.beta))]
+    comparisons.against_one_of("Coefficient", coefficients, setting.entry.titles)
+
+
+def _copulas(setting: Setting) -> None:
+    caption.start(*setting.caption(with_copula=False))
+    comparisons.across_copulas(*variations.under_every_copula(setting), setting.shown_pair, setting.rho)
 
 
 def _pinned() -> tuple[Indices, str] | None:
@@ -89,12 +100,12 @@ def _headline(setting: Setting, study: Study, result: Indices, independent: Indi
         with before:
             pin.before(*pinned)
         with after:
-            views.bars(result, independent)
+            views.bars(result, independent, setting.entry.titles)
             text.verdict(pin.change(pinned[0], result), result)
         return
     with _beside_the_cloud(setting, study):
-        views.bars(result, independent)
-    views.headline(result, independent, study.ignored())
+        views.bars(result, independent, setting.entry.titles)
+    views.headline(result, independent, study.ignored(), setting.entry.titles)
 
 
 @contextmanager
@@ -103,41 +114,12 @@ def _beside_the_cloud(setting: Setting, study: Study) -> Iterator[None]:
     with main:
         yield
     with side:
-        figure = clouds.point_cloud(
-            cloud_of(study.inputs(), setting.shown_pair, study.model()), height=views.HEIGHT
-        )
+        cloud = cloud_of(study.inputs(), setting.shown_pair, study.model())
+        figure = clouds.point_cloud(cloud, titles=setting.entry.titles_with_units, height=views.HEIGHT)
         chart.show(figure, "cloud", "Draws of two inputs")
-
-
-def _event(setting: Setting, study: Study, result: Indices) -> None:
-    """It starts at the model's own threshold, or else at the output's top tenth."""
-    usual = study.output_quantile(0.9) if setting.entry.threshold is None else setting.entry.threshold
-    control, figure = st.columns([1, 4])
-    with control:
-        typed = link.text("The event: Y above", "above", link.encode_number(usual))
-    with figure:
-        model_views.event(study, result, parse_number(typed, "The threshold"))
 
 
 def _numbers(setting: Setting, independent: Indices | None, result: Indices) -> None:
     title = f"Shapley effects: {setting.entry.title}"
     model_views.numbers(setting.study(), result, independent, title, Source=setting.entry.source)
     st.code(python_snippet(setting), language="python", wrap_lines=True)
-
-
-def _follow_rho(
-    setting: Setting, independent: Indices | None, *, has_sweep: bool, more_clouds: dict[str, tuple[int, int]]
-) -> None:
-    sweep = comparisons.sweep_over_rho(setting)
-
-    def charts_at(rho: float) -> live.Charts:
-        pairs = {"cloud": setting.shown_pair} | more_clouds
-        charts = {
-            key: clouds.point_cloud(pair_cloud(replace(setting, rho=rho), pair))
-            for key, pair in pairs.items()
-        }
-        if has_sweep:
-            charts["sweep"] = curves.sweep_marker(rho)
-        return charts | {"shares": shares.share_bars(sweep.at(rho), independent)}
-
-    live.follow("rho", sweep.values, charts_at)

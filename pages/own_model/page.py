@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from shapley_core import Indices, InputError
-from shapley_core.models.formulas import parse_number
+from shapley_core.studies import variations
 from shapley_core.studies.study import Study
 
-from ..parts import address, caption, frame, model_views, text, views
+from ..parts import caption, comparisons, frame, model_views, text, views, why
 from ..parts.scene import st
 from . import dependence, files, formula, marginals, settings
 from .draft import Draft
@@ -89,25 +89,34 @@ def _views(study: Study, result: Indices, independent: Indices | None) -> None:
         model_views.numbers(study, result, independent, study.title or "Shapley effects")
         text.remark(f"Dependence: {study.facts()['Dependence']}.")
 
-    def cloud() -> None:
-        pair = next((block.pairs[0][:2] for block in study.dependence if block.pairs), None)
-        first, second = map(list(study.laws).index, pair) if pair else (0, 1)
-        model_views.cloud(study, (first, second))
+    strongest = variations.strongest_pair(study)
+    first, second = (
+        map(list(study.laws).index, strongest[:2]) if strongest else (0, min(len(study.laws) - 1, 1))
+    )
+    pair, light = (first, second), variations.lightened(study)
+
+    def copulas() -> None:
+        if not strongest:
+            return text.remark(f"Join some inputs under {dependence.PART} to compare the copulas.")
+        return comparisons.across_copulas(*variations.under_every_copula(light), pair, strongest[2])
 
     def with_subsets() -> Indices:
         return model_views.with_subsets(study, result)
 
     def event() -> None:
-        if (level := study.threshold) is None:
-            # An address may give "above", as in the Explorer.
-            level = parse_number(address.get("above") or str(study.output_quantile(0.9)), "The threshold")
-        model_views.event(study, model_views.solve(replace(study, threshold=None)), level)
-        text.remark(f"The threshold is set under {settings.SETTINGS}.")
+        model_views.event(study, study.threshold, model_views.solve(replace(study, threshold=None)))
 
     views.open_one(
         {
             "numbers": ("Numbers", numbers),
-            "cloud": ("Cloud", cloud),
+            "why": ("Why", lambda: why.show(study, pair, {})),
+            "rho": ("Against ρ", lambda: comparisons.against(variations.correlation(light))),
+            "copulas": ("Copulas", copulas),
+            "beta": (
+                "Against a number",
+                lambda: comparisons.against_one_of("Number", variations.numbers(light)),
+            ),
+            "cloud": ("Cloud", lambda: model_views.cloud(study, pair, {})),
             "subsets": ("Subsets", lambda: views.origins(with_subsets())),
             "pairs": ("Pairs", lambda: views.interactions(with_subsets())),
             "proportional": ("Proportional", lambda: views.proportional(with_subsets())),

@@ -42,15 +42,15 @@ def _exchange_address(path: str) -> None:
             if to in _pages.get():
                 visit = address.Visit(number, to, None if query is None else str(query), keeps)
     address.begin(path, visit)
-    _steps.set({"roll": roll})
-    answer = {"visit": visit.number if visit else 0, "roll": roll, "changes": address.change_count()}
+    _steps.set({"visit": visit.number if visit else 0, "roll": roll})
+    answer = _steps.get() | {"changes": address.change_count()}
     shown = {"page": path, "query": urlencode(address.params()), "presenting": is_presenting()}
     routes = {"pages": list(_pages.get()), "tour": [page.url_path for page in _tour.get()]}
     component.mount_on_every_page("page", answer | shown | routes)
 
 
 def offer_step(direction: int, params: Mapping[str, str]) -> None:
-    """Where on this page the clicker goes, 1 being forwards. The last offer counts. With none, it turns the page."""
+    """Where on this page the clicker goes, 1 being forwards. With no offer it turns the page."""
     _steps.get({})[str(direction)] = urlencode(params)
 
 

@@ -48,6 +48,7 @@ def _bound(
     encode: Callable[[Any], str],
     in_words: Callable[[Any], str] | None = None,
     resets: Sequence[str] = (),
+    options: Sequence[str] = (),
 ) -> dict[str, Any]:
     """The keyword arguments that tie a widget, which starts at ``value``, to the address.
 
@@ -62,7 +63,7 @@ def _bound(
     if words := shown(value):
         caption.add(f"{label}: {words[1] or 'none'}")
         if rehearsal := scene.current():
-            rehearsal.add("fixed", name=key, label=label, text=words[1])
+            rehearsal.add("fixed", name=key, label=label, text=words[1], options=options)
 
     def store() -> None:
         new, before = address.held(control.name), control.shown
@@ -93,7 +94,7 @@ def choice(
     ids = {option: option for option in options}
     default = next(iter(options)) if default is None else default
     value = _read(key, default, ids.__getitem__)
-    tie = _bound(label, key, value, default, str, options.__getitem__, resets)
+    tie = _bound(label, key, value, default, str, options.__getitem__, resets, list(options))
     shared = {"options": list(ids), "format_func": options.__getitem__, **tie, **widget}
     if style == "menu":
         st.selectbox(index=list(ids).index(value), **shared)

@@ -5,6 +5,7 @@ moves between those until release, when the page is computed at the value itself
 """
 
 from collections.abc import Sequence
+from math import ceil, floor
 from urllib.parse import urlencode
 
 from shapley_core.notation import pretty
@@ -24,6 +25,7 @@ def slider(
     value: float | None = None,
     reach: tuple[float, float] | None = None,
     is_small: bool = False,
+    is_stepped: bool = False,
 ) -> float:
     """``label`` is plain text. Give ``value`` to show something other than what the address holds.
 
@@ -32,6 +34,8 @@ def slider(
     if value is None:
         value = link.read_number(key, default, low, high)
     start, stop = reach or (low, high)
+    if not start <= value <= stop:
+        start, stop = min(start, step * floor(value / step)), max(stop, step * ceil(value / step))
     control = address.control(key, link.encode_number(value))
     caption.add(f"{label}: {control.shown}")
 
@@ -47,11 +51,12 @@ def slider(
     data = {
         "label": label,
         "value": value,
-        "low": max(min(start, value), low),
-        "high": min(max(stop, value), high),
+        "low": max(start, low),
+        "high": min(stop, high),
         "step": step,
         "bounds": [low, high],
         "small": is_small,
+        "stepped": is_stepped,
         "control": control.name,
         "query": urlencode(others),
         # A room's server prepares only the sliders that somebody touches.
@@ -62,7 +67,17 @@ def slider(
 
 
 def whole_number(label: str, key: str, low: int, high: int, default: int, step: int = 1) -> int:
-    return int(slider(label, key, low, high, default, step, value=link.read_integer(key, default, low, high)))
+    value = link.read_integer(key, default, low, high)
+    return int(slider(label, key, low, high, default, step, value=value, is_stepped=True))
+
+
+def quantity(
+    label: str, key: str, start: float, stop: float, usual: float, *, is_small: bool = False
+) -> float:
+    """A number in the model's own units. Any value can be typed, and the track has round steps."""
+    step = step_within(start, stop) if start < stop else 1.0
+    reach = step * floor(start / step), step * max(ceil(stop / step), floor(start / step) + 1)
+    return slider(label, key, -1e100, 1e100, usual, step, reach=reach, is_small=is_small)
 
 
 def coefficients(

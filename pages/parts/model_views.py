@@ -1,5 +1,6 @@
 """Views that need the model as well as its result, because they ask a further question of it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from threading import Lock
 
@@ -13,21 +14,24 @@ from shapley_core.plots.subsets import MAX_DRAWN_PLAYERS
 from shapley_core.reporting import narration
 from shapley_core.reporting.provenance import ESTIMATED
 from shapley_core.results.indices import half_widths
-from shapley_core.studies.answers import answer, for_subsets
+from shapley_core.studies.answers import answer, draft, for_subsets
 from shapley_core.studies.clouds import cloud_of
 from shapley_core.studies.convergence import Convergence, convergence
 from shapley_core.studies.study import Study
 
-from . import caption, chart, downloads, frame, jobs, limits, link, text, views
+from . import caption, chart, downloads, frame, jobs, limits, link, live, scene, text, views
 from .scene import st
-
-CLOUD = "large-cloud"
 
 
 def solve(study: Study, label: str = "Computing the indices", method: str = "auto") -> Indices:
     """With progress, turns and the server's cap on runs."""
     if (study.budget or 0) > limits.current().runs:
         raise InputError(f"This server allows {limits.current().runs:,} model runs, not {study.budget:,}.")
+    if scene.is_draft():
+        with jobs.turn(label, background=method != "auto" or study.threshold is not None) as progress:
+            progress(0)
+            lighter = replace(study, budget=(study.budget or 0) // 4 or None)
+            return draft(study, progress) if method == "auto" else answer(lighter, progress, method)
     with jobs.turn(label) as progress:
         return answer(study, progress, method)
 
@@ -48,8 +52,8 @@ def with_subsets(study: Study, result: Indices) -> Indices:
     return solve(replace(study, budget=min(budget, limits.current().runs)), "Sampling every subset", method)
 
 
-def cloud(study: Study, default: tuple[int, int] = (0, 1)) -> tuple[int, int]:
-    """Any two inputs against each other. Returns the pair shown."""
+def cloud(study: Study, default: tuple[int, int], titles: Mapping[str, str]) -> None:
+    """Any two inputs against each other."""
     names = tuple(study.laws)
     if len(names) < 2:
         raise InputError("A point cloud needs two inputs.")
@@ -61,9 +65,8 @@ def cloud(study: Study, default: tuple[int, int] = (0, 1)) -> tuple[int, int]:
         )
     drawn = cloud_of(study.inputs(), pair, study.model())
     with figure:
-        chart.show(clouds.point_cloud(drawn, height=400), CLOUD, "Draws of two inputs")
+        chart.show(clouds.point_cloud(drawn, titles=titles, height=400), "large-cloud", "Draws of two inputs")
     text.sentence(narration.cloud_summary(drawn), ESTIMATED)
-    return pair
 
 
 def groups(study: Study, result: Indices) -> None:
@@ -85,8 +88,16 @@ def groups(study: Study, result: Indices) -> None:
     )
 
 
-def event(study: Study, result: Indices, level: float) -> None:
-    """Target Shapley effects, beside those of the output in ``result``."""
+def event(study: Study, usual: float | None, result: Indices) -> None:
+    """Target Shapley effects, beside those of the output in ``result``.
+
+    The threshold starts at ``usual``, or else at the output's top tenth.
+    """
+    median, tenth, hundredth = (study.output_quantile(probability) for probability in (0.5, 0.9, 0.99))
+    usual = tenth if usual is None else usual
+    controls, place = st.columns([1, 3])
+    with controls:
+        level = live.quantity("Event: Y above", "above", min(median, usual), max(hundredth, usual), usual)
     # Most runs miss the event, so it needs more of them than the output does.
     target = solve(
         replace(study, threshold=level, budget=study.budget or 2**20), "Computing the event's indices"
@@ -97,7 +108,8 @@ def event(study: Study, result: Indices, level: float) -> None:
         result.names, series, margins=margins, height=views.HEIGHT, title="Shapley effect"
     )
     caption.add(*target.notes)
-    chart.show(figure, "event", "Target Shapley effects")
+    with place:
+        chart.show(figure, "event", "Target Shapley effects")
     text.verdict(narration.largest_change(result.names, result.shapley, target.shapley), target)
     frame.prose(
         "Prefer **target Shapley effects** when what matters is whether the output passes a limit, as in a "

@@ -45,6 +45,10 @@ def current() -> Scene | None:
     return _scene.get()
 
 
+def is_draft() -> bool:
+    return (scene := _scene.get()) is not None and scene.care != "exact"
+
+
 @contextmanager
 def rehearsing(scene: Scene) -> Iterator[Scene]:
     token = _scene.set(scene)
@@ -55,7 +59,7 @@ def rehearsing(scene: Scene) -> Iterator[Scene]:
 
 
 class _Box:
-    """Stands in for Streamlit and for its containers. What is folded away, and any widget, leaves no trace."""
+    """Stands in for Streamlit and its containers. What is folded away, and any widget, leaves no trace."""
 
     open = False
 
@@ -102,4 +106,4 @@ if TYPE_CHECKING:
 else:
     st = _Either()
 
-__all__ = ["Care", "Node", "Scene", "current", "rehearsing", "st"]
+__all__ = ["Care", "Node", "Scene", "current", "is_draft", "rehearsing", "st"]

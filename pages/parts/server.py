@@ -16,8 +16,14 @@ from shapley_core.tables.limits import MAX_BYTES
 
 BROWSER_FILES = Path(__file__).parent / "browser"
 _OWN_SCRIPTS = {path.name: path for path in sorted(BROWSER_FILES.glob("*.js"))}
-_SCRIPTS = {**_OWN_SCRIPTS, "plotly.js": Path(str(files("plotly"))) / "package_data" / "plotly.min.js"}
-_CONTENT = b"".join([plotly.__version__.encode(), *(path.read_bytes() for path in _OWN_SCRIPTS.values())])
+STREAMLIT_FILES = Path(str(files("streamlit"))) / "static" / "static"
+SCRIPTS = _OWN_SCRIPTS | {
+    "plotly.js": Path(str(files("plotly"))) / "package_data" / "plotly.min.js",
+    # The one that typesets Streamlit's formulas, whose style is on the page already.
+    "katex.js": next(STREAMLIT_FILES.glob("js/katex.*.js")),
+}
+_VERSIONS = f"{plotly.__version__} {SCRIPTS['katex.js'].name}"
+_CONTENT = b"".join([_VERSIONS.encode(), *(path.read_bytes() for path in _OWN_SCRIPTS.values())])
 # The folder's name changes with its content, so browsers may keep the files for good.
 SCRIPT_FOLDER = f"scripts-{sha256(_CONTENT).hexdigest()[:10]}"
 
@@ -34,7 +40,7 @@ def _route(name: str, path: Path) -> Route:
     return Route(f"/{{prefix:path}}{SCRIPT_FOLDER}/{name}", send)
 
 
-ROUTES = [_route(name, path) for name, path in _SCRIPTS.items()]
+ROUTES = [_route(name, path) for name, path in SCRIPTS.items()]
 
 
 def discard(file: UploadedFile) -> None:

@@ -1,11 +1,13 @@
 """Views of a result, for any page that has one. Each computes only when it is called."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from html import escape
 
 from shapley_core import Indices, InputError
 from shapley_core.notation import pretty
 from shapley_core.plots import shares, subsets
 from shapley_core.reporting import narration
+from shapley_core.reporting.glossary import IN_BRIEF
 from shapley_core.reporting.provenance import provenance
 from shapley_core.results.indices import (
     half_widths,
@@ -15,10 +17,11 @@ from shapley_core.results.indices import (
     value_table,
 )
 
-from . import caption, chart, frame, link, text
+from . import address, caption, chart, frame, link, text
 from .scene import st
 
 HEIGHT = 250
+_MORE = "more-views"
 
 
 def by_position(names: Sequence[str]) -> dict[str, str]:
@@ -30,39 +33,70 @@ def pick_input(label: str, key: str, names: Sequence[str], default: int = 0) -> 
     return int(link.choice(label, key, by_position(names), str(default + 1))) - 1
 
 
-def open_one(views: Mapping[str, tuple[str, Callable[[], None]]], key: str = "view") -> str:
-    """A row of buttons, and the view chosen: ``views`` maps each id to its label and its function."""
+def open_one(
+    views: Mapping[str, tuple[str, Callable[[], None]]], default: str = "", upfront: int = 3
+) -> None:
+    """``views`` maps each id to its label and its function. The first few are buttons, the rest in a menu."""
     labels = {view: label for view, (label, _) in views.items()}
-    with caption.aside():
-        chosen = link.choice("View", key, labels, style="pills", label_visibility="collapsed")
+    default = default or next(iter(views))
+    shown = [*list(views)[:upfront], default, *[address.get("view")] * (address.get("view") in views)]
+    with (
+        caption.aside(),
+        st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="views"),
+    ):
+        buttons = {view: labels[view] for view in shown}
+        chosen = link.choice("View", "view", buttons, default, style="pills", label_visibility="collapsed")
+        if rest := [view for view in views if view not in buttons]:
+            st.menu_button(
+                "More", rest, format_func=labels.__getitem__, key=_MORE, on_click=_open, size="small"
+            )
     with st.container(key="view"):
         try:
             views[chosen][1]()
         except InputError as error:
             text.error(error)
-    return chosen
+
+
+def _open() -> None:
+    if view := address.held(_MORE):
+        address.update({"view": view})
 
 
 def bars(
-    result: Indices, independent: Indices | None = None, *, key: str = "shares", height: int = HEIGHT
+    result: Indices,
+    independent: Indices | None = None,
+    titles: Mapping[str, str] = {},
+    *,
+    key: str = "shares",
+    height: int = HEIGHT,
 ) -> None:
     """The three indices. Follow it with `headline`."""
     description = "Shapley, first-order and total indices of each input"
-    chart.show(shares.share_bars(result, independent, height=height), key, description)
+    chart.show(shares.share_bars(result, independent, titles=titles, height=height), key, description)
 
 
-def headline(result: Indices, independent: Indices | None, ignored: Collection[str]) -> None:
-    text.verdict(narration.headline(result, independent, ignored), result)
+def headline(
+    result: Indices, independent: Indices | None, ignored: Collection[str], titles: Mapping[str, str] = {}
+) -> None:
+    text.verdict(narration.headline(result, independent, ignored, titles=titles), result)
+    terms("Shapley", "First-order", "Total")
 
 
-def _require_small(result: Indices) -> None:
+def terms(*words: str) -> None:
+    """A plain line on each. In the presenter view they are left to the lecturer."""
+    if not frame.is_presenting():
+        lines = "".join(f"<span><b>{word}:</b> {escape(IN_BRIEF[word].lower())}.</span>" for word in words)
+        st.html(f'<p class="se-terms">{lines}</p>')
+
+
+def require_small(result: Indices) -> None:
     if not 2 <= len(result.names) <= subsets.MAX_DRAWN_PLAYERS:
         raise InputError(f"This view takes 2 to {subsets.MAX_DRAWN_PLAYERS} inputs or groups.")
 
 
 def origins(result: Indices) -> None:
     """Where one input's share comes from."""
-    _require_small(result)
+    require_small(result)
     values = value_table(result).values
     with st.container(horizontal=True, key="origins"):
         control, left, right = st.container(width=130), st.container(), st.container()
@@ -80,7 +114,7 @@ def origins(result: Indices) -> None:
 
 
 def interactions(result: Indices) -> None:
-    _require_small(result)
+    require_small(result)
     height = max(HEIGHT, (28 if result.precision == "exact" else 34) * len(result.names))
     figure = subsets.interaction_map(*pair_interactions(result), result.names, height=height)
     chart.show(figure, "interactions", "Shapley–Owen interaction of each pair of inputs")
@@ -93,7 +127,7 @@ def interactions(result: Indices) -> None:
 
 
 def proportional(result: Indices) -> None:
-    _require_small(result)
+    require_small(result)
     effects, margins = proportional_shares(result)
     series = {"Shapley effect": result.shapley, "Proportional marginal effect": effects}
     title = f"Share of {shared_variance(result)}"

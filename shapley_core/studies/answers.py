@@ -1,7 +1,8 @@
 """The answers to recent studies, remembered, so that a page may ask again at no cost."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from threading import Lock
 from typing import TypeAlias
@@ -9,8 +10,11 @@ from typing import TypeAlias
 from cachetools import LRUCache, cached
 
 from ..arrays import Progress
+from ..errors import InputError
 from ..results.indices import Indices, has_coarse_table, has_value_table, value_table
 from ..routes import sampling
+from ..routes.choice import ROUTES
+from ..routes.closed_forms import CLOSED_FORM
 from ..routes.rare import route as rare
 from .study import Study
 
@@ -49,6 +53,23 @@ def answer(study: Study, progress: Progress | None = None, method: str = "auto")
     is_short = 0 < (study.budget or 0) * max(len(study.laws), 10) <= 10 * _SHORT_BUDGET
     helped = _helpers[-1](partial(study.run, method=method)) if is_short and _helpers else None
     return helped or study.run(progress, method)
+
+
+def curve_budget(study: Study, method: str) -> int:
+    """What one point of a curve, or one frame of a drag, may spend."""
+    return (ROUTES[method].curve_budget or 0) // (8 if len(study.laws) == 2 else 1) if method in ROUTES else 0
+
+
+def draft(study: Study, progress: Progress | None = None) -> Indices:
+    """Good to about two decimals in a few hundredths of a second, for the frames of a drag."""
+    methods = [CLOSED_FORM.name, "quadrature" if len(study.laws) <= 3 else "hermite"]
+    for method in methods if study.threshold is None else ():
+        with suppress(InputError):
+            return answer(
+                replace(study, budget=curve_budget(study, method), is_hurried=True), progress, method
+            )
+    budget = _SHORT_BUDGET // (4 if study.threshold is None and len(study.laws) <= 10 else 1)
+    return answer(replace(study, budget=budget, is_hurried=True), progress)
 
 
 def for_subsets(result: Indices) -> tuple[int, str] | None:

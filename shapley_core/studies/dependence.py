@@ -6,12 +6,14 @@ from itertools import combinations
 from typing import Any, TypeAlias
 
 import numpy as np
+from scipy.optimize import minimize_scalar
 
 from ..arrays import Array
 from ..errors import InputError
 from ..inputs.copula import Copula, Family, checked_parameter
 from ..inputs.correlation import is_possible
 from ..inputs.families import FAMILIES, copula_with_tau, theta_of
+from ..inputs.kendall import rho_of
 from ..inputs.nearest import nearest_correlation
 from . import checks
 from .measures import MEASURES, elliptical_measures, elliptical_parameters, tau_from_spearman
@@ -59,6 +61,21 @@ class Dependence:
             row, column = self.inputs.index(first), self.inputs.index(second)
             matrix[row, column] = matrix[column, row] = value
         return matrix
+
+    def rhos(self) -> Array:
+        """For each pair, the Gaussian correlation that has its Kendall's τ."""
+        if self.kind.is_elliptical:
+            return self._parameters(self.matrix())
+        tau = self.common_value or 0.0
+        if self.measure == "spearman":
+            tau = float(tau_from_spearman(self.family, np.array(tau)))
+        elif self.measure == "parameter":
+            theta, reach = tau, min(float(self.kind.strongest_tau), 0.99)
+            ends = 0 if self.kind.reflects else -reach, reach
+            tau = minimize_scalar(
+                lambda at: abs(self.kind.parameter_of(at) - theta), bounds=ends, options={"xatol": 1e-9}
+            ).x.round(6)
+        return np.where(np.eye(len(self.inputs)), 1, rho_of(tau))
 
     def copula(self) -> Copula:
         if not self.kind.is_elliptical:

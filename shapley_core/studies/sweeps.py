@@ -1,14 +1,22 @@
 """Indices as one parameter runs over a range."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache
 
 from ..arrays import Array, Progress
 from ..errors import InputError
 from ..estimates import Estimate, Precision
 from ..results.indices import KINDS, Indices, build_indices, half_widths, least_precision
+from .answers import answer, curve_budget
+from .study import Study
+
+_ROUGH_POINTS = 9
+_remembered: "LRUCache[tuple[str, ...], Sweep]" = LRUCache(512)
+_lock = Lock()
 
 
 @dataclass(frozen=True)
@@ -52,3 +60,45 @@ def sweep(solve: Callable[[float], Indices], values: Array, progress: Progress |
         margins[row] = [half_widths(result, kind) for kind in KINDS]
     is_doubtful = any(result.warnings for result in results.values())
     return Sweep(names, values, shares, margins, least_precision(results.values()), is_doubtful)
+
+
+def study_sweep(
+    vary: Callable[[float], Study],
+    ends: tuple[float, float],
+    progress: Progress | None = None,
+    *,
+    may_be_rough: bool = False,
+) -> Sweep:
+    """One route serves the whole curve, so that it cannot jump: the one that suits a typical point.
+
+    Points are remembered one by one, so a sweep that was cut short goes on where it stopped. A rough one has
+    few points, unless the full one is at hand.
+    """
+    key = (repr(ends), *(vary(float(end)).cache_key() for end in ends))
+    with _lock:
+        if found := _remembered.get(key):
+            return found
+    if progress is not None:
+        progress(0)
+    size = len(vary(float(ends[0])).laws)
+    values: Array = np.linspace(*ends, 41 if size <= 3 else 21).round(12)
+    try:
+        method = answer(vary(float(values[len(values) * 2 // 3]))).method
+    except InputError:
+        method = "orderings"
+    if size <= 3 and method != "closed form":
+        method = "quadrature"
+
+    def solve(value: float) -> Indices:
+        study = vary(value)
+        try:
+            return answer(replace(study, budget=curve_budget(study, method)), method=method)
+        except InputError:
+            return answer(study)  # At an end of the range the route may not apply.
+
+    if may_be_rough and method != "closed form":
+        return sweep(solve, np.linspace(*ends, _ROUGH_POINTS).round(12), progress)
+    found = sweep(solve, values, progress)
+    with _lock:
+        _remembered[key] = found
+    return found

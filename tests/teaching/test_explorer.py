@@ -14,7 +14,7 @@ from shapley_core.studies.law_specs import build_law
 from shapley_core.teaching.explorer.presets import PRESETS
 from shapley_core.teaching.explorer.setting import COPULAS, Setting
 from shapley_core.teaching.explorer.snippet import python_snippet, scipy_source
-from shapley_core.teaching.explorer.variations import rho_sweep
+from shapley_core.teaching.explorer.variations import correlation
 
 
 @pytest.mark.parametrize("function", CATALOGUE)
@@ -47,14 +47,14 @@ def test_both_ends_of_rho_work_in_every_structure(function, copula):
 
 
 def test_a_sweep_follows_the_formula_and_leaves_a_gap_where_the_output_is_constant():
-    unused = rho_sweep(PRESETS["An unused input gets credit"])
+    unused = correlation(PRESETS["An unused input gets credit"]).sweep()
     assert_allclose(unused.shares[:, 0, 1], np.linspace(-1, 1, 41) ** 2 / 2, atol=1e-12)
-    equal = rho_sweep(PRESETS["First-order above total"])
+    equal = correlation(PRESETS["First-order above total"]).sweep()
     assert np.isnan(equal.shares[0]).all() and np.isfinite(equal.shares[1:]).all()
 
 
 def test_a_sweep_by_quadrature_has_no_jitter():
-    curve = rho_sweep(Setting.initial("ishigami")).shares[5:-5, 0]
+    curve = correlation(Setting.initial("ishigami")).sweep().shares[5:-5, 0]
     assert np.abs(np.diff(curve, 6, axis=0)).max() < 1e-3
 
 

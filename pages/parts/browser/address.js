@@ -24,6 +24,7 @@ function searchOf(query) {
 const state = { visit: null, roll: 0 };
 let send; // Tells the server the state. Streamlit repeats it with every request, so it cannot get lost.
 let answer; // What the latest run said of itself.
+let steps; // Where on the page the clicker goes. It comes at the end of a run.
 let changesWritten = null;
 let waiting = [];
 let replayed = null;
@@ -78,10 +79,14 @@ export function hear({ data }) {
   changesWritten = data.changes;
 }
 
+export function hearSteps({ data }) {
+  steps = data;
+}
+
 // Waiting for the page
 
 // Streamlit sends a box's text when it loses the focus. Firefox does not always say that it has.
-const BOXES = ".stTextArea textarea, .stTextInput input, .stNumberInput input";
+const BOXES = ".se-slider [type=text], .stTextArea textarea, .stTextInput input, .stNumberInput input";
 let edited = null;
 addEventListener("input", ({ target }) => {
   reportLostFocus();
@@ -144,6 +149,24 @@ function go(page, query) {
   askForPage();
 }
 
+function stepOn(direction) {
+  if (steps?.roll !== state.roll || steps.visit !== (state.visit?.number ?? 0)) return false;
+  const page = pageAt(location.pathname);
+  const place = answer.tour.indexOf(page);
+  if (direction in steps) go(page, steps[direction]);
+  else if (place >= 0 && place + direction in answer.tour) go(answer.tour[place + direction], "");
+  return true;
+}
+
+function leavePresenterView() {
+  const query = new URLSearchParams(answer.query);
+  query.delete("present");
+  push(location.pathname, String(query));
+  visit(String(query), false);
+  askForPage();
+  return true;
+}
+
 addEventListener(
   "click",
   (event) => {
@@ -159,16 +182,15 @@ addEventListener(
 addEventListener(
   "keydown",
   (event) => {
-    const step = { PageUp: -1, PageDown: 1 }[event.key];
-    if (!step || !answer?.presenting) return;
+    const direction = { PageUp: -1, PageDown: 1 }[event.key];
+    if (!answer?.presenting) return;
+    // Escape closes an open menu first.
+    if (event.key === "Escape" && !document.querySelector("[role=listbox], [data-testid=stPopoverBody]")) afterEdits(leavePresenterView);
+    if (!direction) return;
     // Caught on the way down, or a focused slider would take the clicker's key for itself.
     event.preventDefault();
     event.stopPropagation();
-    afterEdits(() => {
-      const place = answer.tour.indexOf(pageAt(location.pathname));
-      if (place >= 0 && place + step in answer.tour) go(answer.tour[place + step], "");
-      return true;
-    });
+    afterEdits(() => stepOn(direction));
   },
   true,
 );

@@ -3,33 +3,37 @@
 
 const MOVABLE = {
   scatter: ["x", "y", "customdata", "texttemplate"],
-  bar: ["x", "y", "base", "customdata", "error_y"],
+  bar: ["x", "y", "base", "customdata", "texttemplate", "error_x", "error_y"],
 };
 const NUMBER_FIELD = /%\{(\w+):\.(\d)([f%])\}/g;
 
 const at = (values, i) => (Array.isArray(values) ? values[i] : values);
 const axisOf = (root, id) => root._fullLayout[`${id[0]}axis${id.slice(1)}`];
 
+// `paths` lead to what differs from the figure that Plotly drew.
 export function canSketch(figure, paths) {
-  return paths.every(([part, first, second, third]) => {
-    if (part === "layout") return first === "shapes" && /^x[01]$/.test(third) && figure.layout.shapes?.[second]?.type === "line";
+  return paths.every((path) => {
+    const [part, first, second, third] = path;
+    if (path.at(-1) === "shape") return false;
+    if (part === "layout") return first === "shapes" && /^x[01]$/.test(third) && figure.layout.shapes[second].type === "line";
     const trace = figure.data[first];
-    const templates = [trace?.texttemplate ?? ""].flat().join("").replace(NUMBER_FIELD, "");
-    const isStacked = trace?.type === "bar" && figure.layout.barmode !== "overlay";
-    return MOVABLE[trace?.type]?.includes(second) && !isStacked && !templates.includes("%{");
+    const templates = [trace.texttemplate ?? ""].flat().join("").replace(NUMBER_FIELD, "");
+    const isStacked = trace.type === "bar" && figure.layout.barmode !== "overlay";
+    return MOVABLE[trace.type]?.includes(second) && !isStacked && !/%\{|</.test(templates) && third !== "visible";
   });
 }
 
+// `paths` lead to what differs from the marks as they now stand.
 export function sketch(root, figure, paths) {
-  const moved = new Set(paths.filter(([part]) => part === "data").map(([, index]) => index));
+  const moved = new Set(paths.filter(([part]) => part === "data").map(([, index]) => +index));
   for (const group of root.querySelectorAll(".scatterlayer .trace, .barlayer .trace")) {
     const { index, type, xaxis, yaxis } = group.__data__[0].trace;
     if (!moved.has(index)) continue;
     (type === "bar" ? moveBars : moveScatter)(group, figure.data[index], axisOf(root, xaxis), axisOf(root, yaxis));
   }
   for (const line of root.querySelectorAll(".shapelayer path")) {
-    const shape = figure.layout.shapes[line.dataset.index];
-    if (!paths.some(([part, , index]) => part === "layout" && index === +line.dataset.index)) continue;
+    const shape = figure.layout.shapes?.[line.dataset.index];
+    if (!paths.some(([part, , index]) => part === "layout" && index === line.dataset.index)) continue;
     const axis = axisOf(root, shape.xref);
     const ends = [shape.x0, shape.x1].map((x) => axis._offset + axis.c2p(x));
     line.setAttribute("d", line.getAttribute("d").replace(/([ML])[^,]+/g, (_, command) => command + ends.shift()));
@@ -38,6 +42,8 @@ export function sketch(root, figure, paths) {
 
 export function eraseSketch(root) {
   for (const element of root.querySelectorAll("[style*=translate]")) element.style.translate = "";
+  // Plotly leaves a label alone if it believes that it has written it already.
+  for (const text of root.querySelectorAll(".bartext, .textpoint text")) text.removeAttribute("data-unformatted");
 }
 
 function shift(element, dx, dy) {
@@ -66,7 +72,8 @@ function moveScatter(group, trace, xa, ya) {
   }
   const lines = group.querySelectorAll(".js-line, .js-fill");
   const path = lines.length && trace.x.map((_, i) => (place(i) ? (i && place(i - 1) ? "L" : "M") + place(i) : "")).join("");
-  for (const line of lines) line.setAttribute("d", path);
+  const floor = trace.fill === "tozeroy" && path ? `V${ya.c2p(0)}H${xa.c2p(trace.x[0])}Z` : "";
+  for (const line of lines) line.setAttribute("d", path + (line.matches(".js-fill") ? floor : ""));
 }
 
 function moveBars(group, trace, xa, ya) {
@@ -83,6 +90,6 @@ function moveBars(group, trace, xa, ya) {
     const along = trace.textposition === "outside" ? atEnd : (atStart + atEnd) / 2;
     shift(bar.querySelector("text"), isFlat ? along : 0, isFlat ? 0 : along);
     rewrite(bar.querySelector("text"), trace, i);
-    shift(group.querySelectorAll(".errorbar")[i], 0, atEnd);
+    shift(group.querySelectorAll(".errorbar")[i], isFlat ? atEnd : 0, isFlat ? 0 : atEnd);
   }
 }

@@ -10,7 +10,7 @@ from ...errors import InputError
 from ...models.catalogue import CATALOGUE
 from ...studies.answers import answer
 from .setting import Setting
-from .variations import rho_sweep
+from .variations import correlation
 
 _LINEAR = Setting.initial("linear")
 _TWO = replace(_LINEAR, size=2, pair=(0, 1))
@@ -33,4 +33,4 @@ def warm_caches(is_wanted: Callable[[], bool]) -> None:
             answer(setting.study())
             answer(setting.independent().study())
     for setting in takewhile(lambda _: is_wanted(), settings):
-        rho_sweep(setting)
+        correlation(setting).sweep()

@@ -1,0 +1,77 @@
+// Sentences and formulas in a drag. Streamlit owns the real ones, so each hides behind a stand-in.
+
+const KINDS = { sentence: ".se-sentence", remark: ".se-remark", latex: ".katex-display" };
+const FOLDED = ".stExpander, .stTabs, .stPopover, [data-testid=stPopoverBody], .se-stand-in";
+const NUMBER = /((?:(?<![\w})])[−-])?\d+(?:\.\d+)?)/;
+
+let katex;
+export const loadKatex = () => (katex ??= import("./katex.js").then((module) => (katex = module.default)));
+
+// Each text, by the name that `shown_in` of pages/frames.py gives it.
+function* named() {
+  let [chart, counts] = ["", {}];
+  for (const element of document.querySelectorAll(`.se-chart, ${Object.values(KINDS)}`)) {
+    if (element.closest(FOLDED)) continue;
+    const kind = Object.keys(KINDS).find((one) => element.matches(KINDS[one]));
+    if (kind) yield [`${kind}|${chart}|${(counts[kind] = (counts[kind] ?? 0) + 1)}`, element];
+    else [chart, counts] = [element.dataset.chart, {}];
+  }
+}
+
+// Where two texts differ only in their numbers, these move. Otherwise the nearer text stands.
+function blended(a, b, t) {
+  const [first, second] = [a.split(NUMBER), b.split(NUMBER)];
+  if (first.length !== second.length || first.some((words, i) => i % 2 === 0 && words !== second[i])) return t < 0.5 ? a : b;
+  const moved = (written, i) => {
+    if (written === second[i]) return written;
+    const [from, to] = [written, second[i]].map((one) => +one.replace("−", "-"));
+    const decimals = Math.max(...[written, second[i]].map((one) => one.split(".")[1]?.length ?? 0));
+    const value = +(from + (to - from) * t).toFixed(decimals);
+    return (value < 0 ? (written + second[i]).match(/[−-]/)[0] : "") + Math.abs(value).toFixed(decimals);
+  };
+  return first.map(moved).join("");
+}
+
+const BADGE = /<span class="se-badge.*?<\/span>/;
+const BETWEEN = '<span class="se-badge se-estimated">Interpolated</span>';
+
+function markup(element, [a, b, t], isAtRest) {
+  if (element.matches(KINDS.latex)) {
+    const text = blended(a, b, t);
+    if (text === element.standIn?.text) return null;
+    return [text, katex.renderToString(text, { displayMode: true, throwOnError: false, strict: false, output: "html" })];
+  }
+  const text = isAtRest && a === b ? a : blended(a.replace(BADGE, BETWEEN), b.replace(BADGE, BETWEEN), t);
+  return text === element.standIn?.text ? null : [text, text]; // The server has escaped it.
+}
+
+export function followTexts(frames, value, isAtRest) {
+  for (const [name, element] of [...named()]) {
+    const pair = frames?.around(name, value);
+    const isKnown = pair && (katex?.render || !element.matches(KINDS.latex));
+    if (isKnown) standIn(element, markup(element, pair, isAtRest));
+    (element.standIn?.isConnected ? element.standIn : element).classList.toggle("se-behind", !isKnown);
+  }
+}
+
+function standIn(element, news) {
+  if (!news) return;
+  if (!element.standIn?.isConnected) {
+    element.standIn = Object.assign(document.createElement("div"), { className: "se-stand-in" });
+    // The page must not move under the finger.
+    element.standIn.style.minHeight = `${element.offsetHeight}px`;
+    element.after(element.standIn);
+    element.dataset.covered = true;
+  }
+  [element.standIn.text, element.standIn.innerHTML] = news;
+  element.standIn.firstChild.style.fontSize = element.style.fontSize;
+}
+
+export function restoreTexts() {
+  for (const element of document.querySelectorAll(".se-stand-in")) element.remove();
+  for (const [, element] of named()) {
+    element.standIn = null;
+    element.classList.remove("se-behind");
+    delete element.dataset.covered;
+  }
+}
