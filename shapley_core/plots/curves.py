@@ -1,47 +1,62 @@
 """Indices against a parameter, and errors against model runs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ..arrays import Array
 from ..results.indices import KINDS
 from ..studies.sweeps import Sweep
-from .colours import input_colour, input_line, translucent
+from .colours import NEUTRAL, input_colour, input_line, translucent
 from .style import (
+    BLANK,
     Figure,
     Spec,
     axis,
     axis_suffix,
     figure,
     label,
-    panel_domains,
     panel_title,
     share_axis,
+    titled,
     vertical_marker,
 )
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
+# Among more than a few curves, one that stays under this is named only by hovering.
+_FLAT, _FEW = 0.02, 4
+# The part of the parameter's range, past its end, that the lines to the names cross.
+_LEAD = 0.08
 
 
-def sweep_panels(sweep: Sweep, parameter: str, current: float, *, height: int = 260) -> Figure:
-    """One panel for each kind of index and one line for each input, with bands where estimated."""
+def sweep_panels(
+    sweep: Sweep, parameter: str, current: float, *, height: int = 260, titles: Mapping[str, str] = {}
+) -> Figure:
+    """One panel for each kind of index and one line for each input, with bands where estimated.
+
+    Lines are named at their ends: by their titles in the first panel, and briefly in the others.
+    """
+    shown = titled(sweep.names, titles)
+    ends = [shown, *[list(sweep.names)] * (len(KINDS) - 1)]
+    spacing = min(0.12, 0.95 / len(shown))
+    has_bands = sweep.precision == "estimated" or bool((sweep.margins > 0.005).any())
+    width = np.ptp(sweep.values)
+    span = [sweep.values[0] - 0.02 * width, sweep.values[-1] + _LEAD * width]
     traces: list[Spec] = []
     layout: Spec = {}
-    reach = 0.02 * np.ptp(sweep.values)
-    for panel, domain in enumerate(panel_domains(len(KINDS))):
+    for panel, domain in enumerate(_beside_their_names(ends)):
         suffix = axis_suffix(panel)
         axes = {"type": "scatter", "mode": "lines", "xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
-        for position, name in enumerate(sweep.names):
+        for position, name in enumerate(shown):
             shares, margins = sweep.shares[:, panel, position], sweep.margins[:, panel, position]
-            shared = axes | {"legendgroup": str(position), "name": label(name)}
-            if (margins > 0.005).any():
-                traces.append(shared | band(sweep.values, shares, margins, input_colour(position)))
-            line = {"x": sweep.values, "y": shares, "line": input_line(position), "showlegend": not panel}
-            traces.append(shared | line | {"hovertemplate": f"{parameter} = %{{x:.2f}}: %{{y:.4f}}"})
-        span = [sweep.values[0] - reach, sweep.values[-1] + reach]
+            if has_bands:
+                traces.append(axes | band(sweep.values, shares, margins, input_colour(position)))
+            line = {"name": label(name), "x": sweep.values, "y": shares, "line": input_line(position)}
+            hover = f"{label(name)}: %{{y:.4f}} at {label(parameter)} = %{{x:.2f}}<extra></extra>"
+            traces.append(axes | line | {"hovertemplate": hover})
+        traces += [axes | mark for mark in _end_names(sweep, panel, ends[panel], spacing)]
         layout[f"xaxis{suffix}"] = axis(
-            parameter, domain=domain, anchor=f"y{suffix}", range=span, zeroline=False
+            label(parameter), domain=domain, anchor=f"y{suffix}", range=span, zeroline=False, tickangle=0
         )
         layout[f"yaxis{suffix}"] = share_axis(
             "" if panel else "Share of Var Y",
@@ -52,20 +67,77 @@ def sweep_panels(sweep: Sweep, parameter: str, current: float, *, height: int = 
     return figure(
         traces,
         height=height,
+        showlegend=False,
         annotations=[panel_title(f"<b>{title}</b>", panel) for panel, title in enumerate(KINDS.values())],
-        shapes=_markers(current),
-        legend={"x": 1.01, "y": 1, "tracegroupgap": 0, "font": {"size": 14 if len(sweep.names) < 8 else 11}},
+        shapes=[vertical_marker(current, panel) for panel in range(len(KINDS))],
+        meta={"narrow": _one_above_another(shown, spacing)},
         **layout,
     )
 
 
-def sweep_marker(current: float) -> Figure:
-    """The one part of `sweep_panels` that follows the control."""
-    return figure([], shapes=_markers(current))
+def _beside_their_names(ends: Sequence[Sequence[str]]) -> list[list[float]]:
+    """Equal panels, each followed by room for its longest name."""
+    gaps = np.array([min(0.02 + 0.0095 * max(map(len, names)), 0.25) for names in ends])
+    width = (1 - gaps.sum()) / len(gaps)
+    starts = np.cumsum(gaps + width) - gaps - width
+    return [[max(start, 0), start + width] for start in starts.tolist()]
 
 
-def _markers(current: float) -> list[Spec]:
-    return [vertical_marker(current, panel) for panel in range(len(KINDS))]
+def _one_above_another(names: Sequence[str], spacing: float) -> Spec:
+    """For a phone. Each panel is tall enough for names that are ``spacing`` apart."""
+    count, heading, tall = len(KINDS), 22, round(min(12 / spacing, 200))
+    whole = count * (tall + heading)
+    margin = {"t": 2, "b": 44, "r": min(12 + 6 * max(map(len, names)), 150)}
+    layout: Spec = {"height": whole + margin["t"] + margin["b"], "margin": margin}
+    for panel in range(count):
+        foot = (count - 1 - panel) * (tall + heading)
+        unmarked = {"showticklabels": False, "title": {"text": ""}} if foot else {}
+        layout[f"xaxis{axis_suffix(panel)}"] = {"domain": [0, 1], **unmarked}
+        layout[f"yaxis{axis_suffix(panel)}"] = {
+            "domain": [foot / whole, (foot + tall) / whole],
+            "showticklabels": True,
+            "tickvals": [0, 0.5, 1],
+            "title": {"text": "Share of Var Y" * (panel == count // 2)},
+        }
+    return layout
+
+
+def _end_names(sweep: Sweep, panel: int, names: Sequence[str], spacing: float) -> list[Spec]:
+    """The names, and thin lines to them from the curves' ends."""
+    shares = sweep.shares[np.isfinite(sweep.shares[:, panel]).all(axis=1), panel]
+    ends, is_named = shares[-1], (shares.max(axis=0) >= _FLAT) | (len(names) <= _FEW)
+    places = ends.copy()
+    places[is_named] = nudged_apart(ends[is_named], spacing)
+    start = np.full(len(names), sweep.values[-1])
+    stop, pause = start + _LEAD * np.ptp(sweep.values), np.full(len(names), np.nan)
+    leads = {
+        "x": np.column_stack([start, np.where(is_named, stop, start), pause]).ravel(),
+        "y": np.column_stack([ends, places, pause]).ravel(),
+        "line": {"color": NEUTRAL, "width": 1},
+    }
+    words = {
+        "mode": "text",
+        "x": stop,
+        "y": places,
+        "texttemplate": [
+            f" {label(n)}" if named else BLANK for n, named in zip(names, is_named, strict=True)
+        ],
+        "textposition": "middle right",
+        "textfont": {"color": [input_colour(at) for at in range(len(names))], "size": 13, "weight": 600},
+        "cliponaxis": False,
+    }
+    return [mark | {"hoverinfo": "skip"} for mark in (leads, words)]
+
+
+def nudged_apart(places: Array, spacing: float) -> Array:
+    """Places from 0 to 1 in the same order, at least ``spacing`` apart. A crowd spreads both ways."""
+    order = places.round(6).argsort(kind="stable")
+    steps = spacing * np.arange(len(places))
+    slack = places[order] - steps
+    level = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+    nudged = np.empty(len(places))
+    nudged[order] = level.clip(0.02, 1 - steps.max(initial=0)) + steps
+    return nudged
 
 
 def band(x: Array, centre: Array, margin: Array, colour: str) -> Spec:

@@ -1,33 +1,82 @@
-"""Bars of shares, one cluster for each input."""
+"""Bars of shares: an upright cluster for each of a few inputs, or a row for each of many.
+
+Only numbers and the value axis's range depend on the shares, so a drag can move the marks without a redraw.
+"""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Array
 from ..results.indices import KINDS, Indices, half_widths, shared_variance
-from .colours import INK, KIND_COLOURS, KIND_PATTERNS, NEUTRAL, PAPER, input_colour
-from .style import Figure, Spec, category_axis, figure, label, share_axis
+from .colours import INK, KIND_COLOURS, KIND_PATTERNS, NEUTRAL, PAPER, translucent
+from .style import (
+    BLANK,
+    Figure,
+    Spec,
+    axis,
+    axis_suffix,
+    category_axis,
+    figure,
+    folded,
+    label,
+    panel_title,
+    titled,
+)
 
-_CLEAR = "rgba(0,0,0,0)"
 _CLUSTER = 0.9
-_VISIBLE_MARGIN = 2e-3
-_SERIES_LOOKS = [*zip(KIND_COLOURS.values(), KIND_PATTERNS.values(), strict=True)]
+_ROW_HEIGHT = 20
+# A longer name would crowd out the panels. Hovering shows it whole.
+_LONGEST_NAME = 30
+# Beyond these, upright bars are too thin for their numbers on a phone.
+_MOST_CLUSTERS, _MOST_BARS = 4, 9
+_MOST_UPRIGHT_NUMBERS = 45
+# A share below this has its number under the bar. Less is noise around 0.
+_NEGATIVE = -0.05
+# Plotly keeps room even for an empty title.
+_UNTITLED: Spec = {"title": {}}
 
 
-def share_bars(result: Indices, independent: Indices | None = None, *, height: int = 320) -> Figure:
-    """Shapley, first-order and total side by side. Outlines show them for independent inputs."""
-    traces, values = [], []
-    for slot, (kind, title) in enumerate(KINDS.items()):
-        shares, margins = getattr(result, kind), half_widths(result, kind)
-        traces.append(_bars(result.names, title, shares, slot, 3, _SERIES_LOOKS[slot], margins))
-        values.append(_values(traces[-1], 3))
-    for slot, kind in enumerate(KINDS if independent is not None else ()):
-        outline = _placed(result.names, getattr(independent, kind), slot, 3, "If independent")
-        outline["marker"] = {"color": _CLEAR, "line": {"color": NEUTRAL, "width": 1.5}}
-        traces.append(outline | {"showlegend": not slot, "legendgroup": "alone"})
-    lowest = min(result.shapley.min(), result.first_order.min(), result.total_order.min())
-    return _frame(traces + values, result.names, height, lowest, f"Share of {shared_variance(result)}")
+@dataclass(frozen=True)
+class _Series:
+    title: str
+    shares: Array
+    colour: str
+    pattern: str
+    margins: Array | None = None
+    independent: Array | None = None
+
+    @property
+    def tops(self) -> Array:
+        """Where the numbers stand: past the intervals, unless those leave the chart."""
+        tops = np.maximum(self.shares + (0 if self.margins is None else self.margins), 0)
+        return np.asarray(np.minimum(tops, np.maximum(self.shares, 1.05)))
+
+
+def share_bars(
+    result: Indices,
+    independent: Indices | None = None,
+    *,
+    height: int = 320,
+    titles: Mapping[str, str] = {},
+    kinds: Sequence[str] = tuple(KINDS),
+    horizontal: bool | None = None,
+) -> Figure:
+    """Shapley, first-order and total side by side. A thin strip beside each is for independent inputs."""
+    series = [
+        _Series(
+            KINDS[kind],
+            getattr(result, kind),
+            KIND_COLOURS[kind],
+            KIND_PATTERNS[kind],
+            half_widths(result, kind),
+            None if independent is None else getattr(independent, kind),
+        )
+        for kind in kinds
+    ]
+    title = f"Share of {shared_variance(result)}"
+    return _chart(titled(result.names, titles), series, height, title, horizontal)
 
 
 def compared_bars(
@@ -37,115 +86,162 @@ def compared_bars(
     margins: Sequence[Array] = (),
     height: int = 320,
     title: str = "Share of Var Y",
+    titles: Mapping[str, str] = {},
+    horizontal: bool | None = None,
 ) -> Figure:
     """Any sets of shares side by side. The first has Shapley's colour. ``margins`` are in the same order."""
-    looks = [_SERIES_LOOKS[0], *((NEUTRAL, pattern) for pattern in "x-|+\\")]
-    traces = [
-        _bars(names, label(name), shares, slot, len(series), looks[slot], *margins[slot : slot + 1])
+    looks = [(KIND_COLOURS["shapley"], ""), *((NEUTRAL, pattern) for pattern in "x-|+\\")]
+    drawn = [
+        _Series(name, np.asarray(shares), *looks[slot], *margins[slot : slot + 1])
         for slot, (name, shares) in enumerate(series.items())
     ]
-    values = [_values(bars, len(series)) for bars in traces]
-    return _frame(traces + values, names, height, min(np.min(shares) for shares in series.values()), title)
+    return _chart(titled(names, titles), drawn, height, title, horizontal)
 
 
-def bars_by_case(results: Mapping[str, Indices], *, height: int = 320) -> Figure:
-    """The Shapley effects of the same inputs in several cases, stacked to 1 for each case."""
-    names = next(iter(results.values())).names
-    shapley = np.array([result.shapley for result in results.values()])
-    traces = [
-        {
-            "type": "bar",
-            "name": label(name),
-            "x": np.arange(len(results)),
-            "y": shapley[:, position],
-            "marker": {"color": input_colour(position), "line": {"color": PAPER, "width": 1}},
-            "text": [f"{label(name)} {share:.3f}" * bool(share > 0.085) for share in shapley[:, position]],
-            "textposition": "inside",
-            "insidetextanchor": "middle",
-            "constraintext": "none",
-            "textangle": 0,
-            "textfont": {"color": "black", "size": 12},
-            "hovertemplate": "%{y:.4f}",
-        }
-        for position, name in enumerate(names)
-    ]
+def _chart(
+    names: Sequence[str], series: Sequence[_Series], height: int, title: str, horizontal: bool | None
+) -> Figure:
+    if horizontal is None:
+        horizontal = len(names) > _MOST_CLUSTERS or (len(names) > 3 and len(names) * len(series) > _MOST_BARS)
+    return (_rows if horizontal else _clusters)(names, series, height, title)
+
+
+def _span(series: Sequence[_Series]) -> tuple[float, float]:
+    """The tenths that hold everything drawn. A hair over a tenth does not take up the next."""
+    ends = [part for one in series for part in (one.shares, one.tops, one.independent) if part is not None]
+    drawn = np.nan_to_num(np.concatenate(ends))
+    low, high = np.floor(10 * drawn.min() + 0.2), np.ceil(10 * drawn.max() - 0.05)
+    return min(float(low), 0) / 10, max(float(high), 1) / 10
+
+
+def _clusters(names: Sequence[str], series: Sequence[_Series], height: int, title: str) -> Figure:
+    bars, strips, numbers = [], [], []
+    room = _CLUSTER / len(series)
+    for slot, one in enumerate(series):
+        place = {"type": "bar", "x": np.arange(len(names)) + room * (slot - (len(series) - 1) / 2)}
+        bar = place | {"width": 0.94 * room}
+        if one.independent is not None:
+            bar |= {"width": 0.78 * room, "offset": -0.47 * room}
+            strip = place | {"width": 0.08 * room, "offset": 0.33 * room}
+            strips.append(strip | _strip(names, one.independent, "y", is_first=not slot))
+        bars.append(bar | _bars(names, one, "y"))
+        # A number shrinks to its bar's width, so it meets neither a strip nor the next bar.
+        written = bar | _numbers(one, 17) | {"constraintext": "outside"}
+        numbers.append(written | {"y": np.where(one.shares < _NEGATIVE, one.shares, one.tops)})
+        if len(names) * len(series) > _MOST_UPRIGHT_NUMBERS:
+            numbers[-1]["textposition"] = "none"
+    low, high = _span(series)
+    has_number_below = any((one.shares < _NEGATIVE).any() for one in series)
+    clearance = 0.2 * (high - low)
+    span = [low - clearance * (1 if has_number_below else 0.1), high + clearance]
     return figure(
-        traces,
+        bars + strips + numbers,
         height=height,
-        barmode="relative",
-        bargap=0.12,
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
-        xaxis=category_axis(list(results), showticklabels=False),
-        yaxis=share_axis(range=[0, 1], visible=False),
+        barmode="overlay",
+        showlegend=True,
+        xaxis=category_axis(names, range=[-0.5, len(names) - 0.5], tickfont={"size": 16}) | _UNTITLED,
+        yaxis=axis(folded(title, 22), range=span, dtick=0.2, tickfont={"size": 13}),
+        meta={"holds": ["yaxis"]},
     )
 
 
-def _placed(names: Sequence[str], shares: Array, slot: int, slots: int, title: str) -> Spec:
-    width = _CLUSTER / slots
+def _rows(names: Sequence[str], series: Sequence[_Series], height: int, title: str) -> Figure:
+    """A panel for each series, all on one scale. The numbers run on into the gap after a panel."""
+    bars, strips, numbers = [], [], []
+    for panel, one in enumerate(series):
+        place = {"type": "bar", "orientation": "h", "y": np.arange(len(names))}
+        place["xaxis"] = f"x{axis_suffix(panel)}"
+        bar = place | {"width": 0.7}
+        if one.independent is not None:
+            bar |= {"width": 0.64, "offset": -0.4}
+            strip = place | {"width": 0.11, "offset": 0.3}
+            strips.append(strip | _strip(names, one.independent, "x", is_first=not panel))
+        bars.append(bar | _bars(names, one, "x"))
+        numbers.append(bar | _numbers(one, 14) | {"x": one.tops})
+    low, high = _span(series)
+    span = [low - 0.01 * high, 1.06 * high]
+    # A legend would cost the rows a line of their own.
+    foot = label(title) + f'  <span style="color:{NEUTRAL}">━━</span> if independent' * bool(strips)
+    wide, narrow = _panels(series, foot, 0.09, 66), _panels(series, foot, 0.14, 36)
+    held = [f"xaxis{axis_suffix(panel)}" for panel in range(len(series))]
+    bare: Spec = {"showticklabels": False, "showgrid": False, "automargin": False}
+    for key in held:
+        wide[key] = axis(range=span, dtick=0.2, anchor="y", **bare, **wide[key])
+    brief = [name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…" for name in names]
+    least = _ROW_HEIGHT * len(names) + wide["margin"]["t"] + wide["margin"]["b"]
+    return figure(
+        bars + strips + numbers,
+        height=max(height, least),
+        barmode="overlay",
+        showlegend=False,
+        shapes=[_stripe(row) for row in range(0, len(names), 2)],
+        yaxis=category_axis(brief, range=[len(names) - 0.5, -0.5], ticklabelstandoff=6) | _UNTITLED,
+        meta={"holds": held, "narrow": narrow},
+        **wide,
+    )
+
+
+def _panels(series: Sequence[_Series], foot: str, gap: float, letters: int) -> Spec:
+    """The part of the rows' layout that depends on the width, where a line holds so many ``letters``."""
+    count = len(series)
+    headings = [folded(one.title, letters // count) for one in series]
+    notes = [
+        panel_title(f"<b>{heading}</b>", 0)
+        | {"xref": "paper", "x": panel / count, "xanchor": "left", "align": "left"}
+        for panel, heading in enumerate(headings)
+    ]
+    under = {"text": foot, "x": 1, "xanchor": "right", "y": 0, "yanchor": "top"}
+    lines = 1 + max(heading.count("<br>") for heading in headings)
+    layout: Spec = {
+        "annotations": [*notes, notes[0] | under],
+        "margin": {"l": 8, "r": 4, "t": 5 + 20 * lines, "b": 25},
+    }
+    for panel in range(count):
+        layout[f"xaxis{axis_suffix(panel)}"] = {"domain": [panel / count, (panel + 1) / count - gap]}
+    return layout
+
+
+def _stripe(row: int) -> Spec:
+    """Leads the eye from a name to its far panel, as a grid line would, but through no number."""
+    place = {"xref": "paper", "x0": 0, "x1": 1, "y0": row - 0.5, "y1": row + 0.5, "layer": "below"}
+    return {"type": "rect", **place, "fillcolor": translucent(NEUTRAL, 0.09), "line": {"width": 0}}
+
+
+def _lengths(names: Sequence[str], title: str, shares: Array, along: str) -> Spec:
     return {
-        "type": "bar",
-        "name": title,
-        "x": np.arange(len(names)) + width * (slot - (slots - 1) / 2),
-        "y": np.asarray(shares),
-        "width": 0.94 * width,
+        "name": label(title),
+        along: shares,
         "customdata": [label(name) for name in names],
-        "hovertemplate": f"%{{customdata}}: %{{y:.4f}}<extra>{title}</extra>",
+        "hovertemplate": f"%{{customdata}}: %{{{along}:.4f}}<extra>{label(title)}</extra>",
     }
 
 
-def _bars(
-    names: Sequence[str],
-    title: str,
-    shares: Array,
-    slot: int,
-    slots: int,
-    look: tuple[str, str],
-    margins: Array | None = None,
-) -> Spec:
-    colour, pattern = look
-    fill = {"shape": pattern, "fillmode": "overlay", "fgcolor": "white", "fgopacity": 0.45, "solidity": 0.2}
-    bars = _placed(names, shares, slot, slots, title) | {"marker": {"color": colour, "pattern": fill}}
-    if margins is not None:
-        is_visible = bool(margins.max() > _VISIBLE_MARGIN)
-        bars["error_y"] = {
-            "array": margins,
-            "visible": is_visible,
-            "color": INK,
-            "thickness": 1.5,
-            "width": 3,
-        }
+def _bars(names: Sequence[str], one: _Series, along: str) -> Spec:
+    fill = {"shape": one.pattern, "fillmode": "overlay", "fgcolor": "white", "fgopacity": 0.45}
+    bars = _lengths(names, one.title, one.shares, along)
+    bars["marker"] = {"color": one.colour, "pattern": fill | {"solidity": 0.2}}
+    if one.margins is not None:
+        # With no caps, an interval too small to matter leaves no mark.
+        bars[f"error_{along}"] = {"array": one.margins, "color": INK, "thickness": 2, "width": 0}
     return bars
 
 
-def _values(bars: Spec, slots: int) -> Spec:
-    """The numbers, on unseen bars that reach past the intervals and are drawn over the outlines."""
-    shares = bars["y"]
-    tops = np.maximum(shares + bars.get("error_y", {}).get("array", 0), 0)
+def _strip(names: Sequence[str], shares: Array, along: str, *, is_first: bool) -> Spec:
+    look = {"marker": {"color": NEUTRAL}, "showlegend": is_first, "legendgroup": "independent"}
+    return _lengths(names, "If independent", shares, along) | look
+
+
+def _numbers(one: _Series, size: int) -> Spec:
+    """Unseen bars that carry the numbers."""
     return {
-        "type": "bar",
-        "name": f"{bars['name']} values",
-        "x": bars["x"],
-        "y": np.where(shares < -0.05, shares, np.minimum(tops, np.maximum(shares, 1.05))),
-        "width": bars["width"],
-        "customdata": np.where(np.abs(shares) < 5e-4, 0, shares),
-        "marker": {"color": _CLEAR, "line": {"width": 0}},
-        "texttemplate": "%{customdata:.3f}",
-        "textposition": "outside" if len(shares) * slots <= 45 else "none",
-        "textfont": {"color": INK, "shadow": ", ".join([f"0 0 3px {PAPER}"] * 8)},
+        "name": f"{label(one.title)} values",
+        "customdata": one.shares,
+        "marker": {"color": "rgba(0,0,0,0)", "line": {"width": 0}},
+        "texttemplate": ["%{customdata:.2f}" if abs(share) >= 0.005 else BLANK for share in one.shares],
+        "textposition": "outside",
+        "textfont": {"color": INK, "size": size, "shadow": ", ".join([f"0 0 2px {PAPER}"] * 3)},
         "constraintext": "none",
         "cliponaxis": False,
         "hoverinfo": "skip",
         "showlegend": False,
     }
-
-
-def _frame(traces: list[Spec], names: Sequence[str], height: int, lowest: float, title: str) -> Figure:
-    floor = -0.03 if lowest > -0.03 else lowest - (0.15 if lowest < -0.05 else 0.02)
-    return figure(
-        traces,
-        height=height,
-        barmode="overlay",
-        showlegend=True,
-        xaxis=category_axis(names, range=[-0.5, len(names) - 0.5]),
-        yaxis=share_axis(title, range=[floor, 1.15]),
-    )

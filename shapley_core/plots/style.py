@@ -5,6 +5,7 @@ dark pages alike, and nothing relies on colour alone.
 """
 
 import html
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -14,6 +15,8 @@ from ..notation import pretty
 from .colours import GRID, INK, NEUTRAL
 
 Spec: TypeAlias = dict[str, Any]
+#: Unseen text as wide as 0.00. Plotly keeps its place, so a drag can write a number there.
+BLANK = "\u2007\u2008\u2007\u2007"
 
 
 class Figure(dict[str, Any]):
@@ -29,6 +32,15 @@ class Figure(dict[str, Any]):
 def label(name: str) -> str:
     """A name as Plotly text: x1 becomes x₁, and anything that looks like markup stays as typed."""
     return html.escape(pretty(name), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
+
+
+def folded(name: str, letters: int) -> str:
+    """A label on lines of about so many letters."""
+    return "<br>".join(map(label, textwrap.wrap(name, letters, break_long_words=False)))
+
+
+def titled(names: Sequence[str], titles: Mapping[str, str]) -> list[str]:
+    return [titles.get(name, name) for name in names]
 
 
 def axis(title: str = "", **options: Any) -> Spec:

@@ -1,6 +1,7 @@
 """Sentences, made from the numbers, that say what a result shows. All are plain text."""
 
 from collections.abc import Collection, Mapping, Sequence
+from decimal import ROUND_HALF_UP, Decimal
 
 import numpy as np
 from scipy.stats import kendalltau
@@ -37,52 +38,76 @@ def _twins(result: Indices) -> list[int]:
     return next((twins for twins in sets if len(twins) > 1), [])
 
 
-def headline(result: Indices, independent: Indices | None = None, ignored: Collection[str] = ()) -> str:
-    """The most surprising thing in the bars. ``ignored`` names the inputs that the model does not read."""
+def _as_on_bars(share: float) -> str:
+    """Two decimals. A browser rounds 0.125 up, where Python would round it to even."""
+    return signed(float(Decimal(round(float(share), 6)).quantize(Decimal("0.01"), ROUND_HALF_UP)))
+
+
+def headline(
+    result: Indices,
+    independent: Indices | None = None,
+    ignored: Collection[str] = (),
+    *,
+    titles: Mapping[str, str] = {},
+) -> str:
+    """The leading input, then the most surprising thing. ``ignored`` names what the model does not read."""
+    names = [titles.get(name, pretty(name)) for name in result.names]
+    return f"{_lead(result, names)} {_surprise(result, independent, ignored, names)}"
+
+
+def _lead(result: Indices, names: Sequence[str]) -> str:
+    shapley = result.shapley
+    most, close = _as_on_bars(shapley.max()), leaders(shapley, _SAME)
+    tied = [at for at, share in enumerate(shapley) if at in close or _as_on_bars(share) == most]
+    if len(tied) == 1:
+        return f"{names[tied[0]]} has the largest share of the variance: its Shapley effect is {most}."
+    # Titles hold commas, so a longer list of them could not be read.
+    listed = listing([(names if len(tied) == 2 else result.names)[at] for at in tied])
+    return f"{listed} share the lead, with a Shapley effect of {most} each."
+
+
+def _surprise(
+    result: Indices, independent: Indices | None, ignored: Collection[str], names: Sequence[str]
+) -> str:
     shapley, first, total = result.shapley, result.first_order, result.total_order
     noise = (
         _NOTICEABLE
         + np.ptp(result.first_order_interval, axis=1)
         + np.ptp(result.total_order_interval, axis=1)
     )
-    names = [pretty(name) for name in result.names]
     if twins := _twins(result):
-        return (
-            f"{listing([result.names[at] for at in twins])} tell the same about Y, so they share "
-            f"equally, {shapley[twins[0]]:.0%} each."
-        )
+        return f"{listing([result.names[at] for at in twins])} tell the same about Y, so they share equally."
     is_credited = shapley > noise
     if (unused := np.isin(result.names, list(ignored)) & is_credited).any():
         j = int((shapley * unused).argmax())
         return (
-            f"The model ignores {names[j]}, yet it gets {shapley[j]:.0%}. Dependence causes this, "
+            f"The model ignores {names[j]}, yet it gets {_as_on_bars(shapley[j])}. Dependence causes this, "
             "so a Shapley share is no test for dropping an input."
         )
     if independent is not None and (slight := (independent.total_order < 1e-6) & is_credited).any():
         j = int((shapley * slight).argmax())
         return (
             f"With independent inputs {names[j]} would get next to nothing, yet here it gets "
-            f"{shapley[j]:.0%}. It tells of the inputs that matter."
+            f"{_as_on_bars(shapley[j])}. It tells of the inputs that matter."
         )
-    if (excess := shapley - np.maximum(first, total) - noise).max() > 0:
+    # One number is said to be above another only if two decimals show it.
+    gap = np.maximum(noise, 0.01)
+    if (excess := shapley - np.maximum(first, total) - gap).max() > 0:
         j = int(excess.argmax())
         return (
-            f"The Shapley effect of {names[j]}, {shapley[j]:.3f}, is above both of its Sobol' indices. "
-            "Only dependence can cause that."
+            f"The Shapley effect of {names[j]}, {_as_on_bars(shapley[j])}, is above both its first-order "
+            "and its total index. Only dependence can cause that."
         )
-    if (excess := first - total - noise).max() > 0:
+    if (excess := first - total - gap).max() > 0:
         j = int(excess.argmax())
         return (
-            f"For {names[j]}, first-order ({first[j]:.3f}) is above total ({total[j]:z.3f}). "
-            "Dependence causes this: other inputs carry some of its information."
+            f"For {names[j]}, first-order ({_as_on_bars(first[j])}) is above total "
+            f"({_as_on_bars(total[j])}). Dependence causes this: other inputs carry some of its information."
         )
-    j = int(shapley.argmax())
-    lead = f"{names[j]} has the largest Shapley effect, {shapley[j]:.0%}."
-    if len(tied := leaders(shapley, _SAME)) > 1:
-        lead = f"{listing([result.names[at] for at in tied])} share the lead, with {shapley[j]:.0%} each."
+    sums = f"First-order indices sum to {first.sum():z.2f}, and totals to {total.sum():z.2f}."
     if (total - first > noise).any() and ((first - _SAME <= shapley) & (shapley <= total + _SAME)).all():
-        lead += " Every Shapley effect lies between first-order and total."
-    return f"{lead} First-order indices sum to {first.sum():z.2f}, and totals to {total.sum():z.2f}."
+        return f"Every Shapley effect lies between first-order and total. {sums}"
+    return sums
 
 
 def most_changed(changes: Array) -> tuple[int, str]:
@@ -91,11 +116,12 @@ def most_changed(changes: Array) -> tuple[int, str]:
     return j, "changes" if tied else "changes most,"
 
 
-def sweep_summary(sweep: Sweep, parameter: str) -> str:
+def sweep_summary(sweep: Sweep, parameter: str, *, titles: Mapping[str, str] = {}) -> str:
     shapley, first = sweep.shares[:, 0], sweep.shares[:, 1].sum(axis=1)
     low, high = np.nanmin(shapley, axis=0), np.nanmax(shapley, axis=0)
     j, how = most_changed(high - low)
-    moved = f"As {parameter} moves, the Shapley effect of {pretty(sweep.names[j])} {how}"
+    name = pretty(titles.get(sweep.names[j], sweep.names[j]))
+    moved = f"As {parameter} moves, the Shapley effect of {name} {how}"
     text = f"{moved} between {low[j]:z.2f} and {high[j]:z.2f}."
     if high[j] - low[j] < _NOTICEABLE:
         text = f"The Shapley effects hardly change with {parameter}."
@@ -182,15 +208,15 @@ def convergence_summary(found: Convergence) -> str:
     return f"Errors are against {against}. Lowest: {ROUTES[best].label}, {error:.1g} from {runs:,.0f} runs."
 
 
-def copula_summary(results: Mapping[str, Indices], rho: float) -> str:
+def copula_summary(results: Mapping[str, Indices], rho: float, *, titles: Mapping[str, str] = {}) -> str:
     dependent = {title: result for title, result in results.items() if title != "Independent"}
     if not dependent:
         return "Only independent inputs are shown."
-    titles, shapley = list(dependent), np.array([result.shapley for result in dependent.values()])
+    copulas, shapley = list(dependent), np.array([result.shapley for result in dependent.values()])
     j = int(np.ptp(shapley, axis=0).argmax())
-    name, low, high = pretty(dependent[titles[0]].names[j]), shapley[:, j].argmin(), shapley[:, j].argmax()
+    name, low, high = dependent[copulas[0]].names[j], shapley[:, j].argmin(), shapley[:, j].argmax()
     start = f"At the same Kendall's τ, {signed(tau_of(rho))},"
     if shapley[high, j] - shapley[low, j] < 0.001:
         return f"{start} no Shapley effect differs between the copulas by as much as 0.001."
-    least, most = (f"{shapley[row, j]:z.3f} ({titles[row]})" for row in (low, high))
-    return f"{start} {name} gets from {least} to {most}."
+    least, most = (f"{shapley[row, j]:z.3f} ({copulas[row]})" for row in (low, high))
+    return f"{start} {titles.get(name, pretty(name))} gets from {least} to {most}."

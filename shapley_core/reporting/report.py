@@ -47,13 +47,14 @@ def html_report(
     seed: int | None,
     independent: Indices | None = None,
     ignored: Collection[str] = (),
+    titles: Mapping[str, str] = {},
 ) -> str:
     """``facts`` describes the model or table, one labelled line each."""
     body = [f"<h1>{escape(title)}</h1>"]
     body += [f'<p class="warning">{escape(warning)}</p>' for warning in result.warnings]
     body += [
-        _chart(share_bars(result, independent, height=380), "shares"),
-        _text(headline(result, independent, ignored)),
+        _chart(share_bars(result, independent, height=380, titles=titles), "shares"),
+        _text(headline(result, independent, ignored, titles=titles)),
     ]
     body += ["<h2>Indices</h2>", _table([HEADER, *cells(result)], has_header=True)]
     body += map(_text, notes(result))

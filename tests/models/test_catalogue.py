@@ -1,10 +1,14 @@
+import re
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from benchmarks.references import FLOOD_SHAPLEY, REFERENCES
+from shapley_core.models.catalogue import CATALOGUE
+from shapley_core.models.catalogue.typesetting import ACCENT
 from shapley_core.teaching.explorer.setting import Setting
 
 
@@ -42,3 +46,39 @@ def test_the_physical_formulas_at_one_point():
     fx, fy, e, w, t, length = point = [550, 450, 2e11, 0.06, 0.1, 4]
     tip = 4 * length**3 / (e * w * t) * np.hypot(fx / w**2, fy / t**2)
     assert Setting.initial("cantilever").study().model()([point]) == pytest.approx(tip)
+
+
+@pytest.mark.parametrize("entry", CATALOGUE.values(), ids=CATALOGUE)
+def test_every_coefficient_has_a_track_and_shows_in_the_formula(entry):
+    for size in entry.sizes or [None]:
+        beta = entry.default_beta(size)
+        for value, (low, high) in zip(beta, entry.beta_reaches(size), strict=True):
+            assert entry.beta_range[0] <= low <= value <= high <= entry.beta_range[1]
+        latex = entry.equation_at(tuple(j + 0.1234 for j in range(1, len(beta) + 1)))
+        coloured = set(re.findall(rf"{ACCENT}}}{{(.*?)}}", latex))
+        assert coloured == {f"{j}.12" if j < 10 else "10.1" for j in range(1, len(beta) + 1)}
+        assert latex.count(r"\\") <= 2
+        assert latex.count("{") == latex.count("}")
+        assert latex.removeprefix(r"\begin{gathered} ").startswith("Y = ")
+
+
+def test_coefficients_are_written_with_their_signs():
+    latex = CATALOGUE["linear"].latex_at((-2, -0.5, -0.0, 2e-7))
+    plain = re.sub(rf"\\textcolor{{{ACCENT}}}|\\,|[{{}} ]", "", latex)
+    assert plain == r"-2x_1-0.5x_2+0x_3+2\cdot10^-7x_4"
+
+
+@pytest.mark.parametrize("entry", CATALOGUE.values(), ids=CATALOGUE)
+def test_a_physical_model_explains_and_draws_every_input(entry):
+    assert list(entry.titles) == list(entry.laws or ())
+    assert bool(entry.stake) == bool(entry.drawing) == bool(entry.laws)
+    if entry.drawing:
+        lettering = {text.text for text in ElementTree.fromstring(entry.drawing).findall(".//{*}text")}
+        assert lettering >= {title.rpartition(", ")[2] for title in entry.titles.values()}
+        assert not re.search("script|href", entry.drawing)
+
+
+def test_titles_carry_a_unit_only_where_there_is_one():
+    assert CATALOGUE["flood"].titles["Ks"] == "Friction, Ks"
+    assert CATALOGUE["flood"].titles_with_units["Q"] == "Flow, Q (m³/s)"
+    assert CATALOGUE["wing"].titles_with_units["taper"] == "Taper, λ"

@@ -70,6 +70,28 @@ def _numbers(trace):
     return [float(f"{value:z.5g}") if abs(value) > 1e-9 else 0 for value in found]
 
 
+def _as_released(key, chart):
+    """Traces as the first release drew them, which had upright bars where there are now rows."""
+    panels = chart["layout"].get("meta", {}).get("holds", [])
+    if key != "copulas" and "xaxis" not in panels:
+        return chart["data"]
+    traces = []
+    for trace in chart["data"]:
+        if trace.get("orientation") == "h":
+            # Each panel was a place in a cluster 0.9 wide.
+            slot = int(trace.get("xaxis", "x")[1:] or 1) - 1
+            shift = 0.9 / len(panels) * (slot - (len(panels) - 1) / 2) if panels else 0
+            trace = {"x": np.add(trace["y"], shift), "y": trace["x"]}
+        traces.append(trace)
+    return traces
+
+
+def _chart_numbers(app):
+    found = {key: list(map(_numbers, _as_released(key, chart))) for key, chart in charts(app).items()}
+    # The copulas' clouds were a chart of their own.
+    return found | ({"copula-clouds": found["copulas"]} if "copulas" in found else {})
+
+
 def shown(address):
     """The numbers in each chart, the verdicts on predictions, and whether anything was refused."""
     path, _, query = address.partition("?")
@@ -77,7 +99,7 @@ def shown(address):
         app = open_app(path, **dict(parse_qsl(query, keep_blank_values=True)))
     verdicts = (line.value for line in app.markdown if line.value.startswith((":green[", ":orange[")))
     return {
-        "charts": {key: [_numbers(trace) for trace in chart["data"]] for key, chart in charts(app).items()},
+        "charts": _chart_numbers(app),
         "predictions": ["Right" in verdict[:20] for verdict in verdicts],
         "estimated": any("se-badge se-estimated" in element.proto.body for element in app.get("html")),
         "refused": bool(messages(app, "error")),

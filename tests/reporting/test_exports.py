@@ -39,7 +39,7 @@ def test_markdown_and_latex_escape_names(result):
 
 
 def test_the_plot_is_valid_and_shows_names_as_text(result):
-    ticks = go.Figure(result.plot().to_dict()).layout.xaxis.ticktext
+    ticks = go.Figure(result.plot().to_dict()).layout.yaxis.ticktext
     assert ticks[0] == "&lt;b&gt;x&lt;/b&gt;" and "$" not in ticks[1] and ticks[4] == "10"
 
 

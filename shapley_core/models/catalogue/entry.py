@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Any, TypeAlias
 
 from ...notation import pretty
+from .typesetting import equation
 
 LawSpec: TypeAlias = Mapping[str, Any]
 Beta: TypeAlias = tuple[float, ...]
@@ -103,6 +104,9 @@ class Entry:
 
     def beta_reaches(self, size: int | None = None) -> list[tuple[float, float]]:
         return list(self.reaches[: len(self.default_beta(size))])
+
+    def equation_at(self, beta: Beta) -> str:
+        return equation(self.latex_at(beta))
 
     def formula(self, beta: Beta | None = None) -> str:
         """The function as text that `analyze` accepts."""

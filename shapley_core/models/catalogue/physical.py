@@ -30,7 +30,8 @@ BOREHOLE = Entry(
     title="Borehole",
     latex_at=lambda b: (
         r"\frac{2\pi T_u (H_u - H_l)}{\ln\frac{r}{r_w} \bigl(1"
-        rf" {added(b[1])} \frac{{T_u}}{{T_l}}\bigr) {added(b[0])} \frac{{L T_u}}{{r_w^2 K_w}}}}"
+        rf" {added(b[1])} {{\cdot}} \frac{{T_u}}{{T_l}}\bigr)"
+        rf" {added(b[0])} {{\cdot}} \frac{{L T_u}}{{r_w^2 K_w}}}}"
     ),
     about="Water flow between two aquifers. So that the logarithm stays positive, rw is cut to "
     "[0.01, 0.19], 5.6 standard deviations out, and r to at least 1, 7.7 out.",
@@ -147,8 +148,8 @@ CANTILEVER = Entry(
     key="cantilever",
     title="Cantilever beam",
     latex_at=lambda b: (
-        rf"\frac{{4L^3}}{{E w t}} \sqrt{{\bigl(\tfrac{{{coefficient(b[0])}\,F_X}}{{w^2}}\bigr)^2"
-        rf" + \bigl(\tfrac{{{coefficient(b[1])}\,F_Y}}{{t^2}}\bigr)^2}}"
+        rf"\frac{{4L^3}}{{E w t}} \sqrt{{\Bigl(\frac{{{coefficient(b[0])}\,F_X}}{{w^2}}\Bigr)^2"
+        rf" + \Bigl(\frac{{{coefficient(b[1])}\,F_Y}}{{t^2}}\Bigr)^2}}"
     ),
     about="How far a beam's tip moves under two loads. It fails above 0.066. The width w and thickness t "
     "are cut 7 standard deviations below their means, to stay positive.",

@@ -27,7 +27,8 @@ def _sobol_g_latex(beta: Beta) -> str:
 
 
 def _maximum_latex(beta: Beta) -> str:
-    lives = (rf"\frac{{x_{j}}}{{{coefficient(b)}}}" for j, b in enumerate(beta, 1))
+    fraction = r"\frac" if len(beta) <= 4 else r"\tfrac"
+    lives = (rf"{fraction}{{x_{j}}}{{{coefficient(b)}}}" for j, b in enumerate(beta, 1))
     return rf"\max\Bigl({', '.join(lives)}\Bigr)"
 
 

@@ -5,6 +5,7 @@ from math import ceil
 
 # Marks the numbers that the sliders set. It reads on light and dark pages.
 ACCENT = "#8468E8"
+_OPENING = r"\begin{gathered} "
 
 
 def coefficient(value: float) -> str:
@@ -21,7 +22,12 @@ def added(value: float) -> str:
 def stacked(*lines: str) -> str:
     if len(lines) == 1:
         return lines[0]
-    return r"\begin{gathered} " + r" \\ ".join(lines) + r" \end{gathered}"
+    return _OPENING + r" \\ ".join(lines) + r" \end{gathered}"
+
+
+def equation(right: str) -> str:
+    """With "Y =" on the first line. Set before a block, it would stand beside the middle one."""
+    return right.replace(_OPENING, f"{_OPENING}Y = ") if right.startswith(_OPENING) else f"Y = {right}"
 
 
 def wrapped(terms: Sequence[str], most: int, joint: str = "{}") -> str:
