@@ -30,7 +30,7 @@ _RELEASED = ["", "?f=ishigami", "?f=ishigami&among=all", "?f=product", "?f=sobol
 _COPULAS = ["Student", "Clayton", "Gumbel", "Frank", "Gaussian"]
 _WARM_UP_SECONDS = 20
 _FRAME_TIMES = """async () => {
-  const slider = document.querySelector('.se-slider input'), times = [];
+  const slider = document.querySelector('.se-slider[data-ready=true] input[type=range]'), times = [];
   const frame = () => new Promise(requestAnimationFrame);
   await frame();
   for (let step = 0; step <= 60; step++) {
@@ -67,7 +67,7 @@ def _release_times(page: Any) -> list[str]:
     """β and the copula change in turn, so that no setting comes from the cache."""
     by_beta, by_copula = [], []
     for step, copula in enumerate(_COPULAS * 2):
-        page.get_by_role("spinbutton", name="β₁").fill(f"{3 + step / 10:g}")
+        page.get_by_label("β₁").first.fill(f"{3 + step / 10:g}")
         by_beta.append(_time_to_bars(page))
         page.get_by_role("combobox", name="Copula").click()
         page.keyboard.type(copula)

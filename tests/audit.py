@@ -7,7 +7,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from tests.driving import PHONE, PROJECTOR, chromium, open_page, serving, turn_to
+from tests.driving import PHONE, PROJECTOR, chromium, open_page, serving, settle, turn_to
 
 FAULTS = (Path(__file__).parent / "audit.js").read_text("utf-8")
 _AXE = """async () => (await axe.run({resultTypes: ['violations']})).violations
@@ -32,7 +32,8 @@ def every_address():
 
 def faults(page, url, *, presented=False):
     turn_to(page, url + ("&" if "?" in url else "?") + "present=1" if presented else url)
-    page.wait_for_timeout(350)  # Pages and formulas are fitted a moment after they are drawn.
+    page.wait_for_timeout(200)  # Pages and formulas are fitted a moment after they are drawn.
+    settle(page)
     is_form = any(name in url for name in ("own-", "reference", "view=numbers"))
     return page.evaluate(FAULTS, presented and not is_form)
 

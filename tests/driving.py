@@ -31,6 +31,7 @@ _UNDER_WAY = """() => [
     return box.clientWidth && !isDrawn && `${box.className}, between frames: ${chart?.isPreview}`;
   }),
 ].filter(Boolean)"""
+_CAUGHT_UP = "[...document.querySelectorAll('.se-chart, .se-slider')].every((e) => !e.pause && !e.textTimer)"
 # Ten looks in a row take longer than any control waits before it sends.
 _SETTLED = f"() => (window.looks = ({_UNDER_WAY})().length ? 0 : (window.looks % 10 || 0) + 1) === 10"
 
@@ -83,6 +84,10 @@ def components(app, role):
 def charts(app):
     """Each chart's figure, by key."""
     return {name: payload["figure"] for name, payload in components(app, "chart").items()}
+
+
+def lengths(bars):
+    return bars["x" if bars.get("orientation") == "h" else "y"]
 
 
 def messages(app, kind):
@@ -235,20 +240,23 @@ def traces(page, chart):
 
 
 def shapley_bars(page, chart="shares"):
-    return next(trace["y"] for trace in traces(page, chart) if trace["name"] == "Shapley")
+    return next(lengths(trace) for trace in traces(page, chart) if trace["name"] == "Shapley")
 
 
-def grab_slider(page):
-    """Hold the live slider, once its frames are in. Returns a function that drags it to a fraction."""
-    page.wait_for_selector('.se-slider[data-ready="true"]', timeout=120_000)
-    box = page.locator(".se-slider input").first.bounding_box()
-    thumb = 22
+def grab_slider(page, key=None):
+    """Hold a slider, once its frames are in. Returns a function that drags it to a fraction."""
+    slider = page.locator(f'[data-slider="{key}"]' if key else ".se-slider").first
+    slider.locator("[type=range]").hover()
+    slider.and_(page.locator('[data-ready="true"]')).wait_for(timeout=120_000)
+    box = slider.locator("[type=range]").bounding_box()
+    thumb = 16 if slider.get_attribute("data-small") == "true" else 22
 
     def drag_to(fraction):
         page.mouse.move(
             box["x"] + thumb / 2 + fraction * (box["width"] - thumb), box["y"] + box["height"] / 2
         )
         page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        page.wait_for_function(_CAUGHT_UP)
 
     drag_to(0.4)
     page.mouse.down()

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from pages.lessons import LESSONS
 from tests.driving import PROJECTOR, chromium, serving, settle, visit
 
-PATHS = ["", *LESSONS, "reference", "own-model", "own-data"]
+PATHS = ["", "start", *LESSONS, "reference", "own-model", "own-data"]
 _BURST = 20
 _WORDS = ["0", "1", "2.5", "-0.5", "0.9", "", "a + b*c", "x1 +", "price*sale", "1e9", "<b>", "1\n.5 1"]
 _TARGETS = {
@@ -26,9 +26,9 @@ _TARGETS = {
     "page": "a[data-testid=stTopNavLink]",
     "lessons": "[data-testid=stTopNavSection]",
     "lesson": "a[data-testid=stTopNavDropdownLink]",
-    "drag": ".se-slider input, .stSlider [role=group], .stSlider [data-baseweb=slider]",
+    "drag": ".se-slider [type=range]",
     "play": ".se-slider button",
-    "type": ".stTextInput input, .stTextArea textarea, .stNumberInput input",
+    "type": ".stTextInput input, .stTextArea textarea, .stNumberInput input, .se-slider [type=text]",
     "present": ".st-key-title-row .stButton button",
 }
 _WEIGHTS = {
@@ -58,11 +58,12 @@ _VIEW = """() => {
   return {
     address: [location.href],
     hasMenu: [document.querySelector('[data-testid=stHeader]').checkVisibility()],
-    words: all('h1, p[class^=se-], annotation, output', (one) => one.textContent),
+    words: all('h1, p[class^=se-], annotation', (one) => one.textContent),
     boxes: all('input:not([type=file]), textarea',
-      (one) => one.ariaInvalid === 'true' ? 'refused' : `${one.ariaLabel}: ${one.value}`),
+      (one) => one.ariaInvalid === 'true' || one.validity.customError
+        ? 'refused' : `${one.ariaLabel}: ${one.value}`),
     chosen: all('[aria-checked=true], [aria-pressed=true], .stMultiSelect', (one) => one.textContent),
-    charts: all('.se-chart', (one) => one.dataset.chart + JSON.stringify(one.shown)),
+    charts: all('.se-chart', (one) => one.dataset.chart + JSON.stringify(one.shown.data)),
   };
 }"""
 

@@ -49,8 +49,8 @@ def show() -> Setting:
         chosen = live.coefficients(entry.default_beta(size), *entry.beta_range, entry.beta_reaches(size))
         setting = replace(setting, beta=chosen)
     with formula:
-        st.latex(f"Y = {entry.latex_at(chosen)}")
-    actions = st.container(horizontal=True)
+        st.latex(entry.equation_at(chosen))
+    actions = st.container(horizontal=True, vertical_alignment="center")
     with st.expander("About, and accuracy", key="about"):
         st.markdown(f"{setting.entry.about} Source: {setting.entry.source}.")
         setting = _accuracy(setting)

@@ -82,7 +82,9 @@ def _against_beta(setting: Setting) -> None:
 
 def _copulas(setting: Setting) -> None:
     caption.start(*setting.caption(with_copula=False))
-    comparisons.across_copulas(*variations.under_every_copula(setting), setting.shown_pair, setting.rho)
+    comparisons.across_copulas(
+        *variations.under_every_copula(setting), setting.shown_pair, setting.rho, setting.entry.titles
+    )
 
 
 def _pinned() -> tuple[Indices, str] | None:

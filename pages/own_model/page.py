@@ -104,7 +104,7 @@ def _views(study: Study, result: Indices, independent: Indices | None) -> None:
         return model_views.with_subsets(study, result)
 
     def event() -> None:
-        model_views.event(study, study.threshold, model_views.solve(replace(study, threshold=None)))
+        model_views.event(study, None, model_views.solve(replace(study, threshold=None)))
 
     views.open_one(
         {

@@ -23,7 +23,7 @@ def against(parameter: Parameter, titles: Mapping[str, str] = {}) -> None:
         sweep = parameter.sweep(progress, may_be_rough=scene.is_draft())
     figure = curves.sweep_panels(sweep, parameter.title, parameter.value, titles=titles, height=_HEIGHT)
     chart.show(figure, "sweep", f"The three indices against {parameter.title}")
-    text.sentence(narration.sweep_summary(sweep, parameter.title), Provenance(sweep.precision))
+    text.sentence(narration.sweep_summary(sweep, parameter.title, titles=titles), Provenance(sweep.precision))
     if sweep.is_doubtful:
         text.warning("Some points of these curves cannot be trusted. Set those values to see why.")
 
@@ -36,7 +36,11 @@ def against_one_of(label: str, parameters: Sequence[Parameter], titles: Mapping[
 
 
 def across_copulas(
-    matched: Mapping[str, Study], unable: Sequence[str], pair: tuple[int, int], rho: float
+    matched: Mapping[str, Study],
+    unable: Sequence[str],
+    pair: tuple[int, int],
+    rho: float,
+    titles: Mapping[str, str] = {},
 ) -> None:
     """``unable`` names the copulas that are not among those ``matched`` to ``rho``."""
     results, undefined = {}, []
@@ -50,12 +54,13 @@ def across_copulas(
     if not results:
         raise InputError("No copula gives any shares here.")
     pictures = {title: cloud_of(matched[title].inputs(), pair) for title in results}
-    figure = clouds.copula_comparison(results, pictures, height=_HEIGHT)
+    figure = clouds.copula_comparison(results, pictures, titles=titles, height=_HEIGHT)
     chart.show(figure, "copulas", "Shapley effects, and the same pair of inputs, under each copula")
     missing = f" {listing(unable)} cannot give this dependence." * bool(unable)
     missing += f" Under {listing(undefined)} there are no shares." * bool(undefined)
     text.sentence(
-        narration.copula_summary(results, rho) + missing, Provenance(least_precision(results.values()))
+        narration.copula_summary(results, rho, titles=titles) + missing,
+        Provenance(least_precision(results.values())),
     )
     for doubt in dict.fromkeys(doubt for result in results.values() for doubt in result.warnings):
         text.warning(doubt)

@@ -6,6 +6,7 @@ from math import isfinite
 from typing import Any, Literal, TypeVar
 
 from shapley_core.inputs.seeds import MAX_CONTROL_SEED
+from shapley_core.models.formulas import parse_number
 
 from . import address, caption, scene
 from . import text as messages
@@ -38,6 +39,11 @@ def read_number(key: str, default: float, low: float, high: float) -> float:
         return value
 
     return _read(key, float(default), parse)
+
+
+def read_quantity(key: str, default: float) -> float:
+    """Written as on Own model, where 1/3 is a number too."""
+    return _read(key, default, lambda written: parse_number(written, key))
 
 
 def _bound(

@@ -34,7 +34,7 @@ def slider(
     if value is None:
         value = link.read_number(key, default, low, high)
     start, stop = reach or (low, high)
-    if not start <= value <= stop:
+    if not start <= value <= stop and abs(value) < 1e9 * step:
         start, stop = min(start, step * floor(value / step)), max(stop, step * ceil(value / step))
     control = address.control(key, link.encode_number(value))
     caption.add(f"{label}: {control.shown}")
@@ -77,7 +77,8 @@ def quantity(
     """A number in the model's own units. Any value can be typed, and the track has round steps."""
     step = step_within(start, stop) if start < stop else 1.0
     reach = step * floor(start / step), step * max(ceil(stop / step), floor(start / step) + 1)
-    return slider(label, key, -1e100, 1e100, usual, step, reach=reach, is_small=is_small)
+    value = link.read_quantity(key, usual)
+    return slider(label, key, -1e300, 1e300, usual, step, value=value, reach=reach, is_small=is_small)
 
 
 def coefficients(

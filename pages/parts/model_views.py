@@ -88,16 +88,23 @@ def groups(study: Study, result: Indices) -> None:
     )
 
 
+def _threshold(study: Study, usual: float | None) -> float:
+    if study.threshold is not None:
+        text.remark("The threshold is the one under Settings.")
+        return study.threshold
+    median, tenth, hundredth = (study.output_quantile(probability) for probability in (0.5, 0.9, 0.99))
+    usual = tenth if usual is None else usual
+    return live.quantity("Event: Y above", "above", min(median, usual), max(hundredth, usual), usual)
+
+
 def event(study: Study, usual: float | None, result: Indices) -> None:
     """Target Shapley effects, beside those of the output in ``result``.
 
-    The threshold starts at ``usual``, or else at the output's top tenth.
+    Unless the study has a threshold, a slider starts at ``usual``, or else at the output's top tenth.
     """
-    median, tenth, hundredth = (study.output_quantile(probability) for probability in (0.5, 0.9, 0.99))
-    usual = tenth if usual is None else usual
     controls, place = st.columns([1, 3])
     with controls:
-        level = live.quantity("Event: Y above", "above", min(median, usual), max(hundredth, usual), usual)
+        level = _threshold(study, usual)
     # Most runs miss the event, so it needs more of them than the output does.
     target = solve(
         replace(study, threshold=level, budget=study.budget or 2**20), "Computing the event's indices"

@@ -19,7 +19,7 @@ _OWN_SCRIPTS = {path.name: path for path in sorted(BROWSER_FILES.glob("*.js"))}
 STREAMLIT_FILES = Path(str(files("streamlit"))) / "static" / "static"
 SCRIPTS = _OWN_SCRIPTS | {
     "plotly.js": Path(str(files("plotly"))) / "package_data" / "plotly.min.js",
-    # The one that typesets Streamlit's formulas, whose style is on the page already.
+    # Streamlit ships it, and has its style and fonts on the page already.
     "katex.js": next(STREAMLIT_FILES.glob("js/katex.*.js")),
 }
 _VERSIONS = f"{plotly.__version__} {SCRIPTS['katex.js'].name}"

@@ -1,11 +1,15 @@
 import shutil
 import subprocess
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from numpy.testing import assert_allclose
 
+from pages.frames import parts_of
+from tests.audit import faults
 from tests.driving import (
     PHONE,
+    PROJECTOR,
     choose,
     free_port,
     grab_slider,
@@ -32,7 +36,7 @@ def test_every_page_fits_a_phone_and_labels_its_controls(new_page, url):
         turn_to(page, url + path)
         titles.add(page.locator("h1").inner_text())
         assert not page.locator('[data-testid="stException"], .se-error, .katex-error').count(), path
-        assert page.evaluate(too_wide) == [], path
+        page.wait_for_function(f"!{too_wide}.length")
         assert page.evaluate(unlabelled) == 0, path
     assert len(titles) == len(PATHS)
 
@@ -57,19 +61,32 @@ def test_lessons_follow_the_drag(tab, url):
         settle(tab)
 
 
-def test_a_clicker_moves_between_lessons_in_the_presenter_view(tab, url):
-    turn_to(tab, url + "turtles")  # The clicker returns to a page as it was left.
-    turn_to(tab, url + "linear-gaussian")
-    tab.get_by_role("button", name="Present").click()
-    tab.wait_for_url("**present=1")
-    settle(tab)
-    assert not tab.get_by_role("link", name="Own model").is_visible()
-    tab.locator(".se-slider input").focus()
-    tab.keyboard.press("PageDown")
-    tab.wait_for_url("**/turtles?present=1")
-    settle(tab)
-    tab.keyboard.press("PageUp")
-    tab.wait_for_url("**/linear-gaussian?present=1")
+def test_a_clicker_reveals_steps_through_parts_and_turns_the_page_and_escape_leaves(page, url):
+    visit(page, url + "linear-gaussian")
+    page.get_by_role("button", name="Present").click()
+    page.wait_for_url("**present=1")
+    settle(page)
+    assert not page.get_by_role("link", name="Own model").is_visible()
+    parts, reveals = {"": None}, 0
+    while "linear-gaussian" in page.url:
+        query = dict(parse_qsl(urlsplit(page.url).query))
+        parts[query.get("part", "")] = None
+        assert ("reveal" in query) == bool(page.get_by_text("The answer is").count())
+        reveals += "reveal" in query
+        page.get_by_role("slider").first.focus()
+        page.keyboard.press("PageDown")
+        settle(page)
+    assert list(parts)[1:] == parts_of("linear-gaussian")[1:] and reveals
+    page.keyboard.press("Escape")
+    page.wait_for_url("**/turtles")
+    page.get_by_role("link", name="Own model").wait_for()
+
+
+def test_the_fullest_views_are_whole_on_a_projector_and_a_phone(new_page, url):
+    for viewport in (PROJECTOR, PHONE):
+        page = new_page(viewport=viewport)
+        for address in ("?f=wing", "?view=copulas", "?view=why&step=orders"):
+            assert faults(page, url + address, presented=viewport is PROJECTOR) == [], address
 
 
 def test_share_shows_the_link_its_code_and_a_warning(tab, url):

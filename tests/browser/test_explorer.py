@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from benchmarks.references import FLOOD_SHAPLEY
-from tests.driving import choose, grab_slider, settle, shapley_bars, traces, turn_to, visit
+from tests.driving import PHONE, choose, grab_slider, settle, shapley_bars, traces, turn_to, visit
 
 UNUSED_INPUT = "?d=2&b2=0"
 
@@ -66,7 +66,7 @@ def test_marks_moved_during_a_drag_stand_where_plotly_then_draws_them(tab, url):
     labels = tab.locator('[data-chart="shares"] .bartext')
     turn_to(tab, url)
     at_first = tab.evaluate(places)
-    grab_slider(tab)(0.25)
+    grab_slider(tab, "rho")(0.25)
     during, written = tab.evaluate(places), labels.all_text_contents()
     tab.mouse.up()
     tab.wait_for_url("**rho=-0.5*")
@@ -75,9 +75,65 @@ def test_marks_moved_during_a_drag_stand_where_plotly_then_draws_them(tab, url):
     assert written == labels.all_text_contents() and np.abs(np.subtract(during, at_first)).max() > 50
 
 
+def words(page):
+    return " ".join(page.locator(".se-sentence:visible, .katex-html:visible").all_text_contents())
+
+
+def test_a_coefficient_moves_the_bars_the_formula_the_sentence_and_the_view(tab, url):
+    turn_to(tab, f"{url}?d=2&copula=independent&view=proportional")
+    grab_slider(tab, "b2")(0.9)
+    beta = float(tab.get_by_label("β₂, typed").input_value())
+    share = beta**2 / (4 + beta**2)
+    assert beta > 3 and "b2" not in query(tab)
+    assert shapley_bars(tab)[1] == pytest.approx(share, abs=2e-3)
+    assert traces(tab, "proportional")[1]["y"][1] == pytest.approx(share, abs=2e-3)
+    assert f"{beta:g}" in words(tab) and f"{share:.1f}"[:2] in words(tab) and "Interpolated" in words(tab)
+    formula = tab.locator(".st-key-formula .base:visible").first.bounding_box()
+    tab.mouse.up()
+    settle(tab)
+    assert tab.locator(".st-key-formula .base:visible").first.bounding_box() == pytest.approx(formula, abs=2)
+    assert f"{share:.2f}" in words(tab) and "Interpolated" not in words(tab)
+
+
+def test_a_value_can_be_typed_beyond_the_track_but_not_beyond_its_bounds(tab, url):
+    turn_to(tab, f"{url}?d=2&copula=independent")
+    box = tab.get_by_label("β₁, typed")
+    for typed in ("−7,25", "11"):
+        box.fill(typed)
+        box.press("Enter")
+        settle(tab)
+        assert query(tab)["b1"] == "-7.25"
+    assert "from -10 to 10" in box.evaluate("(box) => box.validationMessage")
+
+
+def test_the_inputs_arrive_step_by_step_in_a_view_from_the_menu(tab, url):
+    turn_to(tab, f"{url}?view=why&step=orders&arrived=0")
+    tab.get_by_role("button", name="Step on").click()
+    tab.wait_for_url("**arrived=1*")
+    settle(tab)
+    assert "x₃ arrives and takes 0.51" in words(tab)
+    tab.get_by_role("button", name="More").click()
+    tab.get_by_role("menuitem", name="Pairs").click()
+    tab.locator('[data-chart="interactions"]').wait_for()
+
+
+def test_a_phone_has_rho_and_the_bars_on_its_first_screen_and_brings_them_to_beta(new_page, url):
+    def is_in_view(selector):
+        box = page.locator(selector).bounding_box()
+        return box["y"] >= 0 and box["y"] + box["height"] <= PHONE["height"]
+
+    page = new_page(viewport=PHONE)
+    visit(page, url)
+    assert is_in_view('[data-slider="rho"]') and is_in_view('[data-chart="shares"]')
+    page.locator('[data-slider="b1"]').evaluate("(slider) => slider.scrollIntoView({block: 'center'})")
+    assert not is_in_view('[data-chart="shares"]')
+    grab_slider(page, "b1")(0.9)
+    assert is_in_view('[data-slider="b1"]') and is_in_view('[data-chart="shares"]')
+
+
 def test_arrow_keys_and_the_back_button(page, url):
     visit(page, f"{url}{UNUSED_INPUT}&embed=true")
-    page.get_by_role("slider", name="Correlation ρ").focus()
+    page.get_by_role("slider", name="Correlation ρ", exact=True).focus()
     for _ in range(3):
         page.keyboard.press("ArrowLeft")
     page.wait_for_url("**rho=0.77*")
@@ -143,7 +199,7 @@ def test_the_table_and_the_report_download_and_the_report_draws_off_line(page, u
         page.get_by_role("button", name="HTML report").click()
     report.value.save_as(tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
-    assert page.locator("#shares .bartext").first.text_content() == "0.544"
+    assert page.locator("#shares .bartext").first.text_content() == "0.54"
 
 
 def test_charts_follow_the_theme(new_page, url):

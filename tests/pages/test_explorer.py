@@ -1,4 +1,3 @@
-import json
 from math import pi, sin
 
 import pytest
@@ -9,12 +8,13 @@ from shapley_core.inputs.families import FAMILIES
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.teaching.explorer.presets import PRESETS
 from shapley_core.teaching.explorer.setting import COPULAS, Setting
-from tests.driving import charts, components, control, messages, open_app, rerun
+from tests.driving import charts, components, control, lengths, messages, open_app, rerun
 
 VIEW_CHARTS = {
+    "why": {"narrowing", "narrowed-cloud"},
     "rho": {"sweep"},
     "beta": {"sweep"},
-    "copulas": {"copulas", "copula-clouds"},
+    "copulas": {"copulas"},
     "cloud": {"large-cloud"},
     "subsets": {"subsets", "gains"},
     "groups": {"groups"},
@@ -27,7 +27,7 @@ VIEW_CHARTS = {
 
 
 def shapley(app, chart="shares"):
-    return charts(app)[chart]["data"][0]["y"]
+    return lengths(charts(app)[chart]["data"][0])
 
 
 def address(app):
@@ -68,19 +68,19 @@ def test_controls_go_into_the_address_and_come_back():
     app = rerun(open_app(b1=3, view="numbers").selectbox(key=".f").select("flood"))
     assert address(app) == {"f": "flood", "view": "numbers"}
     assert_allclose(shapley(app), FLOOD_SHAPLEY, atol=0.002)
-    app = rerun(control(app, "number_input", ".b1").set_value(0.5))
+    app = rerun(control(app, "selectbox", ".copula").select("independent"))
     assert shapley(open_app(**address(app))) == shapley(app) != pytest.approx(FLOOD_SHAPLEY, abs=0.01)
 
 
 @pytest.mark.parametrize(
     ("title", "words"),
     [
-        ("An unused input gets credit", "ignores x₂, yet it gets 32%"),
-        ("First-order above total", "first-order (0.900) is above total (0.100)"),
-        ("Shapley above both Sobol' indices", "x₃, 0.292, is above both"),
+        ("An unused input gets credit", "ignores x₂, yet it gets 0.32"),
+        ("First-order above total", "first-order (0.90) is above total (0.10)"),
+        ("Shapley above both Sobol' indices", "x₃, 0.29, is above both"),
         (
             "Equal inputs share equally",
-            "x₁ and x₃ tell the same about Y, so they share equally, 40% each",
+            "0.40 each. x₁ and x₃ tell the same about Y",
         ),
         ("Independent: Shapley lies between", "Every Shapley effect lies between"),
     ],
@@ -116,7 +116,7 @@ def test_a_hand_edited_address_falls_back_and_says_so(value):
     [
         ({"d": 2, "b1": 1, "rho": -1}, "error", "does not vary"),
         ({"b1": 0, "b2": 0}, "error", "does not vary"),
-        ({"view": "event", "above": "many"}, "error", "must be a finite number"),
+        ({"view": "event", "above": "many"}, "remark", "cannot be used here"),
         ({"view": "event", "above": "1e9"}, "error", "rare event"),
         ({"view": "groups", "group2": "1"}, "error", "Keep it in one"),
         ({"among": "all", "rho": -0.9}, "warning", "impossible together"),
@@ -139,20 +139,11 @@ def test_a_pinned_result_stands_beside_the_current_one():
 
 
 def test_a_late_message_from_a_control_that_was_reset_changes_nothing():
-    app = open_app(b1=3, copula="independent")
-    control(app, "number_input", ".b1").set_value(4)
+    app = open_app(d=2, copula="independent")
+    control(app, "selectbox", ".d").select("4")
     app = rerun(control(app, "selectbox", ".f").select("ishigami"))
     assert address(app) == {"copula": "independent", "f": "ishigami"}
 
 
 def test_the_snippet_says_how_to_get_the_library():
     assert "pip install ." in open_app(view="numbers").code[0].value.splitlines()[0]
-
-
-def test_frames_hold_the_bars_over_the_whole_range():
-    app = open_app(d=2, b2=0)
-    sent = components(app, "frames")["rho"]
-    assert sent["token"] == components(app, "slider")["rho"]["token"]
-    frames = json.loads(sent["frames"])
-    heights = next(row for path, row in frames["charts"]["shares"] if path == ["data", 0, "y"])
-    assert_allclose([pair[1] for pair in heights], [rho**2 / 2 for rho in frames["values"]], atol=1e-6)

@@ -12,12 +12,12 @@ from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.teaching.explorer.setting import COPULAS, Setting
 from shapley_core.teaching.shared import correlated_sum
 from shapley_core.teaching.shared.product_model import ProductModel
-from tests.driving import ROOT, charts, messages, open_address, open_app
+from tests.driving import ROOT, charts, lengths, messages, open_address, open_app
 
 
 def shapley(app):
     figures = (figure for name, figure in charts(app).items() if name in ("shares", "units"))
-    return next(bars["y"] for bars in next(figures)["data"] if bars["name"].startswith("Shapley"))
+    return next(lengths(bars) for bars in next(figures)["data"] if bars["name"].startswith("Shapley"))
 
 
 def follow(app, label):

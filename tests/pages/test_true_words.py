@@ -76,7 +76,7 @@ def test_an_output_that_does_not_vary_has_no_shares_but_keeps_its_curves(copula)
     app = open_app(d=2, b1=1, copula=copula, rho=-1)
     (error,) = messages(app, "error")
     assert "does not vary" in error
-    assert set(charts(app)) == {"cloud", "sweep"} and components(app, "frames")
+    assert set(charts(app)) == {"cloud", "sweep"} and "rho" in components(app, "slider")
     shares = charts(app)["sweep"]["data"][0]["y"]
     assert shares[0] is None and shares[-1] == pytest.approx(0.5, abs=1e-4)
 

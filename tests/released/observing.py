@@ -6,7 +6,6 @@ import dataclasses
 import inspect
 import io
 import json
-from unittest import mock
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -95,8 +94,7 @@ def _chart_numbers(app):
 def shown(address):
     """The numbers in each chart, the verdicts on predictions, and whether anything was refused."""
     path, _, query = address.partition("?")
-    with mock.patch("pages.parts.live.follow"):  # A slider's frames take most of a page's time.
-        app = open_app(path, **dict(parse_qsl(query, keep_blank_values=True)))
+    app = open_app(path, **dict(parse_qsl(query, keep_blank_values=True)))
     verdicts = (line.value for line in app.markdown if line.value.startswith((":green[", ":orange[")))
     return {
         "charts": _chart_numbers(app),

@@ -7,6 +7,12 @@ const NUMBER = /((?:(?<![\w})])[−-])?\d+(?:\.\d+)?)/;
 let katex;
 export const loadKatex = () => (katex ??= import("./katex.js").then((module) => (katex = module.default)));
 
+// This KaTeX prefixes its inner classes, and the one that Streamlit's style sheet is for does not.
+export function typeset(latex, displayMode = true) {
+  const html = katex.renderToString(latex, { displayMode, throwOnError: false, strict: false });
+  return html.replace(/\bkatex-(?!display|html|mathml|error)/g, "");
+}
+
 // Each text, by the name that `shown_in` of pages/frames.py gives it.
 function* named() {
   let [chart, counts] = ["", {}];
@@ -39,7 +45,7 @@ function markup(element, [a, b, t], isAtRest) {
   if (element.matches(KINDS.latex)) {
     const text = blended(a, b, t);
     if (text === element.standIn?.text) return null;
-    return [text, katex.renderToString(text, { displayMode: true, throwOnError: false, strict: false, output: "html" })];
+    return [text, typeset(text)];
   }
   const text = isAtRest && a === b ? a : blended(a.replace(BADGE, BETWEEN), b.replace(BADGE, BETWEEN), t);
   return text === element.standIn?.text ? null : [text, text]; // The server has escaped it.

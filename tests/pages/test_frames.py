@@ -1,0 +1,72 @@
+"""A slider's frames are the page itself, at other values."""
+
+import asyncio
+import json
+from urllib.parse import urlencode
+
+import pytest
+from numpy.testing import assert_allclose
+from starlette.requests import Request
+
+from pages import frames
+from tests.driving import charts, lengths, messages, open_app
+
+
+def unfolded(made):
+    """Each value's charts and texts, as frames.js puts them together."""
+    first, found = {}, {}
+    for frame in json.loads(json.dumps(list(made))):
+        for name, changes in frame["changes"].items():
+            holder = {name: json.loads(json.dumps(first.get(name)))}
+            for path, now in changes:
+                *steps, last = [name, *path]
+                inner = holder
+                for step in steps:
+                    inner = inner[step]
+                inner[last] = now
+            first.setdefault(name, holder[name])
+            found.setdefault(frame["value"], {}).update(holder)
+    return found
+
+
+def test_frames_hold_the_bars_and_the_sentence_over_the_whole_range():
+    found = unfolded(frames.frames("", {"d": "2", "b2": "0"}, "rho", frames.values_of(-1, 1, 0.01)))
+    assert len(found) == 41
+    for rho, shown in found.items():
+        assert_allclose(lengths(shown["shares"]["data"][0]), [1 - rho**2 / 2, rho**2 / 2], atol=1e-6)
+    assert "0.18" in found[0.6]["sentence|cloud|1"]
+
+
+@pytest.mark.parametrize(
+    ("params", "key", "value"),
+    [
+        ({"f": "ishigami", "view": "proportional"}, "b1", 3.0),
+        ({"f": "flood", "view": "cloud"}, "b2", 0.7),
+        ({"copula": "student", "view": "pairs"}, "df", 2.0),
+        ({"view": "event"}, "above", 1.0),
+        ({"view": "why", "copula": "clayton"}, "at3", -1.0),
+    ],
+)
+def test_a_frame_shows_what_the_page_does_at_that_value(params, key, value):
+    shown = unfolded(frames.frames("", params, key, [value]))[value]
+    app = open_app(**params, **{key: value})
+    assert set(charts(app)) <= set(shown)
+    for name, figure in charts(app).items():
+        if figure["data"][0]["type"] == "bar":
+            assert_allclose(lengths(shown[name]["data"][0]), lengths(figure["data"][0]), atol=0.02)
+    assert sum(name.startswith("sentence") for name in shown) == len(messages(app, "sentence"))
+
+
+def test_the_first_values_cover_the_track_and_all_are_on_its_steps():
+    values = frames.values_of(-0.34, 0.34, 0.01)
+    assert values[:3] == [-0.34, 0.34, 0] and len(values) == len(set(values)) <= 42
+    assert all(round(value, 2) == value for value in values)
+
+
+@pytest.mark.parametrize(
+    "fault", [{"page": "os"}, {"low": "nan"}, {"step": "0"}, {"high": "-2"}, {"step": "1e-320"}, {"low": ""}]
+)
+def test_a_slider_that_cannot_be_is_refused(fault):
+    query = urlencode({"page": "", "key": "rho", "query": "", "low": -1, "high": 1, "step": 0.1} | fault)
+    request = Request({"type": "http", "query_string": query.encode()})
+    assert asyncio.run(frames.ROUTE.endpoint(request)).status_code == 400
