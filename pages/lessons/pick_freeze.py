@@ -77,8 +77,7 @@ def _hybrid() -> None:
 
 def _controls() -> tuple[str, int, int]:
     name = link.choice("Model", "f", {key: model.title for key, model in MODELS.items()})
-    with st.container(key="formula"):
-        st.latex(MODELS[name].latex)
+    st.latex(MODELS[name].latex)
     text.remark(f"Independent inputs, uniform from {MODELS[name].input_range}.")
     subset = layout.pick_subset("The subset u", "u", INPUTS, 0b100)
     return name, subset, link.integer("Seed", "seed", 0, _LAST_SEED, 0)

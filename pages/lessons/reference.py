@@ -106,6 +106,7 @@ _SOURCES = (
     ("An ANOVA for dependent inputs", "Stone; Hooker. Indices built on it: Chastaing, Gamboa and Prieur"),
     ("Shapley effects under dependence", "Song, Nelson and Staum (2016)"),
     ("Proportional marginal effects", "Herin, Il Idrissi, Chabridon and Iooss"),
+    ("SHAP and SAGE", "Lundberg and Lee (2017); Covert, Lundberg and Lee (2020)"),
     ("Data in lessons 1 and 5", "Gapminder's countries and the iris measurements, as shipped with Plotly"),
 )
 

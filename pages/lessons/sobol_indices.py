@@ -197,7 +197,7 @@ def _dependent() -> None:
 
 def _terms_of_one_input() -> tuple[str, str]:
     count = ProductModel(_BETA).touching(0b0001).sum()
-    return str(count), f"There are {count}: the input together with any subset of the other three."
+    return str(count), "They are the input together with each subset of the other three."
 
 
 def _freezing_the_second() -> tuple[str, str]:

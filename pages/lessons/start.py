@@ -9,8 +9,9 @@ from shapley_core.teaching.start import figures
 from shapley_core.teaching.start.commute import NAMES, RAIN, TRAFFIC, USUAL_MINUTES, Commute
 from shapley_core.teaching.start.same_correlation import STRONGEST, WORST, pattern
 
-from ..parts import caption, chart, frame, layout, lesson, link, live, text, views
+from ..parts import address, caption, chart, frame, layout, lesson, link, live, text, views
 from ..parts.layout import HEIGHT
+from ..parts.scene import st
 
 _PATTERNS = {"gaussian": "Even", "clayton": "Tight when calm", "gumbel": "Tight in storms"}
 
@@ -24,7 +25,11 @@ def show() -> None:
         "orders": ("4. Who came first?", _orders),
         "puzzle": ("5. The puzzle", _puzzle),
     }
-    layout.open_part(parts, resets=("rho",))
+    place = list(parts).index(layout.open_part(parts, resets=("rho",)))
+    if place + 1 < len(parts) and not frame.is_presenting():
+        following = list(parts)[place + 1]
+        onward = dict.fromkeys(address.params()) | {"part": following}
+        st.button(f"Next: {parts[following][0]}", type="primary", on_click=address.update, args=(onward,))
 
 
 def _rho(most: float = 1) -> float:
@@ -43,16 +48,16 @@ def _spread() -> None:
             "and your **wait** at the stop. Drag to make traffic matter more, or less."
         )
         commute = Commute(cost=live.slider("Minutes per unit of traffic", "cost", 0, 4, Commute.cost, 0.1))
-        text.remark("Each is 0 on a usual day, with a standard deviation of 1.")
+        text.remark("Traffic and wait are each 0 on a usual day, with a standard deviation of 1.")
         _trip(commute)
     with right:
-        chart.show(figures.trips(commute, height=280), "trips", "The length of the trip, day by day")
+        chart.show(figures.trips(commute, height=250), "trips", "The length of the trip, day by day")
         chart.show(figures.variance_bar(commute), "split", "The shares of traffic and of the wait")
         spread = commute.spread()
         low, high = spread.usual_range()
         text.sentence(
             f"19 trips in 20 take {low:.0f} to {high:.0f} minutes. Traffic and the wait are unrelated, so "
-            f"their variances add up, and traffic's share is {commute.indices().shapley[TRAFFIC]:.0%}.",
+            f"their variances add up, and traffic's share is {commute.indices().first_order[TRAFFIC]:.0%}.",
             EXACT,
         )
         layout.formula(

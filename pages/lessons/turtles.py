@@ -60,7 +60,7 @@ def show() -> None:
 
 def _probabilities(case: str) -> Array:
     if case == "equal-p":
-        both = live.slider("Each of the two kinds, p₁ = p₂", "p1", 0, 0.5, 0.3, 0.01)
+        both = live.slider("Each kind, p₁ = p₂", "p1", 0, 0.5, 0.3, 0.01)
         return kind_probabilities(both, both)
     p1 = live.slider("Males, p₁", "p1", 0, 1, 0.3, 0.01)
     if case == "no-plain":
@@ -88,7 +88,8 @@ def _weights(case: str) -> Array:
 
 def _answer(case: str, turtles: Turtles) -> None:
     """The pictures that still make sense are shown even where the shares do not."""
-    discs, triangle, bars = st.columns([3, 3.8, 2.4])
+    # The map comes first, so that on a phone the share is in view from every slider.
+    triangle, discs, bars = st.columns([3.8, 3, 2.4])
     share = None
     with bars, suppress(InputError):
         shares = turtles.indices().shapley

@@ -99,7 +99,7 @@ def _hybrids() -> None:
             layout.formula(r"\Pr(x_1 + z_2 > 1)", rf"= \int_0^1 2(1 - t)\, t^2 \,dt = {chance:.3f}")
     lesson.predict(
         "guess-hybrids",
-        "Which sends more hybrids outside the ellipse, ρ = 0.9 or ρ = −0.9?",
+        "Under the Gaussian law, which sends more hybrids outside its ellipse, ρ = 0.9 or ρ = −0.9?",
         {"positive": "0.9", "negative": "−0.9", "same": "The same"},
         _sign_answer,
     )

@@ -173,7 +173,7 @@ def _bridge() -> None:
     with left:
         frame.prose(
             "Take an input's SHAP value for many predictions, and plot it against $Y$. The slope is the part "
-            "of each swing in $Y$ that the input is credited with, so the inputs' slopes sum to 1."
+            "of each swing in $Y$ that the input is credited with, so the slopes sum to 1."
         )
         player = int(link.choice("Follow", "input", views.by_position(_NAMES), "3", style="buttons")) - 1
         model = _controls()
@@ -188,7 +188,8 @@ def _bridge() -> None:
         chart.show(figure, "slopes", "Two kinds of SHAP value against the prediction")
         text.sentence(
             f"For {pretty(_NAMES[player])}, the slope of marginal SHAP is the usual SAGE, {signed(sage)}. "
-            f"That of conditional SHAP is the Shapley effect, {signed(effect)}, as is conditional SAGE.",
+            f"That of conditional SHAP is the Shapley effect, {signed(effect)}, "
+            "which conditional SAGE gives too.",
             _CLOSED_FORM,
         )
         j = player + 1

@@ -21,7 +21,7 @@ GLOSSARY: dict[str, str] = {
 
 #: Short enough to stand under a chart. "It" is an input.
 IN_BRIEF: dict[str, str] = {
-    "Shapley": "Its fair share of the variance; all total 100%",
+    "Shapley": "Its fair share of variance; shares sum to 100%",
     "First-order": "Variance removed, on average, by knowing it alone",
     "Total": "Variance left when all other inputs are known",
     "Copula": "How inputs move together, whatever their own distributions",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...arrays import Array
-from ...notation import subset_name
+from ...notation import numbered, subset_name
 from ...plots.colours import KIND_COLOURS, NEUTRAL, input_colour, translucent
 from ...plots.style import Figure, category_axis, figure, label, share_axis
 from .gains import Term
@@ -65,4 +65,7 @@ def subset_bars(values: Array, names: Sequence[str], chosen: int, *, height: int
         "hoverinfo": "skip",
     }
     subsets = category_axis([subset_name(mask, names) for mask in masks])
-    return figure([bars], height=height, xaxis=subsets, yaxis=share_axis("val(u) / σ²"))
+    narrow = {"xaxis": {"ticktext": [numbered(mask) for mask in masks], "tickangle": 0}}
+    return figure(
+        [bars], height=height, xaxis=subsets, yaxis=share_axis("val(u) / σ²"), meta={"narrow": narrow}
+    )

@@ -46,4 +46,5 @@ def cut_figure(traces: list[Spec], rows: list[str], height: int) -> Figure:
         showlegend=True,
         xaxis=share_axis(range=[0, 1.01]),
         yaxis=up,
+        meta={"narrow": {"uniformtext": {"minsize": 10, "mode": "hide"}}},
     )

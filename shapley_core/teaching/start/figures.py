@@ -6,8 +6,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, input_colour, translucent
-from ...plots.style import Figure, Spec, axis, axis_suffix, figure, panel_domains, panel_title
-from ..shared.stacks import Part, stacked_shares
+from ...plots.style import BLANK, Figure, Spec, axis, axis_suffix, figure, panel_domains, panel_title
 from ..shared.variance_cuts import cut_figure, cut_pieces
 from .commute import NAMES, ORDERS, TRAFFIC, WAIT, Commute, Spread
 from .same_correlation import WORST_SCORE, Pattern
@@ -44,9 +43,30 @@ def trips(commute: Commute, *, height: int) -> Figure:
     )
 
 
+def _slices(position: int, starts: Array, shares: Array) -> Spec:
+    """One input's slice of each row, with as many words as fit."""
+    name = NAMES[position]
+    words = [
+        f"{name} " * int(share > 0.027 * (len(name) + 3)) + "%{customdata:.0%}" if share > 0.09 else BLANK
+        for share in shares
+    ]
+    pieces = cut_pieces(position, name, starts, shares, ())
+    return pieces | {"name": name, "texttemplate": words, "constraintext": "none"}
+
+
 def variance_bar(commute: Commute) -> Figure:
-    shares = commute.indices().first_order
-    return stacked_shares([[Part(NAMES[j], shares[j], input_colour(j)) for j in (TRAFFIC, WAIT)]])
+    shares = commute.indices().first_order[[TRAFFIC, WAIT], None]
+    return figure(
+        [_slices(j, shares[:j].sum(axis=0), shares[j]) for j in (TRAFFIC, WAIT)],
+        height=72,
+        barmode="overlay",
+        bargap=0.05,
+        showlegend=False,
+        annotations=[panel_title("Where the variance comes from", 0)],
+        margin={"l": 8, "r": 8, "t": 26, "b": 2},
+        xaxis=axis(range=[0, 1], visible=False),
+        yaxis=axis(visible=False),
+    )
 
 
 def narrowing(commute: Commute, known: int, value: float, *, height: int) -> Figure:
@@ -85,7 +105,7 @@ def clouds(patterns: Mapping[str, Pattern], *, height: int) -> Figure:
         zip(patterns.values(), panel_domains(len(patterns), 0.02), strict=True)
     ):
         x, y = (f"{letter}{axis_suffix(panel)}" for letter in "xy")
-        chance = {"mode": "text", "x": [WORST_SCORE - 0.1], "y": [2.8], "textposition": "middle left"}
+        chance = {"mode": "text", "x": [0.2 - _REACH], "y": [2.8], "textposition": "middle right"}
         chance |= {"customdata": [pattern.both_bad], "texttemplate": "%{customdata:.0%}"}
         for trace in (
             _dots(pattern.first, pattern.second.round(2), KIND_COLOURS["shapley"], 4),
@@ -103,7 +123,7 @@ def clouds(patterns: Mapping[str, Pattern], *, height: int) -> Figure:
         shapes=shapes,
         annotations=[panel_title(title, panel) for panel, title in enumerate(patterns)],
         margin={"l": 28, "r": 4, "t": 52, "b": 30},
-        meta={"narrow": {"height": 210, "font": {"size": 12}}},
+        meta={"narrow": {"height": 210, "font": {"size": 13}}},
         **layout,
     )
 
@@ -113,12 +133,7 @@ def order_slices(commute: Commute, *, height: int) -> Figure:
     lengths = np.vstack([commute.gains(), commute.indices().shapley])
     orders = np.array([*ORDERS, ORDERS[0]])
     ends = np.take_along_axis(np.take_along_axis(lengths, orders, 1).cumsum(1), orders.argsort(1), 1)
-    traces = []
-    for j, name in enumerate(NAMES):
-        words = [f"{name} " * int(share > 0.25) + "%{customdata:.0%}" for share in lengths[:, j]]
-        texts = [word if share > 0.07 else " " for word, share in zip(words, lengths[:, j], strict=True)]
-        pieces = cut_pieces(j, name, ends[:, j] - lengths[:, j], lengths[:, j], ())
-        traces.append(pieces | {"name": name, "texttemplate": texts, "constraintext": "none"})
+    traces = [_slices(j, ends[:, j] - lengths[:, j], lengths[:, j]) for j in range(len(NAMES))]
     drawn = cut_figure(traces, [f"{NAMES[order[0]]} first" for order in ORDERS], height)
-    drawn["layout"]["xaxis"] |= {"tickformat": ".0%", "title": {"text": "Share of the trip's variance"}}
+    drawn["layout"]["xaxis"] |= {"tickformat": ".0%", "title": axis("Share of the variance")["title"]}
     return drawn

@@ -56,7 +56,7 @@ def measure_table(rows: Mapping[tuple[str, str], Array], chosen: int, *, height:
         height=height,
         shapes=[band | {"fillcolor": translucent(NEUTRAL, 0.15), "line": {"width": 0}, "layer": "below"}],
         yaxis=_rows([f"<b>{name}</b><br>{question}" for name, question in rows]),
-        meta={"narrow": {"height": 270, "font": {"size": 12}, "yaxis": _rows(names)}},
+        meta={"narrow": {"height": 270, "yaxis": _rows(names)}},
         **_panels([f"<b>{label(f'x{j + 1}')}</b>" for j in range(table.shape[1])], [-0.3, 2.8]),
     )
 
@@ -74,7 +74,7 @@ def shap_bars(kinds: Mapping[str, Array], *, height: int) -> Figure:
         height=height,
         margin={"l": 8, "r": 8, "t": 52, "b": 8},
         yaxis=_rows([label(f"x{j + 1}") for j in inputs]),
-        meta={"narrow": {"height": 200, "font": {"size": 12}}},
+        meta={"narrow": {"height": 200}},
         **_panels(list(kinds), [-4.2, 6]),
     )
 
@@ -99,13 +99,15 @@ def shap_slopes(
         ]
         traces += [mark | {"type": "scatter", "hoverinfo": "skip", "xaxis": x, "yaxis": y} for mark in marks]
         up = "" if panel else f"SHAP of {label(f'x{player + 1}')} / sd Y"
-        layout[f"xaxis{x[1:]}"] = axis("Y / sd Y", domain=domain, anchor=y, range=ends, dtick=2)
+        layout[f"xaxis{x[1:]}"] = axis(
+            "Y / sd Y", domain=domain, anchor=y, range=ends, dtick=2, zeroline=False
+        )
         layout[f"yaxis{y[1:]}"] = axis(up, anchor=x, range=ends, dtick=2, showticklabels=not panel)
     return figure(
         traces,
         height=height,
         showlegend=False,
         annotations=[panel_title(f"<b>{title}</b>", panel) for panel, title in enumerate(kinds)],
-        meta={"narrow": {"height": 240, "font": {"size": 12}}},
+        meta={"narrow": {"height": 240}},
         **layout,
     )

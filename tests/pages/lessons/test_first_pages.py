@@ -37,6 +37,7 @@ EVERY_PART = [(path, part) for path, parts in PARTS.items() for part in parts]
 # Each address, with words that its sentence must hold. The core's tests have the formulas for the numbers.
 EXTREMES = {
     "start?": "take 26 to 34 minutes",
+    "start?cost=3": "share is 90%",
     "start?cost=0": "share is 0%",
     "start?part=know&today=-2.5": "take 23 to 27 minutes. The variance falls from 5 to 1, or by 80%",
     "start?part=know&known=Rain": "from 5 to 2.44, or by 51%",
@@ -173,6 +174,12 @@ def test_right_predictions_are_confirmed(path, first, second):
 )
 def test_the_right_prediction_of_a_part_is_confirmed(address):
     assert any("**Right.**" in block.value for block in open_address(address).markdown)
+
+
+def test_next_opens_the_following_part_on_its_own_case():
+    app = open_address("start?part=orders&rho=0.2&guess-overtake=no")
+    app = rerun(next(button for button in app.button if button.label.startswith("Next")).click())
+    assert "it gets 25.6%" in assert_answers(app)
 
 
 def test_a_bad_cell_loses_no_other_and_reset_restores_the_game():

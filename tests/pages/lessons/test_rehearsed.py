@@ -43,11 +43,15 @@ def nodes(scene, *roles):
 
 
 def ranges(scene):
+    """Of the axes that the browser does not hold still by itself."""
+    layouts = {chart["name"]: chart["figure"]["layout"] for chart in nodes(scene, "chart")}
     return {
-        chart["name"]: [
-            axis.get("range") for name, axis in chart["figure"]["layout"].items() if "axis" in name
+        name: [
+            axis.get("range")
+            for key, axis in layout.items()
+            if "axis" in key and key not in layout.get("meta", {}).get("holds", ())
         ]
-        for chart in nodes(scene, "chart")
+        for name, layout in layouts.items()
     }
 
 
@@ -56,7 +60,7 @@ def test_a_slider_moves_the_page_but_not_its_axes_and_leaves_no_words_stale(addr
     before = rehearsed(address)
     for slider in nodes(before, "slider"):
         value = slider["low"] + slider["step"] * round(
-            0.72 * (slider["high"] - slider["low"]) / slider["step"]
+            0.62 * (slider["high"] - slider["low"]) / slider["step"]
         )
         value += slider["step"] * (abs(value - slider["value"]) < slider["step"] / 2)
         after = rehearsed(address, **{slider["name"]: f"{value:g}"})
