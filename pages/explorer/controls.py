@@ -11,7 +11,7 @@ from shapley_core.notation import listing, signed
 from shapley_core.teaching.explorer.presets import PRESETS
 from shapley_core.teaching.explorer.setting import COPULAS, DF_RANGE, EFFORTS, STRUCTURES, Setting, pair_id
 
-from ..parts import address, frame, limits, link, live, pin, text, views, why
+from ..parts import address, frame, limits, link, live, pin, scene, text, views, why
 from ..parts.scene import st
 from ..parts.study_fields import as_address
 
@@ -54,7 +54,8 @@ def show() -> Setting:
     with st.expander("About, and accuracy", key="about"):
         st.markdown(f"{setting.entry.about} Source: {setting.entry.source}.")
         setting = _accuracy(setting)
-        frame.page_link("own-model", "Edit it as your own model", as_address(setting.study(to_edit=True)))
+        if not scene.current():
+            frame.page_link("own-model", "Edit it as your own model", as_address(setting.study(to_edit=True)))
     with actions:
         with st.popover("Show me", icon=":material/lightbulb:", key="presets", on_change="rerun") as menu:
             for title, preset in PRESETS.items() if menu.open else ():

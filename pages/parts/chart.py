@@ -1,35 +1,41 @@
 """The one function that shows a chart."""
 
+from math import floor, inf, isfinite, log10
 from typing import Any
 
 import numpy as np
 
+from shapley_core.arrays import Array
 from shapley_core.plots.colours import INK, PAPER
 from shapley_core.plots.style import Figure
 
 from . import address, caption, component
 
 _DIGITS = 6
+_PLAIN = {str, int, bool, type(None)}
+
+
+def _rounded(values: Array) -> Any:
+    if not (is_finite := np.isfinite(values)).all():
+        found = np.full(values.shape, None)
+        found[is_finite] = _rounded(values[is_finite]) if is_finite.any() else None
+        return found.tolist()
+    scale = min(values.max() - values.min(), np.abs(values).min() or inf)
+    return (values.round(_DIGITS - floor(log10(scale))) if 1e-100 < scale < 1e100 else values).tolist()
 
 
 def plain(value: Any) -> Any:
     """Lists and numbers for JSON. Arrays keep six digits of their spread, and NaN becomes a gap."""
-    if isinstance(value, str | int | None):
-        return value
+    # Every frame comes through here, so the commonest leaves are spared a call.
     if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.size:
-        is_finite = np.isfinite(value)
-        scale = (
-            min(np.ptp(value[is_finite]), np.abs(value[is_finite]).min() or np.inf) if is_finite.any() else 0
-        )
-        rounded = value.round(_DIGITS - int(np.floor(np.log10(scale)))) if 1e-100 < scale < 1e100 else value
-        return rounded.tolist() if is_finite.all() else np.where(is_finite, rounded, None).tolist()  # type: ignore[call-overload]
-    if isinstance(value, np.ndarray | np.generic):
-        return plain(value.tolist())
+        return {key: item if type(item) in _PLAIN else plain(item) for key, item in value.items()}
+    if isinstance(value, float):
+        return float(value) if isfinite(value) else None
     if isinstance(value, list | tuple | range):
-        return [plain(item) for item in value]
-    return None if isinstance(value, float) and not np.isfinite(value) else value
+        return [item if type(item) in _PLAIN else plain(item) for item in value]
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.size:
+        return _rounded(value)
+    return plain(value.tolist()) if isinstance(value, np.ndarray | np.generic) else value
 
 
 def show(figure: Figure, key: str, description: str) -> None:

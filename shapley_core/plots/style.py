@@ -7,6 +7,7 @@ dark pages alike, and nothing relies on colour alone.
 import html
 import textwrap
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import plotly.graph_objects as go
@@ -29,6 +30,7 @@ class Figure(dict[str, Any]):
         self.plotly().show()
 
 
+@lru_cache(maxsize=1024)
 def label(name: str) -> str:
     """A name as Plotly text: x1 becomes x₁, and anything that looks like markup stays as typed."""
     return html.escape(pretty(name), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")

@@ -23,6 +23,7 @@ function loadFrames(slider) {
     slider.dataset.ready = Boolean(slider.frames?.isDone);
     if (slider.isMoving) followSoon(slider);
   });
+  slider.dataset.ready = slider.frames.isDone;
 }
 
 function dropFrames(slider) {

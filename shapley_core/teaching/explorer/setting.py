@@ -1,7 +1,7 @@
 """One position of all the Explorer's controls."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from math import ceil, floor
 from typing import Any
@@ -227,8 +227,9 @@ class Setting:
 
     def to_text(self) -> str:
         """The function, and whatever differs from its initial setting."""
-        initial = asdict(Setting.initial(self.function))
-        changed = {name: value for name, value in asdict(self).items() if value != initial[name]}
+        initial = Setting.initial(self.function)
+        changed = {name: getattr(self, name) for name in self.__match_args__}
+        changed = {name: value for name, value in changed.items() if value != getattr(initial, name)}
         return json.dumps({"function": self.function, **changed}, separators=(",", ":"))
 
     @classmethod
