@@ -3,7 +3,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.driving import PHONE, traces, visit
+from tests.driving import PHONE, grab_slider, traces, visit
 
 
 def cell(page, coalition):
@@ -41,3 +41,13 @@ def test_a_game_edited_on_a_phone_survives_a_bad_cell_and_a_reload(new_page, url
         "[data-testid=stMain], .katex-display", "(all) => all.map((one) => one.scrollWidth - one.clientWidth)"
     )
     assert max(overflows) <= 2
+
+
+def test_a_second_job_follows_its_slider_before_release(page, url):
+    visit(page, f"{url}shapley-value?part=additivity")
+    grab_slider(page, "bonus")(1)
+    # A has 4.5 from the first game, and half of the job.
+    expect(page.get_by_text("worth 30, needs just A and B. Shapley pays A 19.5")).to_be_visible()
+    assert "bonus" not in page.url
+    page.mouse.up()
+    page.wait_for_url(lambda address: "bonus=30" in address)

@@ -65,12 +65,13 @@ function standIn(element, news) {
   if (!element.standIn?.isConnected) {
     element.standIn = Object.assign(document.createElement("div"), { className: "se-stand-in" });
     // The page must not move under the finger.
-    element.standIn.style.minHeight = `${element.offsetHeight}px`;
+    const { margin, height, fontSize } = getComputedStyle(element);
+    element.standIn.look = { margin, minHeight: height, fontSize };
     element.after(element.standIn);
     element.dataset.covered = true;
   }
   [element.standIn.text, element.standIn.innerHTML] = news;
-  element.standIn.firstChild.style.fontSize = element.style.fontSize;
+  Object.assign(element.standIn.firstChild.style, element.standIn.look);
 }
 
 export function restoreTexts() {

@@ -47,7 +47,7 @@ def measure_table(rows: Mapping[tuple[str, str], Array], chosen: int, *, height:
     """A row for each measure's name and question, and a column for each input."""
     table = np.array(list(rows.values()))
     traces = [
-        trace for j, column in enumerate(table.T) for trace in _bars(j, column, input_colour(j), -0.3, 2)
+        trace for j, column in enumerate(table.T) for trace in _bars(j, column, input_colour(j), -0.3, 1.7)
     ]
     band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": chosen - 0.5, "y1": chosen + 0.5}
     names = [f"<b>{name.replace(' ', '<br>', 1)}</b>" for name, _ in rows]
@@ -56,7 +56,7 @@ def measure_table(rows: Mapping[tuple[str, str], Array], chosen: int, *, height:
         height=height,
         shapes=[band | {"fillcolor": translucent(NEUTRAL, 0.15), "line": {"width": 0}, "layer": "below"}],
         yaxis=_rows([f"<b>{name}</b><br>{question}" for name, question in rows]),
-        meta={"narrow": {"height": 270, "yaxis": _rows(names)}},
+        meta={"narrow": {"height": 270, "margin": {"r": 16}, "yaxis": _rows(names)}},
         **_panels([f"<b>{label(f'x{j + 1}')}</b>" for j in range(table.shape[1])], [-0.3, 2.8]),
     )
 

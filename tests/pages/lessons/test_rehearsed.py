@@ -7,21 +7,8 @@ import pytest
 from pages import frames
 from pages.lessons import LESSONS
 
-PARTS = {
-    "start": "spread know copula orders puzzle",
-    "anova": "box pieces orthogonal",
-    "sobol-indices": "lattice complement freeze dependent",
-    "pick-freeze": "hybrid estimators error dependent",
-    "shapley-value": "orders efficiency dummy symmetry additivity",
-    "independent-inputs": "flow bracket units lmg cost",
-    "what-breaks": "hybrids orthogonality stone-hooker density",
-    "dependent-inputs": "laws bijection transform bracket",
-    "linear-gaussian": "terms values unused",
-    "turtles": "any no-plain equal-p equal-gap",
-    "two-inputs": "identity exponential sampling fgm",
-    "which-number": "all shap bridge",
-}
-ADDRESSES = [f"{path}?part={part}" for path, parts in PARTS.items() for part in parts.split()]
+PARTS = {path: frames.parts_of(path) for path in ("start", *LESSONS)}
+ADDRESSES = [f"{path}?part={part}" for path, parts in PARTS.items() for part in parts]
 ADDRESSES += ["what-breaks?law=gaussian", "dependent-inputs?law=gaussian"]
 #: Charts whose scale has to follow a slider, since what they show changes by orders of magnitude.
 RESCALED = {
@@ -71,9 +58,9 @@ def test_a_slider_moves_the_page_but_not_its_axes_and_leaves_no_words_stale(addr
         assert rescaled <= RESCALED.get(address, set()), slider["name"]
 
 
-@pytest.mark.parametrize("path", ["start", *LESSONS])
+@pytest.mark.parametrize("path", PARTS)
 def test_each_prediction_belongs_to_one_part(path):
-    asked = [nodes(rehearsed(f"{path}?part={part}", "exact"), "prediction") for part in PARTS[path].split()]
+    asked = [nodes(rehearsed(f"{path}?part={part}", "exact"), "prediction") for part in PARTS[path]]
     questions = [prediction["question"] for part in asked for prediction in part]
     assert max(map(len, asked)) == 1
     assert len(set(questions)) == len(questions)
