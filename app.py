@@ -5,6 +5,7 @@ import streamlit as st
 from pages import frames
 from pages.lifespan import lifespan
 from pages.navigation import main
-from pages.parts.server import ROUTES
+from pages.parts import room, server
+from pages.saved import download
 
-app = st.App(main, routes=[frames.ROUTE, *ROUTES], lifespan=lifespan)
+app = st.App(main, routes=[frames.ROUTE, download.ROUTE, room.ROUTE, *server.ROUTES], lifespan=lifespan)

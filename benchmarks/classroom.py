@@ -1,12 +1,19 @@
-"""`make classroom`: frame times and redraw times in Chromium, then thirty students on one server."""
+"""`make classroom`: frame times and redraw times in Chromium, then a room on one server.
+
+With `--against COMMIT`, that commit is measured first, in the same run.
+"""
 
 import argparse
 import asyncio
+import subprocess
+import tempfile
 import time
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 
 from .load import room
 from .scoring import print_header, print_row
@@ -28,7 +35,6 @@ _DRAGGED = [
 ]
 _RELEASED = ["", "?f=ishigami", "?f=ishigami&among=all", "?f=product", "?f=sobol-g&d=3"]
 _COPULAS = ["Student", "Clayton", "Gumbel", "Frank", "Gaussian"]
-_WARM_UP_SECONDS = 20
 _FRAME_TIMES = """async () => {
   const slider = document.querySelector('.se-slider[data-ready=true] input[type=range]'), times = [];
   const frame = () => new Promise(requestAnimationFrame);
@@ -76,8 +82,8 @@ def _release_times(page: Any) -> list[str]:
     return [*_spread(by_beta), *_spread(by_copula)]
 
 
-def browser_times() -> None:
-    with driving.serving() as server, driving.chromium() as browser:
+def browser_times(tree: Path) -> None:
+    with driving.serving(cwd=tree) as server, driving.chromium() as browser:
         page = driving.open_page(browser)
         print_header("Milliseconds a frame during a drag", ["Address", "Median", "95th percentile"])
         for address in _DRAGGED:
@@ -91,40 +97,60 @@ def browser_times() -> None:
             print_row([f"/{address}", *_release_times(page)])
 
 
-def load(students: int, seconds: float) -> None:
-    with driving.serving("--workshop") as server:
-        time.sleep(_WARM_UP_SECONDS)
-        record = asyncio.run(room(server.url, server.pid, students, seconds))
+def _files_of(url: str) -> list[str]:
+    """What Chromium fetches for a first visit."""
+    with driving.chromium() as browser:
+        page, asked = driving.open_page(browser), []
+        page.on("request", lambda request: asked.append(request.url))
+        driving.visit(page, url)
+        page.locator(".se-slider").first.hover()
+        page.wait_for_timeout(500)
+    return [one for one in dict.fromkeys(asked) if one.startswith("http") and "frames?" not in one]
+
+
+def load(tree: Path, students: int, seconds: float, *, with_heavy: bool) -> None:
+    with driving.serving("--workshop", cwd=tree) as server:
+        files = _files_of(server.url)
+        family = [process := psutil.Process(server.pid), *process.children()]
+        while not all(one.cpu_percent(0.5) < 5 for one in family * 2):  # It is still warming up.
+            time.sleep(1)
+        record = asyncio.run(room(server.url, files, server.pid, students, seconds, with_heavy=with_heavy))
     waits = np.array(record.waits)
-    columns = [
-        "Changes",
-        "Within 1 s",
-        "Median (ms)",
-        "95th percentile (ms)",
-        "Errors",
-        "Memory by minute (MB)",
-    ]
-    print_header(f"{students} students for {seconds:g} seconds", columns)
-    print_row(
-        [
-            len(waits),
-            f"{np.mean(waits <= 1):.1%}",
-            *_spread(list(1000 * waits)),
-            len(record.errors),
-            record.megabytes,
-        ]
-    )
-    for error in dict.fromkeys(record.errors):
+    found = {
+        "Changes": len(waits),
+        "Processor ms a change": f"{1000 * record.processor_seconds / len(waits):.0f}",
+        "Within 1 s": f"{np.mean(waits <= 1):.1%}",
+        "Median, 95th percentile (ms)": ", ".join(_spread(list(1000 * waits))),
+        "Joining (s)": f"{np.median(record.joins):.1f}, at most {max(record.joins):.1f}",
+        "Errors": len(record.errors),
+        "Memory by minute (MB)": record.megabytes,
+    }
+    print_header(f"{students} students for {seconds:g} seconds", list(found))
+    print_row(list(found.values()))
+    for error in list(dict.fromkeys(record.errors))[:5]:
         print(error)
+
+
+def _measure(tree: Path, arguments: argparse.Namespace) -> None:
+    if arguments.only != "load":
+        browser_times(tree)
+    for students in arguments.students if arguments.only != "browser" else ():
+        load(tree, students, arguments.seconds, with_heavy=arguments.heavy)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["browser", "load"])
-    parser.add_argument("--students", type=int, default=30)
+    parser.add_argument("--students", type=int, nargs="+", default=[100])
     parser.add_argument("--seconds", type=float, default=600)
-    arguments = parser.parse_args()
-    if arguments.only != "load":
-        browser_times()
-    if arguments.only != "browser":
-        load(arguments.students, arguments.seconds)
+    parser.add_argument("--heavy", action="store_true", help="one more student asks only for heavy jobs")
+    parser.add_argument("--against", metavar="COMMIT")
+    given = parser.parse_args()
+    if given.against:
+        with tempfile.TemporaryDirectory() as folder:
+            archive = subprocess.check_output(["git", "archive", given.against], cwd=driving.ROOT)
+            subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+            print(f"\n## {given.against}")
+            _measure(Path(folder), given)
+        print("\n## This tree")
+    _measure(driving.ROOT, given)

@@ -1,76 +1,115 @@
-"""A room of students as WebSocket clients, each changing one of the Explorer's controls every 3 seconds.
+"""A room of students as clients that do what a browser does.
 
-A change is sent as the address that the control would give. It counts as answered when the new bars, or
-the message that stands in for them, arrive.
+All join within ten seconds and fetch every file. Each then changes one of the Explorer's controls every 3
+seconds, and fetches a slider's frames if it lacks them. A change is sent as the address that the control
+would give. It counts as answered when the new bars, or the message that stands in for them, arrive.
 """
 
 import asyncio
+import json
 import random
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from time import perf_counter
-from urllib.parse import urlencode
+from typing import Any
+from urllib.parse import urlencode, urljoin
 
+import aiohttp
 import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
-from websockets.typing import Subprotocol
 
 from shapley_core.inputs.families import FAMILIES
 from shapley_core.models.catalogue import CATALOGUE
 
-_PAUSE = 3.0
-_PATIENCE = 30.0
+# All in seconds.
+_JOINING, _PAUSE, _DRAG, _PATIENCE = 10.0, 3.0, 0.5, 30.0
 _CONTROLS = {"rho": 50, "b1": 15, "copula": 15, "view": 10, "f": 10}
+_VIEWS = ["rho", "beta", "copulas", "cloud", "subsets", "pairs", "proportional", "numbers"]
+# Another student's doing: millions of runs of ten dependent inputs, asked for again and again.
+_HEAVY = {"f": "wing", "copula": "frank", "among": "all", "effort": "more", "view": "convergence"}
 
 
 @dataclass
 class Record:
+    joins: list[float] = field(default_factory=list)
     waits: list[float] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     megabytes: list[int] = field(default_factory=list)
+    #: Of the server and its workers, from the first student's arrival.
+    processor_seconds: float = 0.0
 
 
-def _changed(address: dict[str, str], rng: random.Random) -> dict[str, str]:
+def _change(rng: random.Random) -> tuple[str, str]:
     (control,) = rng.choices(list(_CONTROLS), list(_CONTROLS.values()))
-    value = {
+    return control, {
         "rho": f"{rng.randint(-100, 100) / 100:g}",
         "b1": f"{rng.randint(1, 20) / 10:g}",
         "copula": rng.choice(list(FAMILIES)),
-        "view": rng.choice(
-            ["rho", "beta", "copulas", "cloud", "subsets", "pairs", "proportional", "numbers"]
-        ),
+        "view": rng.choice(_VIEWS),
         "f": rng.choice(list(CATALOGUE)),
     }[control]
-    kept = {key: old for key, old in address.items() if control != "f" or key in ("copula", "view")}
-    return kept | {control: value}
 
 
 class _Student:
-    def __init__(self, socket: ClientConnection, record: Record) -> None:
-        self._socket, self._record = socket, record
-        self._answered = asyncio.Event()
-        self._has_started = False
+    def __init__(self, web: aiohttp.ClientSession, files: Sequence[str], record: Record) -> None:
+        self._web, self._files, self._record = web, files, record
+        self._answered, self._has_started = asyncio.Event(), False
+        self._sliders: dict[str, dict[str, Any]] = {}
+        self._frames: dict[str, tuple[str, asyncio.Task[None]]] = {}
 
-    async def listen(self) -> None:
-        async for data in self._socket:
-            message = ForwardMsg.FromString(data if isinstance(data, bytes) else data.encode())
+    async def _fetch(self, url: str) -> None:
+        async with self._web.get(url) as response:
+            await response.read()
+            if not response.ok:
+                self._record.errors.append(f"{response.status} for {url}")
+
+    async def join(self, app_url: str) -> None:
+        await asyncio.gather(*map(self._fetch, self._files))
+        url = f"{app_url}_stcore/stream"
+        self._socket = await self._web.ws_connect(url, protocols=["streamlit"], max_msg_size=0)
+        self._listening = asyncio.create_task(self._listen())
+
+    def leave(self) -> None:
+        for task in (self._listening, *(task for _, task in self._frames.values())):
+            task.cancel()
+
+    async def _listen(self) -> None:
+        async for received in self._socket:
+            message = ForwardMsg.FromString(received.data)
             element = message.delta.new_element
             # Until the new run announces itself, what arrives belongs to the one before.
             self._has_started |= message.HasField("new_session")
             if element.HasField("exception"):
                 self._record.errors.append(element.exception.message)
-            is_answer = '"name": "shares"' in element.bidi_component.json[:60]
-            if self._has_started and (is_answer or element.html.body.startswith('<p class="se-error"')):
+            start = element.bidi_component.json[:60]
+            if '"role": "slider"' in start:
+                self._hear_of(json.loads(element.bidi_component.json))
+            is_answer = '"name": "shares"' in start or element.html.body.startswith('<p class="se-error"')
+            if self._has_started and is_answer:
                 self._answered.set()
+
+    def _hear_of(self, slider: dict[str, Any]) -> None:
+        self._sliders[slider["name"]] = slider
+        query, task = self._frames.get(slider["name"], (None, None))
+        if task and query != slider["query"]:
+            self._frames.pop(slider["name"])[1].cancel()
+
+    def touch(self, control: str) -> None:
+        """A release that sends its frames with the page has sliders with no query."""
+        slider = self._sliders.get(control, {})
+        if "query" in slider and control not in self._frames:
+            asked = {key: slider[key] for key in ("page", "query", "low", "high", "step")} | {"key": control}
+            script = next(url for url in self._files if url.endswith("component.js"))
+            task = asyncio.create_task(self._fetch(urljoin(script, f"frames?{urlencode(asked)}")))
+            self._frames[control] = slider["query"], task
 
     async def ask(self, address: dict[str, str]) -> float:
         request = BackMsg()
         request.rerun_script.query_string = urlencode(address)
         self._has_started, started = False, perf_counter()
         self._answered.clear()
-        await self._socket.send(request.SerializeToString())
+        await self._socket.send_bytes(request.SerializeToString())
         try:
             await asyncio.wait_for(self._answered.wait(), _PATIENCE)
         except TimeoutError:
@@ -78,32 +117,52 @@ class _Student:
         return perf_counter() - started
 
 
-async def _study(url: str, seed: int, until: float, record: Record) -> None:
+async def _study(url: str, files: Sequence[str], seed: int, changes: int, record: Record) -> None:
+    """The student with a negative seed asks only for heavy jobs, and is not timed."""
     rng = random.Random(seed)
-    address: dict[str, str] = {}
-    await asyncio.sleep(_PAUSE * rng.random())
-    async with connect(url, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None) as socket:
-        student = _Student(socket, record)
-        listening = asyncio.create_task(student.listen())
-        while perf_counter() < until:
-            record.waits.append(wait := await student.ask(address))
-            await asyncio.sleep(max(_PAUSE - wait, 0))
-            address = _changed(address, rng)
-        listening.cancel()
-        with suppress(asyncio.CancelledError):
-            await listening
+    await asyncio.sleep(_JOINING * rng.random())
+    async with aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=6), auto_decompress=False, headers={"Accept-Encoding": "gzip"}
+    ) as web:
+        student, address, started = _Student(web, files, record), dict[str, str](), perf_counter()
+        await student.join(url)
+        await student.ask(address)
+        record.joins.append(perf_counter() - started)
+        if seed < 0:
+            until = perf_counter() + _PAUSE * changes
+            while perf_counter() < until:
+                await student.ask(_HEAVY | {"seed": str(rng.randrange(1000))})
+                await asyncio.sleep(3 * _PAUSE)
+        wait = 0.0
+        for _ in range(changes * (seed >= 0)):
+            await asyncio.sleep(max(_PAUSE - _DRAG - wait, 0))
+            control, value = _change(rng)
+            student.touch(control)
+            await asyncio.sleep(_DRAG)
+            kept = {key: old for key, old in address.items() if control != "f" or key in ("copula", "view")}
+            record.waits.append(wait := await student.ask(address := kept | {control: value}))
+        student.leave()
 
 
-async def _watch_memory(server: psutil.Process, until: float, record: Record) -> None:
-    while (left := until - perf_counter()) > 0:
-        await asyncio.sleep(min(60, left))
-        family = [server, *server.children(recursive=True)]
-        record.megabytes.append(sum(process.memory_info().rss for process in family) >> 20)
+def _family(server: psutil.Process) -> list[psutil.Process]:
+    return [server, *server.children(recursive=True)]
 
 
-async def room(app_url: str, server_pid: int, students: int, seconds: float) -> Record:
-    record, until = Record(), perf_counter() + seconds
-    url = app_url.replace("http", "ws", 1) + "_stcore/stream"
-    everyone = (_study(url, seed, until, record) for seed in range(students))
-    await asyncio.gather(*everyone, _watch_memory(psutil.Process(server_pid), until, record))
+async def _watch_memory(server: psutil.Process, record: Record) -> None:
+    while True:
+        await asyncio.sleep(60)
+        record.megabytes.append(sum(process.memory_info().rss for process in _family(server)) >> 20)
+
+
+async def room(
+    url: str, files: Sequence[str], server_pid: int, students: int, seconds: float, *, with_heavy: bool
+) -> Record:
+    """Every release is given the same changes, however long it takes over them."""
+    record, server = Record(), psutil.Process(server_pid)
+    record.processor_seconds -= sum(sum(process.cpu_times()[:2]) for process in _family(server))
+    watching = asyncio.create_task(_watch_memory(server, record))
+    seeds = range(-with_heavy, students)
+    await asyncio.gather(*(_study(url, files, seed, round(seconds / _PAUSE), record) for seed in seeds))
+    watching.cancel()
+    record.processor_seconds += sum(sum(process.cpu_times()[:2]) for process in _family(server))
     return record

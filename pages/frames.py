@@ -3,6 +3,7 @@
 import json
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from importlib import import_module
+from itertools import chain
 from math import ceil, floor, isfinite
 from threading import Event, Lock
 from time import thread_time
@@ -26,7 +27,11 @@ from .parts.server import SCRIPT_FOLDER
 MODULES = {"": "explorer.page", "own-model": "own_model.page", "own-data": "own_data.page"} | {
     path: f"lessons.{path.replace('-', '_')}" for path in ("start", *LESSONS, "reference")
 }
+#: Of a slider's track. Across more than this between two frames, a straight line would be a guess.
+WIDEST_GAP = 0.27
 _MOST_INTERVALS = 40
+# A slider with so few steps has a frame at each, as they may be different pictures.
+_FEW_STEPS = 18
 # The browser follows as soon as it has the first few. Slow views get no more than the second number.
 _FIRST_FRAMES = 5
 _SLOW_FRAMES = 17
@@ -35,7 +40,7 @@ _sent: LRUCache[str, list[str]] = LRUCache(_CACHED_CHARACTERS, getsizeof=lambda 
 _lock = Lock()
 
 
-class _OverError(Exception):
+class OverError(Exception):
     """The time is up, or nobody is waiting any more."""
 
 
@@ -66,28 +71,28 @@ def parts_of(page: str) -> list[str]:
 
 def shown_in(scene: Scene) -> dict[str, Any]:
     """Each chart by its name, and each text by its kind and its place after a chart, as in texts.js."""
-    shown: dict[str, Any] = {}
+    doubts = (node["text"] for node in scene.leaves() if _kind_of(node, ("warning", "error")))
+    shown: dict[str, Any] = {"doubts": "".join(doubts)}
     chart, counts = "", dict[str, int]()
     for node in scene.leaves():
         if node["role"] == "chart":
             chart, counts = node["name"], {}
             shown[chart] = node["figure"]
-        elif kind := _kind_of(node):
+        elif kind := _kind_of(node, ("sentence", "remark")) or "latex" * (node["role"] == "latex"):
             counts[kind] = counts.get(kind, 0) + 1
             shown[f"{kind}|{chart}|{counts[kind]}"] = node["text"]
     return shown
 
 
-def _kind_of(node: Node) -> str:
-    if node["role"] == "html":
-        return next((k for k in ("sentence", "remark") if node["text"].startswith(f'<p class="se-{k}"')), "")
-    return "latex" * (node["role"] == "latex")
+def _kind_of(node: Node, kinds: tuple[str, ...]) -> str:
+    starts = node["text"].startswith if node["role"] == "html" else "".startswith
+    return next((kind for kind in kinds if starts(f'<p class="se-{kind}"')), "")
 
 
 def values_of(low: float, high: float, step: float, most: int = _MOST_INTERVALS) -> list[float]:
     """Places where the slider can stop, in an order of which any beginning covers the whole track."""
     first, last = ceil(low / step - 1e-9), floor(high / step + 1e-9)
-    stride = max(ceil((last - first) / most), 1)
+    stride = 1 if last - first <= _FEW_STEPS else ceil((last - first) / most)
     inner = step * stride * np.arange(ceil(first / stride), floor(last / stride) + 1)
     values = [low, *inner[(inner > low + step / 2) & (inner < high - step / 2)].tolist(), high]
     order, spans = [0, len(values) - 1], [(0, len(values) - 1)]
@@ -104,9 +109,22 @@ def frames(
     key: str,
     values: list[float],
     check: Callable[[], None] = lambda: None,
+    known: tuple[float, Scene] | None = None,
 ) -> Iterator[dict[str, Any]]:
-    """First without slow views, so that the rest follows at once. Each says how it differs from the first."""
+    """Each says how it differs from the first. ``known`` is a value whose scene is at hand."""
     first: dict[str, Any] = {}
+    others = [value for value in values if not known or value != known[0]]
+    for value, scene in chain([known] if known else [], _scenes(page, params, key, others, check)):
+        shown = shown_in(scene)
+        changes = {name: list(_changes(first.get(name), now, [])) for name, now in shown.items()}
+        first = shown | first
+        yield {"value": value, "changes": changes, "partial": scene.has_skipped}
+
+
+def _scenes(
+    page: str, params: Mapping[str, str], key: str, values: list[float], check: Callable[[], None]
+) -> Iterator[tuple[float, Scene]]:
+    """First without slow views, so that the rest follows at once."""
     is_partial = False
     passes: list[tuple[Care, list[float]]] = [
         ("quick", values[:_FIRST_FRAMES]),
@@ -119,10 +137,7 @@ def frames(
             check()
             scene = rehearse(page, {**params, key: link.encode_number(value)}, care, check)
             is_partial |= scene.has_skipped
-            shown = shown_in(scene)
-            changes = {name: list(_changes(first.get(name), now, [])) for name, now in shown.items()}
-            first = shown | first
-            yield {"value": value, "changes": changes, "partial": scene.has_skipped}
+            yield value, scene
 
 
 def _changes(before: Any, now: Any, path: list[str | int]) -> Iterator[tuple[list[str | int], Any]]:
@@ -149,7 +164,7 @@ def _lines(asked: Mapping[str, str], values: list[float], gone: Event) -> Iterat
 
     def check() -> None:
         if gone.is_set() or spent + thread_time() - started > limits.current().slider_seconds:
-            raise _OverError
+            raise OverError
         jobs.give_way()
 
     params = dict(parse_qsl(asked["query"], keep_blank_values=True))
@@ -158,7 +173,7 @@ def _lines(asked: Mapping[str, str], values: list[float], gone: Event) -> Iterat
         started = thread_time()
         try:
             lines.append(json.dumps(next(made), separators=(",", ":")) + "\n")
-        except (StopIteration, _OverError):
+        except (StopIteration, OverError):
             break
         spent += thread_time() - started
         yield lines[-1]
@@ -177,7 +192,7 @@ async def _send(request: Request) -> Response:
             low < high and step > 0 and isfinite((abs(high) + abs(low)) / step)
         ):
             raise ValueError
-        values = values_of(low, high, step)
+        values = values_of(low, high, step, limits.current().slider_intervals)
     except (ValueError, OverflowError):
         return PlainTextResponse("No such slider.", 400)
     # An event stream is the one type that no proxy holds back or compresses.

@@ -12,6 +12,7 @@ from shapley_core.studies.answers import helped_by
 from shapley_core.teaching.explorer.presets import warm_caches
 
 from .parts import limits
+from .parts.server import compressed
 
 
 @asynccontextmanager
@@ -25,6 +26,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 @contextmanager
 def _workshop() -> Iterator[None]:
     """The warm-up uses the workers, so it ends before they do."""
+    compressed("plotly.js")
     closing = Event()
     warm_up = Thread(target=warm_caches, args=(lambda: not closing.is_set(),), daemon=True)
     with workers.working() as helper, helped_by(helper):

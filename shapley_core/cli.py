@@ -12,7 +12,7 @@ from typing import NoReturn
 from . import __version__
 from .arrays import Progress
 from .errors import InputError
-from .hosting.launch import launch
+from .hosting.launch import export, launch
 from .reporting.exports import FORMATS, one_line, remarks, table_text
 from .reporting.report import html_report
 from .results.indices import Indices
@@ -48,7 +48,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if not words or (words[0].startswith("-") and not {"-h", "--help", "--version"} & set(words)):
             return launch([word for word in words if word != "--workshop"], workshop="--workshop" in words)
-        _answer(_parser().parse_args(words))
+        options = _parser().parse_args(words)
+        if "addresses" in options:
+            _require_report_path(options.to)
+            return export(options.addresses, options.to)
+        _answer(options)
     except InputError as error:
         print(f"{PROGRAM}: {one_line(str(error))}", file=sys.stderr)
         return REFUSED
@@ -60,7 +64,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parser() -> _Parser:
     parser = _Parser(
         prog=PROGRAM,
-        usage=f"{PROGRAM} [--workshop] [STREAMLIT FLAGS]\n       {PROGRAM} {{run,table}} ...",
+        usage=f"{PROGRAM} [--workshop] [STREAMLIT FLAGS]\n       {PROGRAM} COMMAND ...",
         description="Shapley effects and Sobol' indices for dependent inputs. With no command it opens the "
         "app, and passes other flags, such as --server.port 8600, on to Streamlit.",
     )
@@ -96,6 +100,12 @@ def _parser() -> _Parser:
     )
     table.add_argument("--method", choices=METHODS, default="auto", help="(default: auto)")
     table.add_argument("--seed", type=int, default=0, help="(default: 0)")
+
+    views = commands.add_parser("export", help="write views of the app as one HTML file that needs no server")
+    views.add_argument(
+        "addresses", nargs="*", metavar="ADDRESS", help="such as '/?f=flood' (default: the lecture)"
+    )
+    views.add_argument("--to", type=Path, required=True, metavar="FILE.html")
 
     for command in (run, table):
         command.add_argument("--format", choices=FORMATS, default="text", help="(default: text)")
@@ -154,7 +164,7 @@ def _run_table(options: argparse.Namespace, progress: Progress | None) -> _Answe
 def _require_report_path(path: Path) -> None:
     """Before the work, so that a slip costs no waiting, and never a study or a table."""
     if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"The report is a web page: give it a name that ends in .html, not {path}.")
+        raise InputError(f"The file is a web page: give it a name that ends in .html, not {path}.")
     with _refusing_failure("write", path):
         if not path.parent.is_dir():
             raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")

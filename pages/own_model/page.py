@@ -8,7 +8,7 @@ from shapley_core import Indices, InputError
 from shapley_core.studies import variations
 from shapley_core.studies.study import Study
 
-from ..parts import caption, comparisons, frame, model_views, text, views, why
+from ..parts import caption, comparisons, frame, model_views, scene, text, views, why
 from ..parts.scene import st
 from . import dependence, files, formula, marginals, settings
 from .draft import Draft
@@ -33,6 +33,10 @@ def show() -> None:
     with buttons:
         files.buttons(draft, study)
     caption.start(study.in_words())
+    if (saved := scene.current()) and not draft.faults:
+        with controls:  # A saved view has no tabs to look under.
+            for label, fact in list(study.facts().items())[1:]:
+                saved.add("fixed", name="", label=label, text=fact)
     with answer, st.container(key="answer"):
         if draft.faults:
             _wait(draft)

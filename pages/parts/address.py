@@ -118,6 +118,10 @@ def get(key: str, default: str = "") -> str:
     return _tab().params.get(key, default)
 
 
+def is_presenting() -> bool:
+    return get(PRESENT) == "1"
+
+
 def change_count() -> int:
     return _tab().changes
 

@@ -43,5 +43,5 @@ def show(figure: Figure, key: str, description: str) -> None:
     spec = plain(figure)
     data: dict[str, Any] = {"figure": spec, "description": description, "ink": INK, "paper": PAPER}
     data["caption"] = caption.current()
-    data["large"] = address.get(address.PRESENT) == "1"
+    data["large"] = address.is_presenting()
     component.mount("chart", key, data, height=spec["layout"]["height"])

@@ -7,7 +7,8 @@ from urllib.parse import urlencode
 
 from streamlit.navigation.page import Page
 
-from . import address, caption, component, jobs, scene, share
+from . import address, caption, component, jobs, room, scene, share
+from .address import is_presenting as is_presenting
 from .scene import st
 from .server import BROWSER_FILES
 
@@ -17,10 +18,6 @@ _STYLE, _PRESENTER_STYLE = (
 _tour: ContextVar[Sequence[Page]] = ContextVar("tour")
 _steps: ContextVar[dict[str, Any]] = ContextVar("steps")
 _pages: ContextVar[Mapping[str, Page]] = ContextVar("pages")
-
-
-def is_presenting() -> bool:
-    return address.get(address.PRESENT) == "1"
 
 
 def begin(page: Page, tour: Sequence[Page], others: Sequence[Page]) -> None:
@@ -56,6 +53,8 @@ def offer_step(direction: int, params: Mapping[str, str]) -> None:
 
 def end() -> None:
     if is_presenting():
+        if room.is_unanswered():
+            offer_step(1, address.params() | {room.REVEAL: "1"})
         with st.container(key="unseen-steps"):
             component.mount_on_every_page("steps", _steps.get())
 
@@ -79,6 +78,7 @@ def title(question: str) -> None:
             on_click=address.update,
             args=({address.PRESENT: None if is_presenting() else "1"},),
         )
+    room.question()
 
 
 def prose(markdown: str) -> None:

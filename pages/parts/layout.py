@@ -12,7 +12,7 @@ from shapley_core.games import mask_of, members
 from shapley_core.notation import listing, pretty
 from shapley_core.plots.style import Figure
 
-from . import address, caption, chart, frame, lesson, link, live, text
+from . import address, caption, chart, frame, link, live, room, text
 from .scene import st
 
 HEIGHT = 340
@@ -21,7 +21,7 @@ HEIGHT = 340
 def choose_part(labels: Mapping[str, str], resets: Sequence[str] = ()) -> str:
     """A row of buttons. The keys in ``resets`` mean different things in different parts, so a change of part
     forgets them, and any prediction."""
-    resets = (*resets, "q", "guess", lesson.REVEAL)
+    resets = (*resets, "q", "guess", room.REVEAL, room.QUESTION, room.CHOICES, room.ANSWER)
     chosen = link.choice("Part", "part", labels, style="pills", resets=resets, label_visibility="collapsed")
     kept = {key: value for key, value in address.params().items() if not address.is_among(key, resets)}
     for direction in (-1, 1):

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 
 from shapley_core import InputError
 
-from . import address, frame, link, scene, text
+from . import address, frame, link, room, scene, text
+from .room import REVEAL
 from .scene import st
-
-REVEAL = "reveal"
 
 
 def slides_differ(markdown: str) -> None:
@@ -30,11 +29,14 @@ def predict(
         return
     if rehearsal:
         right, reason = answer()
-        rehearsal.add("prediction", question=question, options=dict(options), right=right, reason=reason)
+        asked = {"question": f"Predict. {question}", "choices": list(options.values())}
+        told = f"The answer is **{options[right]}**. {reason}"
+        rehearsal.add("prediction", **asked, right=list(options).index(right), reason=told)
         return
     with st.container(border=True, key=f"prediction-{key}", horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Predict.** {question}")
         guess = link.optional_choice("Your prediction", key, options, label_visibility="collapsed")
+        room.count(key, question, list(options.values()), list(options).index(guess) if guess else None)
         if guess is None and not address.get(REVEAL):
             frame.offer_step(1, address.params() | {REVEAL: "1"})
             return

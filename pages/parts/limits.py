@@ -12,13 +12,21 @@ class Limits:
     seconds: float
     #: For all the frames of one slider.
     slider_seconds: float
+    slider_intervals: int
     upload_mb: int
     table_cells: int
 
 
-_ALONE = Limits(runs=2**24, seconds=300, slider_seconds=8, upload_mb=50, table_cells=100_000_000)
+_ALONE = Limits(
+    runs=2**24, seconds=300, slider_seconds=8, slider_intervals=40, upload_mb=50, table_cells=100_000_000
+)
 _WORKSHOP = Limits(
-    runs=2**21, seconds=20, slider_seconds=1.5, upload_mb=WORKSHOP_UPLOAD_MB, table_cells=500_000
+    runs=2**21,
+    seconds=20,
+    slider_seconds=1.5,
+    slider_intervals=8,
+    upload_mb=WORKSHOP_UPLOAD_MB,
+    table_cells=500_000,
 )
 
 

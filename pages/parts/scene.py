@@ -87,6 +87,9 @@ class _Box:
             row._inner("box", width=width) for width in ([1] * widths if isinstance(widths, int) else widths)
         ]
 
+    def dataframe(self, table: Any, **look: Any) -> None:
+        self.html(table.to_html(index=False, border=0, classes="stDataFrame"))
+
     def tabs(self, labels: Sequence[str]) -> list["_Box"]:
         return [_Box(self._scene, []) for _ in labels]
 

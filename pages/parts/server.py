@@ -1,5 +1,7 @@
 """What the server does beside running pages: it serves the browser's scripts, and holds uploads."""
 
+import gzip
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
@@ -7,7 +9,7 @@ from pathlib import Path
 import plotly
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
-from starlette.responses import FileResponse
+from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -31,16 +33,24 @@ SCRIPT_FOLDER = f"scripts-{sha256(_CONTENT).hexdigest()[:10]}"
 MultiPartParser.spool_max_size = 2 * MAX_BYTES
 
 
-def _route(name: str, path: Path) -> Route:
-    async def send(request: Request) -> FileResponse:
-        headers = {"Cache-Control": "public, max-age=31536000, immutable"}
-        return FileResponse(path, media_type="text/javascript", headers=headers)
+@cache
+def compressed(name: str) -> bytes:
+    """Left to the server, plotly.js would be compressed afresh for every visitor."""
+    return gzip.compress(SCRIPTS[name].read_bytes(), 6, mtime=0)
+
+
+def _route(name: str) -> Route:
+    def send(request: Request) -> Response:
+        headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+        if "gzip" not in request.headers.get("Accept-Encoding", ""):
+            return FileResponse(SCRIPTS[name], media_type="text/javascript", headers=headers)
+        return Response(compressed(name), 200, headers | {"Content-Encoding": "gzip"}, "text/javascript")
 
     # Any prefix matches, so the app can stand under a sub-path.
     return Route(f"/{{prefix:path}}{SCRIPT_FOLDER}/{name}", send)
 
 
-ROUTES = [_route(name, path) for name, path in SCRIPTS.items()]
+ROUTES = [_route(name) for name in SCRIPTS]
 
 
 def discard(file: UploadedFile) -> None:

@@ -6,8 +6,9 @@ import segno
 
 from shapley_core.hosting.launch import is_local_only
 
-from . import address, limits, text
+from . import address, limits, room, text
 from .scene import st
+from .server import SCRIPT_FOLDER
 
 # A denser code cannot be read from the back of a room.
 _MAX_QR_CHARACTERS = 1200
@@ -19,25 +20,24 @@ def _page_for_others(opened_at: str) -> str:
     rooms = limits.room_addresses()
     if not rooms or not is_local_only(urlsplit(opened_at).hostname or ""):
         return opened_at
-    room = st.session_state.get(_ROOM, rooms[0])
+    chosen = st.session_state.get(_ROOM, rooms[0])
     if rooms[1:]:
         # No name tells for sure which adapter the room is on, so the lecturer can try each.
-        room = st.session_state[_ROOM] = st.radio(
+        chosen = st.session_state[_ROOM] = st.radio(
             "If phones cannot open it, try another address",
             rooms,
-            rooms.index(room),
+            rooms.index(chosen),
             lambda url: f"`{url}`",
             "share.choice",
         )
-    return urljoin(room, address.page())
+    return urljoin(chosen, address.page())
 
 
 def url_of_view(opened_at: str) -> str:
     opened_at = _page_for_others(opened_at)
-    # A phone is no projector, so the presenter view is not passed on.
-    query = urlencode(
-        {key: value for key, value in address.params().items() if key != address.PRESENT}, safe=","
-    )
+    # A phone is no projector, and its owner has yet to answer.
+    own = (address.PRESENT, room.REVEAL, room.ANSWER)
+    query = urlencode({key: value for key, value in address.params().items() if key not in own}, safe=",")
     return f"{opened_at}?{query}" if query else opened_at
 
 
@@ -58,3 +58,10 @@ def button() -> None:
         else:
             text.remark("This link is too long for a QR code. Copy it instead.")
         st.code(url, language=None, wrap_lines=True)
+        if address.page() != "own-data":
+            view = urlencode({"address": f"/{address.page()}?{urlencode(address.params())}"})
+            st.html(
+                f'<a class="se-save" href="{SCRIPT_FOLDER}/saved?{view}" download>Save this view</a> '
+                "as one HTML file, whose sliders work with no server."
+            )
+        room.boxes()

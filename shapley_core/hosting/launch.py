@@ -39,6 +39,13 @@ def app_path() -> Path:
     return installed if installed.exists() else package.parent / "app.py"
 
 
+def export(addresses: list[str], target: Path) -> int:
+    """Have the pages write these views as one file, in a process of their own. Returns its exit status."""
+    paths = [str(app_path().parent), *filter(None, [os.environ.get("PYTHONPATH")])]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
+    return subprocess.call([sys.executable, "-P", "-m", "pages.saved", target, *addresses], env=environment)
+
+
 def _ip(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
         return ipaddress.ip_address(host)

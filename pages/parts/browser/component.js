@@ -1,9 +1,10 @@
-// The app's one component. An instance is a chart, a slider, or an end of the line that carries the address.
+// The app's one component. An instance is a chart, a slider, a question, or an end of the line that carries the address.
 
 import { connect, hear, hearSteps } from "./address.js";
 import { showChart } from "./charts.js";
 import "./fitting.js";
 import { fetchFrames } from "./frames.js";
+import { poll, showChoices } from "./questions.js";
 import { showSlider } from "./slider.js";
 
 const isAnswered = () => document.querySelector(".stApp").dataset.testScriptState === "notRunning";
@@ -13,8 +14,12 @@ function slider({ parentElement, data, setStateValue }) {
   showSlider(parentElement, data, { load: fetchFrames, send, isAnswered });
 }
 
+function question({ parentElement, data, setStateValue }) {
+  showChoices(parentElement, data, (choice) => setStateValue("commit", { choice, question: data.question, time: Date.now() }));
+}
+
 const chart = ({ parentElement, data }) => showChart(parentElement, data);
 
 export default function (component) {
-  ({ chart, slider, visits: connect, page: hear, steps: hearSteps })[component.data.role](component);
+  ({ chart, slider, question, poll, visits: connect, page: hear, steps: hearSteps })[component.data.role](component);
 }

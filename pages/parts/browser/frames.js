@@ -2,7 +2,7 @@
 
 import { changed } from "./figures.js";
 
-const WIDEST_GAP = 0.27; // Of the track. Across more, a straight line would be a guess.
+const WIDEST_GAP = 0.27; // As in frames.py.
 
 export class Frames {
   #first = {};

@@ -87,6 +87,8 @@ function showValue(slider, value) {
 
 function move(slider, value) {
   if (!slider.isMoving) peek(slider);
+  // A saved file has each slider's frames only with the others where they were.
+  if (slider.host.rest) for (const other of sliders) showValue(other, other.source.value);
   slider.dataset.held = slider.isMoving = true;
   clearTimeout(slider.timer);
   document.body.classList.add("se-moving");
@@ -108,7 +110,10 @@ function commit(slider) {
   if (!slider.isConnected || !slider.isMoving) return;
   stopMoving(slider);
   follow(slider);
-  if (!slider.host.send) return document.body.classList.remove("se-moving");
+  if (slider.host.rest) {
+    slider.host.rest(slider.current);
+    return document.body.classList.remove("se-moving");
+  }
   const isNews = slider.current !== slider.source.value || slider.sent !== null;
   slider.sent = slider.current;
   if (isNews) slider.host.send(slider.sent);
@@ -135,7 +140,7 @@ function settle(slider) {
   showValue(slider, slider.source.value);
   const finish = () => {
     if ([...sliders].some(isBusy)) return;
-    if (!slider.host.isAnswered()) return void setTimeout(finish, 30);
+    if (slider.host.isAnswered?.() === false) return void setTimeout(finish, 30);
     for (const one of [slider, ...sliders]) one.textTimer = void clearTimeout(one.textTimer);
     for (const root of charts.values()) if (root.isPreview) restore(root);
     restoreTexts();
@@ -166,7 +171,7 @@ function play(slider) {
 }
 
 function takeTyped(slider) {
-  const [least, most] = slider.source.bounds;
+  const [least, most] = slider.host.rest ? [slider.source.low, slider.source.high] : slider.source.bounds;
   const typed = slider.box.value.trim().replace("−", "-").replace(",", ".");
   const value = typed ? +typed : NaN;
   const isWhole = !slider.source.stepped || Number.isInteger(value);

@@ -1,0 +1,1 @@
+"""Views as one HTML file that needs no server: the pages, rehearsed, with their frames."""
