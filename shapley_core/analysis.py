@@ -13,7 +13,7 @@ from .inputs.groups import players_of
 from .inputs.joint import Inputs
 from .inputs.seeds import generator
 from .models.event import Event
-from .models.formulas import Formula, parse_formula
+from .models.formulas import Formula, formula_for, parse_formula
 from .models.runs import ConstantOutputError, Runs
 from .results.indices import Indices, build_indices
 from .results.outputs import OutputIndices, checked_outputs
@@ -104,6 +104,8 @@ def analyze(
     Owen and Prieur (2017), On Shapley value for measuring importance of dependent inputs.
     """
     names = None if outputs is None else checked_outputs(outputs)
+    if isinstance(model, str) and isinstance(inputs, Inputs):
+        model = formula_for(model, inputs.names, names)
     results = analyze_outputs(
         model, inputs, len(names or [0]), method, budget, groups, rng, progress, executor
     )

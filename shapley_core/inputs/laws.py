@@ -10,9 +10,10 @@ import numpy as np
 from scipy import special, stats
 
 from ..errors import InputError
-from .marginals import Continuous, Cut, Discrete, Marginal
+from .marginals import Continuous, Cut, Discrete, Marginal, as_marginal
 
 MAX_VALUES = 1000
+_LARGEST_POISSON_MEAN = 1e6
 # Outside this range SciPy's quantile functions are slow or lose their digits.
 _SHAPES, _SHAPE_RANGE = ("shape", "alpha", "beta"), (0.01, 1e6)
 _ALWAYS_POSITIVE = ("sd", "log_sd", "rate", "scale")
@@ -40,6 +41,8 @@ class NamedLaw:
     positive: tuple[str, ...] = ()
     #: Whether a page offers min and max. False for a law of listed values, or one made from low and high.
     cuts: bool = True
+    #: The first format of study files that has it.
+    format: int = 1
 
     @property
     def law(self) -> str:
@@ -78,6 +81,39 @@ def _beta(alpha: float, beta: float, low: float = 0, high: float = 1) -> Any:
     return _QuietBeta(a=0, b=1, name="beta")(alpha, beta, low, high - low)
 
 
+def _beta_by_moments(mean: float, sd: float, low: float = 0, high: float = 1) -> Any:
+    _require_below("low", low, "mean", mean)
+    _require_below("mean", mean, "high", high)
+    widest = np.sqrt(mean - low) * np.sqrt(high - mean)
+    if not sd < widest:
+        raise InputError(f"with this mean, sd must be below {widest:.6g}, not {sd:.15g}.")
+    total, part = np.square(widest / sd) - 1, (mean - low) / (high - low)
+    return _beta(_implied(total * part), _implied(total * (1 - part)), low, high)
+
+
+def _gamma_by_moments(mean: float, sd: float) -> Any:
+    shape = _implied(np.square(mean / sd))
+    return stats.gamma(shape, scale=mean / shape)
+
+
+def _implied(shape: float) -> float:
+    if not _SHAPE_RANGE[0] <= shape <= _SHAPE_RANGE[1]:
+        mend = "Lower sd" if shape < 1 else "Raise sd, or choose the normal law"
+        raise InputError(f"this mean and sd give a shape of {shape:.3g}, outside 0.01 to a million. {mend}.")
+    return float(shape)
+
+
+def _pert(low: float, mode: float, high: float) -> Any:
+    part = _place_of_mode(low, mode, high)
+    return _beta(1 + 4 * part, 5 - 4 * part, low, high)
+
+
+def _poisson(mean: float) -> Marginal:
+    if mean > _LARGEST_POISSON_MEAN:
+        raise InputError(f"mean must be at most a million, not {mean:.15g}. Choose the normal law.")
+    return as_marginal("poisson", stats.poisson(mean))
+
+
 class _Triangular(type(stats.triang)):  # type: ignore[misc]
     """Without upper quantiles of its own, SciPy 1.17 raises a TypeError once this law is cut."""
 
@@ -85,10 +121,14 @@ class _Triangular(type(stats.triang)):  # type: ignore[misc]
         return 1 - self._ppf(chance, 1 - c)
 
 
-def _triangular(low: float, mode: float, high: float) -> Any:
+def _place_of_mode(low: float, mode: float, high: float) -> float:
     if not low <= mode <= high:
         raise InputError(f"mode = {mode:.15g} must lie from low = {low:.15g} to high = {high:.15g}.")
-    return _Triangular(a=0, b=1, name="triang")((mode - low) / (high - low), low, high - low)
+    return (mode - low) / (high - low)
+
+
+def _triangular(low: float, mode: float, high: float) -> Any:
+    return _Triangular(a=0, b=1, name="triang")(_place_of_mode(low, mode, high), low, high - low)
 
 
 def _discrete(values: tuple[float, ...], probabilities: tuple[float, ...] | None = None) -> Discrete:
@@ -109,6 +149,7 @@ def _discrete(values: tuple[float, ...], probabilities: tuple[float, ...] | None
 
 _ENDS = {"low": "0", "high": "1"}
 _SHAPED, _LOCATED = {"shape": "2", "scale": "1"}, {"location": "0", "scale": "1"}
+_PEAKED, _MOMENTS = {"low": "0", "mode": "0.5", "high": "1"}, {"mean": "0.5", "sd": "0.2"}
 _LISTED = (
     NamedLaw("normal", "Normal", {"mean": "0", "sd": "1"}, lambda mean, sd: stats.norm(mean, sd)),
     NamedLaw("uniform", "Uniform", _ENDS, lambda low, high: stats.uniform(low, high - low), cuts=False),
@@ -117,12 +158,16 @@ _LISTED = (
     NamedLaw(
         "loguniform", "Log-uniform", {"low": "1", "high": "10"}, _loguniform, positive=("low",), cuts=False
     ),
-    NamedLaw("triangular", "Triangular", {"low": "0", "mode": "0.5", "high": "1"}, _triangular),
+    NamedLaw("triangular", "Triangular", _PEAKED, _triangular),
+    NamedLaw("pert", "PERT", _PEAKED, _pert, format=2),
     NamedLaw("exponential", "Exponential", {"rate": "1"}, lambda rate: stats.expon(scale=1 / rate)),
     NamedLaw("gamma", "Gamma", _SHAPED, lambda shape, scale: stats.gamma(shape, scale=scale)),
+    NamedLaw("gamma-moments", "Gamma by mean", _MOMENTS, _gamma_by_moments, positive=("mean",), format=2),
     NamedLaw("beta", "Beta", {"alpha": "2", "beta": "2"}, _beta, optional=_ENDS),
+    NamedLaw("beta-moments", "Beta by mean", _MOMENTS, _beta_by_moments, optional=_ENDS, format=2),
     NamedLaw("weibull", "Weibull", _SHAPED, lambda shape, scale: stats.weibull_min(shape, scale=scale)),
     NamedLaw("gumbel", "Gumbel", _LOCATED, lambda location, scale: stats.gumbel_r(location, scale)),
+    NamedLaw("poisson", "Poisson", {"mean": "3"}, _poisson, positive=("mean",), format=2),
     NamedLaw("discrete", "Discrete", {"values": "0, 1"}, _discrete, {"probabilities": "equal"}, cuts=False),
     NamedLaw("constant", "Constant", {"value": "1"}, lambda value: _discrete((value,)), cuts=False),
 )

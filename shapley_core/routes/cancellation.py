@@ -27,7 +27,7 @@ def refuse_if_cancelled(model: Model, inputs: Inputs, variance: float) -> None:
         and np.linalg.eigvalsh(block.copula.matrix(len(block.positions)))[0] < SINGULAR
         for position in block.positions
     ]
-    if not tied or not isinstance(model, Formula):
+    if not tied or not isinstance(model, Formula) or len(model.chosen) > 1:
         return
     points = inputs.sample(_POINTS).to_numpy()
     nudged = points.copy()

@@ -27,8 +27,10 @@ def build_law(name: str, spec: Mapping[str, Any]) -> Marginal:
 
 def form_of(spec: Mapping[str, Any]) -> str:
     """The key in `NAMED_LAWS` of the form that a spec with a known law uses."""
-    by_logs = spec["law"] == "lognormal" and any(str(key).startswith("log") for key in spec)
-    return "lognormal-logs" if by_logs else str(spec["law"])
+    if spec["law"] == "lognormal" and any(str(key).startswith("log") for key in spec):
+        return "lognormal-logs"
+    by_moments = f"{spec['law']}-moments"
+    return by_moments if by_moments in NAMED_LAWS and ("mean" in spec or "sd" in spec) else str(spec["law"])
 
 
 def checked_spec(name: str, spec: Mapping[str, Any]) -> dict[str, Any]:
@@ -41,8 +43,9 @@ def checked_spec(name: str, spec: Mapping[str, Any]) -> dict[str, Any]:
     law = spec["law"].replace("-", "") if isinstance(spec["law"], str) else spec["law"]
     law = checks.choice(f"{label}: the law", law, LAWS)
     form, label = NAMED_LAWS[form_of({**spec, "law": law})], f"{label} ({law})"
-    if "log_mean" in form.required and ("mean" in spec or "sd" in spec):
-        raise InputError(f"{label}: give either mean and sd, or log_mean and log_sd, not some of each.")
+    if set(spec) & set(usual := NAMED_LAWS[law].required) - set(form.required):
+        ways = ", or ".join(" and ".join(way) for way in (usual, form.required))
+        raise InputError(f"{label}: give either {ways}, not some of each.")
     if "low" in form.required and "min" in spec and "low" not in spec:
         raise InputError(f"{label}: its ends are called low and high. min and max only truncate a law.")
     checks.keys(label, spec, ["law", *form.required], [*form.optional, *BOUNDS])

@@ -9,6 +9,8 @@ from scipy.special import ndtri
 from ..arrays import Array
 from ..inputs.marginals import Continuous, Discrete, Marginal
 
+_FEW_ATOMS, _MOST_SPIKES = 12, 200
+
 
 @dataclass(frozen=True)
 class Preview:
@@ -36,6 +38,11 @@ def preview(marginal: Marginal) -> Preview:
 
 def _spikes(atoms: Array, probabilities: Array) -> Preview:
     mean = float(probabilities @ atoms)
+    sd = float(np.sqrt(probabilities @ (atoms - mean) ** 2))
+    if len(atoms) > _FEW_ATOMS:  # A count has a long tail of values that are all but impossible.
+        seen = np.flatnonzero(probabilities > 1e-3 * probabilities.max())
+        seen = seen[:: 1 + len(seen) // _MOST_SPIKES]
+        atoms, probabilities = atoms[seen], probabilities[seen]
     x = 0.15 + 0.7 * (atoms - atoms.min()) / np.ptp(atoms) if len(atoms) > 1 else np.array([0.5])
     y = np.outer(probabilities / probabilities.max(), [0, 1, 0]).ravel()
-    return Preview(mean, float(np.sqrt(probabilities @ (atoms - mean) ** 2)), np.repeat(x, 3), y)
+    return Preview(mean, sd, np.repeat(x, 3), y)

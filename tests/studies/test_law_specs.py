@@ -29,6 +29,10 @@ TAIL_MEAN = exp(-50) / sqrt(2 * pi) / (erfc(10 / sqrt(2)) / 2)
         ({"law": "beta", "alpha": 2, "beta": 3}, 0.4, 0.04),
         ({"law": "beta", "alpha": 2, "beta": 3, "low": 1, "high": 11}, 5, 4),
         ({"law": "beta", "alpha": 0.5, "beta": 2}, 0.2, 8 / 175),
+        ({"law": "pert", "low": 1, "mode": 2, "high": 9}, 3, (3 - 1) * (9 - 3) / 7),
+        ({"law": "gamma", "mean": 6, "sd": 2}, 6, 4),
+        ({"law": "beta", "mean": 0.3, "sd": 0.1}, 0.3, 0.01),
+        ({"law": "beta", "mean": 5, "sd": 2, "low": 1, "high": 11}, 5, 4),
         ({"law": "weibull", "shape": 2, "scale": 3}, 3 * gamma(1.5), 9 * (1 - pi / 4)),
         ({"law": "gumbel", "location": 1, "scale": 2}, 1 + 2 * np.euler_gamma, 4 * pi**2 / 6),
         ({"law": "normal", "mean": 0, "sd": 1, "min": 0}, sqrt(2 / pi), 1 - 2 / pi),
@@ -66,6 +70,30 @@ def test_discrete_values_are_sorted_merged_and_cut():
         [1 / 3] * 3
     )
     assert build_law("x", {"law": "constant", "value": 4}).values(SCORES[:2]).tolist() == [4, 4]
+
+
+def test_poisson_has_the_chances_of_its_formula():
+    law = build_law("n", {"law": "poisson", "mean": 2})
+    assert law.probabilities[:4] == pytest.approx(exp(-2) * np.array([1, 2, 2, 4 / 3]))
+    cut = build_law("n", {"law": "poisson", "mean": 2, "min": 1, "max": 3})
+    assert cut.probabilities == pytest.approx([3 / 8, 3 / 8, 1 / 4])
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ({"law": "beta", "mean": 0.5, "sd": 0.5}, "sd must be below 0.5"),
+        ({"law": "beta", "mean": 2, "sd": 0.1}, "mean = 2 must be below high = 1"),
+        ({"law": "gamma", "mean": 1, "sd": 1e-9}, "Raise sd"),
+        ({"law": "gamma", "mean": 1, "shape": 2}, "either shape and scale, or mean and sd"),
+        ({"law": "pert", "low": 0, "mode": 2, "high": 1}, "mode = 2 must lie"),
+        ({"law": "poisson", "mean": 0}, "mean must be positive"),
+        ({"law": "poisson", "mean": 1e9}, "at most a million"),
+    ],
+)
+def test_impossible_moments_are_refused(spec, message):
+    with pytest.raises(InputError, match=message):
+        build_law("x", spec)
 
 
 def test_only_an_uncut_law_keeps_its_family():
@@ -124,7 +152,7 @@ def test_a_law_in_words():
 
 
 @pytest.mark.parametrize("ends", [(0.01, 1), (0.7, 1), (0, 0.2), (0.1, 0.9)])
-@pytest.mark.parametrize("name", sorted(set(NAMED_LAWS) - {"discrete", "constant"}))
+@pytest.mark.parametrize("name", sorted(set(NAMED_LAWS) - {"discrete", "constant", "poisson"}))
 def test_a_cut_law_has_a_stretch_of_the_whole_one_s_quantiles(name, ends):
     form = NAMED_LAWS[name]
     usual = {key: float(typed) for key, typed in form.required.items()}

@@ -1,7 +1,7 @@
 """A formula as a model."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -18,14 +18,30 @@ from .tree import Node, evaluate, inputs_read
 class Formula:
     """Maps an (n, d) array, whose columns follow ``names``, to n outputs. Made by `parse_formula`.
 
-    ``used`` holds the names that the text mentions, and ``output`` the y of `y = …`, if there is one.
+    ``used`` holds the inputs that the text mentions, and ``outputs`` the names of the lines that no later
+    line uses. It gives the ``chosen`` lines: the last one at first, and an (n, k) array for several.
     """
 
     text: str
     names: tuple[str, ...]
     used: tuple[str, ...] = field(repr=False, compare=False)
-    output: str | None = field(repr=False, compare=False)
-    _tree: Node = field(repr=False, compare=False)
+    outputs: tuple[str, ...] = field(repr=False, compare=False)
+    chosen: tuple[str, ...] = field(repr=False)
+    lines: Mapping[str, Node] = field(repr=False, compare=False)
+
+    @property
+    def output(self) -> str | None:
+        """The y of `y = …`, if there is one."""
+        return self.chosen[0] or None
+
+    def giving(self, wanted: Iterable[object]) -> "Formula":
+        """The same formula with other lines chosen. An intermediate one will do."""
+        chosen = tuple(map(str, wanted))
+        for name in chosen:
+            if name not in self.lines:
+                named = ", ".join(self.lines) or "none"
+                raise InputError(f"The formula has no line named {name[:60]!r}. Its names are: {named}.")
+        return replace(self, chosen=chosen)
 
     def __call__(self, x: ArrayLike) -> Array:
         points = np.asarray(x, dtype=float)
@@ -33,26 +49,37 @@ class Formula:
             raise InputError(
                 f"The formula takes an array of shape (n, {len(self.names)}), not {points.shape}."
             )
-        output = np.empty(len(points))
+        columns = dict(zip(self.names, points.T, strict=True))
         # A conditional works out both branches. Whoever runs the model checks what is left.
         with np.errstate(all="ignore"):
-            output[:] = evaluate(self._tree, dict(zip(self.names, points.T, strict=True)))
-        return output
+            for name, tree in self.lines.items():
+                columns[name] = evaluate(tree, columns)
+        outputs = np.empty((len(self.chosen), len(points)))
+        for row, name in zip(outputs, self.chosen, strict=True):
+            row[:] = columns[name]
+        return outputs.T if len(outputs) > 1 else np.asarray(outputs[0])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return parse_formula, (self.text, self.names)
+        return _rebuilt, (self.text, self.names, self.chosen)
 
     def ignored(self) -> set[str]:
         """The inputs that certainly have no part in the value."""
-        return set(self.names) - inputs_read(self._tree)
+        read = set(self.chosen)
+        for name, tree in reversed(list(self.lines.items())):
+            if name in read:
+                read = (read - {name}) | inputs_read(tree)
+        return set(self.names) - read
 
     def latex(self) -> str:
-        """The right-hand side, typeset."""
-        return to_latex(self._tree)
+        """The right-hand side of the chosen line, typeset."""
+        return to_latex(self.lines[self.chosen[0]])
 
     def equation(self) -> str:
-        """Both sides, typeset."""
-        return f"{name_latex(self.output or ('f' if 'Y' in self.names else 'Y'))} = {self.latex()}"
+        """Both sides of every line, typeset."""
+        if len(self.lines) == 1:
+            return f"{name_latex(self.output or ('f' if 'Y' in self.names else 'Y'))} = {self.latex()}"
+        rows = (f"{name_latex(name)} &= {to_latex(tree)}" for name, tree in self.lines.items())
+        return r"\begin{aligned} " + r" \\ ".join(rows) + r" \end{aligned}"
 
 
 def parse_formula(text: str, names: Sequence[str] | None = None) -> Formula:
@@ -65,9 +92,29 @@ def parse_formula(text: str, names: Sequence[str] | None = None) -> Formula:
         raise InputError(f'A formula is text, such as "x1 + 2*x2", not a {type(text).__name__}.')
     given = None if names is None else tuple(names)
     parser = Parser(text, given or (), discovers=given is None)
-    tree = parser.parse()
-    used = tuple(parser.used)
-    return Formula(text, used if given is None else given, used, parser.output, tree)
+    parser.parse()
+    used, outputs = (
+        tuple(parser.used),
+        tuple(name for name in parser.lines if name not in parser.intermediate),
+    )
+    return Formula(text, used if given is None else given, used, outputs, outputs[-1:], parser.lines)
+
+
+def formula_for(text: str, names: Sequence[str], outputs: Sequence[object] | None = None) -> Formula:
+    """The formula that a caller means. Of several outputs, none is taken in silence."""
+    formula = parse_formula(text, names)
+    if outputs is not None and len(formula.lines) > 1:
+        return formula.giving(outputs)
+    if len(formula.outputs) > 1:
+        raise InputError(
+            f"The formula has several outputs: {list(formula.outputs)}. Keep one or, for analyze, list "
+            "those that you want in outputs=."
+        )
+    return formula
+
+
+def _rebuilt(text: str, names: Sequence[str], chosen: Sequence[str]) -> Formula:
+    return parse_formula(text, names).giving(chosen)
 
 
 def inputs_in(text: str, known: Sequence[str] = ()) -> tuple[str, ...]:

@@ -19,31 +19,31 @@ class LinearForm:
 
 
 def linear_form(formula: Formula) -> LinearForm | None:
-    tree = formula._tree
+    size, tree = len(formula.names) + 1, formula.lines[formula.chosen[0]]
+    known: dict[str, Array | None] = dict(zip(formula.names, np.eye(size)[1:], strict=True))
     is_exponential = isinstance(tree, Call) and tree.function == "exp"
     with np.errstate(all="ignore"):
-        terms = _affine(
-            tree.arguments[0] if isinstance(tree, Call) and is_exponential else tree, formula.names
-        )
+        for name, line in list(formula.lines.items())[:-1]:
+            known[name] = _affine(line, known, size)
+        terms = _affine(tree.arguments[0] if isinstance(tree, Call) and is_exponential else tree, known, size)
     if terms is None or not np.isfinite(terms).all():
         return None
     return LinearForm(float(terms[0]), terms[1:], is_exponential)
 
 
-def _affine(node: Node, names: tuple[str, ...]) -> Array | None:
+def _affine(node: Node, known: dict[str, Array | None], size: int) -> Array | None:
     """The offset followed by the coefficients, or None if the node is not affine."""
-    terms = np.zeros(len(names) + 1)
+    terms = np.zeros(size)
     match node:
         case Input(name):
-            terms[1 + names.index(name)] = 1
-            return terms
+            return known[name]
         case Unary("-", operand):
-            inner = _affine(operand, names)
+            inner = _affine(operand, known, size)
             return None if inner is None else -inner
         case Chain(signs, operands) if set(signs) <= {"+", "-", "*", "/"}:
-            result = _affine(operands[0], names)
+            result = _affine(operands[0], known, size)
             for sign, operand in zip(signs, operands[1:], strict=True):
-                if result is None or (other := _affine(operand, names)) is None:
+                if result is None or (other := _affine(operand, known, size)) is None:
                     return None
                 result = _combined(result, sign, other)
             return result

@@ -7,10 +7,10 @@ import numpy as np
 
 from ...notation import nearest_word
 from .operations import COMPARISONS, CONSTANTS, FUNCTIONS, SAME_FUNCTION
-from .tokens import FormulaError, Token, fault, plain, tokens_of
+from .tokens import FormulaError, Token, fault, line_starts, plain, tokens_of
 from .tree import Call, Chain, Folded, Input, Node, Number, Unary, evaluate, height
 
-MAX_DEPTH = 60
+MAX_DEPTH, MAX_LINES = 60, 200
 
 OR, AND, NOT, COMPARISON, SUM, PRODUCT, NEGATION, POWER, ATOM = range(9)
 RANKS = {"or": OR, "and": AND, "+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "^": POWER}
@@ -39,29 +39,55 @@ class Parser:
         self._is_e_an_input = discovers and self._uses_e_as_an_input()
         #: The inputs that the text uses, in order of first use.
         self.used: dict[str, None] = {}
-        #: The y of `y = …`.
-        self.output: str | None = None
+        #: The tree of each line, by the y of its `y = …`. A lone line with no name is under "".
+        self.lines: dict[str, Node] = {}
+        #: The lines that a later line uses.
+        self.intermediate: set[str] = set()
+        starts = line_starts(text)
+        self._headings = [token for token in self._tokens[1:] if token.start in starts]
+        self._defined: dict[str, str] = {}
 
-    def parse(self) -> Node:
-        equals = self._skip_left_side()
+    def parse(self) -> None:
         if len(self._tokens) == 1:
             raise FormulaError("The formula is empty. Type one such as x1 + 2*x2.")
+        if len(self._headings) >= MAX_LINES:
+            raise self._fault(self._headings[MAX_LINES - 1], f"a formula has at most {MAX_LINES} lines.")
+        has_several = bool(self._headings)
+        self._line(has_several)
+        while self._headings:
+            self._headings.pop(0)
+            self._line(has_several)
+
+    def _line(self, has_several: bool) -> None:
+        first = self._next
+        name, equals = self._left_side()
+        if has_several and not name:
+            raise self._fault(first, "each of several lines needs a name. Start this one as in y = ….")
+        if plain(name) in self._defined:
+            raise self._fault(first, f"{name} is worked out twice. Give this line another name.")
+        if has_several and not self._discovers and plain(name) in self._spellings:
+            raise self._fault(first, f"{name} is an input. Give this line another name.")
         tree = self._expression(OR)
         if self._next.kind != "end":
             raise self._unexpected()
-        if equals and self.output and self._spellings.get(plain(self.output)) in self.used:
+        if equals and name and self._spellings.get(plain(name)) in self.used:
             raise self._fault(
-                equals, f"{self.output} is on both sides of =. Rename the output, or write == to compare."
+                equals, f"{name} is on both sides of =. Rename the output, or write == to compare."
             )
-        return tree
+        self.lines[name], self._defined[plain(name)] = tree, name
 
     @property
     def _next(self) -> Token:
-        return self._tokens[self._at]
+        """A line ends where the next one's name stands."""
+        token = self._tokens[self._at]
+        if self._headings and token is self._headings[0]:
+            return Token("end", "", *[self._tokens[self._at - 1].stop] * 2)
+        return token
 
     def _take(self) -> Token:
+        token = self._next
         self._at += 1
-        return self._tokens[self._at - 1]
+        return token
 
     def _fault(self, token: Token, problem: str) -> FormulaError:
         return fault(self._text, token.start, problem)
@@ -74,19 +100,19 @@ class Parser:
             for token, sign, exponent in zip(padded, padded[1:], padded[2:], strict=False)
         )
 
-    def _skip_left_side(self) -> Token | None:
-        """Pass over `y =`, `f(a, b) =` or a spreadsheet's lone `=`."""
+    def _left_side(self) -> tuple[str, Token | None]:
+        """Pass over `y =`, `f(a, b) =` or a spreadsheet's lone `=`, and give the name and the sign."""
         shape = "".join(
             "n" if token.kind == "name" else token.text if token.text in tuple("(),=") else "?"
-            for token in self._tokens
+            for token in self._tokens[self._at :]
         )
         left, equals, _ = shape.partition("=")
         is_heading = left.replace(",n", "") == "n(n)" and not _function_named(self._next.text)
         if not equals or not (left in ("", "n") or is_heading):
-            return None
-        self.output = self._next.text if left else None
-        self._at = len(left)
-        return self._take()
+            return "", None
+        name = self._next.text if left else ""
+        self._at += len(left)
+        return name, self._take()
 
     def _expression(self, lowest: int) -> Node:
         """Everything from here on that binds at least as tightly as the rank ``lowest``."""
@@ -166,7 +192,7 @@ class Parser:
         name = _function_named(token.text)
         if name is None:
             product = f"To multiply, write {token.text}*(…)."
-            if plain(token.text) in self._spellings or token.text in CONSTANTS:
+            if plain(token.text) in self._spellings | self._defined or token.text in CONSTANTS:
                 raise self._fault(token, f"{token.text} is not a function. {product}")
             close = _suggestion(token.text, [*FUNCTIONS, *SAME_FUNCTION])
             raise self._fault(token, f"there is no function {token.text}.{close or f' {product}'}")
@@ -184,6 +210,10 @@ class Parser:
 
     def _named(self, token: Token) -> Node:
         text = token.text
+        if line := self._defined.get(plain(text)):
+            return self._earlier_line(line)
+        if any(plain(later.text) == plain(text) for later in self._headings):
+            raise self._fault(token, f"{text} is worked out further down. Move its line above this one.")
         name = self._spellings.get(text) or self._spellings.get(plain(text))
         if name is None:
             if text in CONSTANTS and not (text == "e" and self._is_e_an_input):
@@ -200,6 +230,13 @@ class Parser:
         self._inputs_read += 1
         return Input(name)
 
+    def _earlier_line(self, name: str) -> Node:
+        self.intermediate.add(name)
+        if isinstance(tree := self.lines[name], Number | Folded):
+            return Folded(tree.value, Input(name), 0)
+        self._inputs_read += 1
+        return Input(name)
+
     def _unexpected(self) -> FormulaError:
         """A complete operand has been read, and what follows cannot continue it."""
         before, token = self._tokens[self._at - 1], self._next
@@ -213,6 +250,8 @@ class Parser:
         }.get(token.text)
         if problem is None and before.kind == token.kind == "number":
             problem = "two numbers follow each other. Write 1000.5 with no spaces and one point, or add a *."
+        if problem is None and "\n" in self._text[before.stop : token.start]:
+            problem = "a sign is missing. If this is a new line of working, give it a name, as in y = …."
         following = "(…)" if token.text == "(" else token.text
         return self._fault(
             token, problem or f"a sign is missing. To multiply, write {before.text}*{following}."

@@ -18,6 +18,8 @@ _TOKEN = re.compile(
     rf"|(?P<name>{_NAME})"
     r"|(?P<sign>\*\*|[<>=!]=|<>|[-+*/^(),<>=|√−–×·⋅∗÷≤≥≠])"
 )
+# Only `name =` starts a new line of working. Any other line goes on with the one above.
+_NEW_LINE = re.compile(rf"[\r\n][^\S\r\n]*+(?={_NAME}\s*+=(?!=))")
 # What word processors, spreadsheets and programming languages write for the same thing.
 _SAME_SIGN = {"**": "^", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "÷": "/"}
 _SAME_SIGN |= dict.fromkeys("−–", "-") | dict.fromkeys("×·⋅∗", "*")
@@ -65,6 +67,15 @@ def is_name(text: str) -> bool:
 def plain(text: str) -> str:
     """One spelling for x₁ and x1, and for the micro sign and μ."""
     return unicodedata.normalize("NFKC", text).replace("−", "-")
+
+
+def lines_of(text: str) -> list[str]:
+    """Each line of working, with its own line breaks taken out. The text need not be valid."""
+    return [" ".join(line.split()) for line in _NEW_LINE.split(text) if line.strip()]
+
+
+def line_starts(text: str) -> set[int]:
+    return {match.end() for match in _NEW_LINE.finditer(text)}
 
 
 def tokens_of(text: str) -> list[Token]:

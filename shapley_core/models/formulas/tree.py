@@ -22,6 +22,8 @@ class Number:
 
 @dataclass(frozen=True)
 class Input:
+    """An input, or an earlier line of the formula."""
+
     name: str
 
 
