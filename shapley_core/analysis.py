@@ -1,10 +1,10 @@
 """`analyze`: check the request, choose a route, and freeze its answer."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from concurrent.futures import Executor
-from math import floor
-from numbers import Real
-from typing import overload
+from typing import Any, overload
+
+import pandas as pd
 
 from .arrays import Model, Progress, Seed
 from .errors import InputError
@@ -13,20 +13,24 @@ from .inputs.groups import players_of
 from .inputs.joint import Inputs
 from .inputs.seeds import generator
 from .models.event import Event
-from .models.formulas import Formula, formula_for, parse_formula
-from .models.runs import ConstantOutputError, Runs
+from .models.formulas import Formula, formula_for
+from .models.runs import ConstantOutputError, Runs, whole_budget
 from .results.indices import Indices, build_indices
 from .results.outputs import OutputIndices, checked_outputs
 from .routes.cancellation import refuse_if_cancelled
 from .routes.choice import METHODS, default_budget, estimate
 from .routes.closed_forms import CLOSED_FORM, closed_form
+from .routes.diagnostics import noise_note
+from .routes.emulator.integration import q2_note
 from .routes.emulator.route import ROUTE as EMULATOR
+from .simulators.on_rows import run_on_rows
+from .simulators.rows import Rows, law_of
 
 
 @overload
 def analyze(
-    model: Model | str,
-    inputs: Inputs,
+    model: Callable[[Any], Any] | str,
+    inputs: Inputs | pd.DataFrame,
     *,
     outputs: None = ...,
     method: str = ...,
@@ -38,8 +42,8 @@ def analyze(
 ) -> Indices: ...
 @overload
 def analyze(
-    model: Model | str,
-    inputs: Inputs,
+    model: Callable[[Any], Any] | str,
+    inputs: Inputs | pd.DataFrame,
     *,
     outputs: Iterable[Hashable],
     method: str = ...,
@@ -50,8 +54,8 @@ def analyze(
     executor: Executor | None = ...,
 ) -> OutputIndices: ...
 def analyze(
-    model: Model | str,
-    inputs: Inputs,
+    model: Callable[[Any], Any] | str,
+    inputs: Inputs | pd.DataFrame,
     *,
     outputs: Iterable[Hashable] | None = None,
     method: str = "auto",
@@ -68,8 +72,9 @@ def analyze(
     model : callable or str
         Maps an (n, d) array, with columns in the order of ``inputs``, to n outputs; or a formula in the
         inputs' names. A true-or-false output gives the target Shapley effects of that event.
-    inputs : Inputs
-        The inputs' joint law.
+    inputs : Inputs or DataFrame
+        The inputs' joint law, or rows drawn from it. Then the model is given DataFrames with the same columns
+        and types, and is run on those rows alone.
     outputs : list, optional
         The names or times of k outputs, for a model that returns (n, k). All come from the same runs.
     method : str
@@ -104,11 +109,16 @@ def analyze(
     Owen and Prieur (2017), On Shapley value for measuring importance of dependent inputs.
     """
     names = None if outputs is None else checked_outputs(outputs)
-    if isinstance(model, str) and isinstance(inputs, Inputs):
-        model = formula_for(model, inputs.names, names)
-    results = analyze_outputs(
-        model, inputs, len(names or [0]), method, budget, groups, rng, progress, executor
-    )
+    law, count = law_of(inputs), len(names or [0])
+    if isinstance(model, str):
+        model = formula_for(model, law.names, names)
+    if isinstance(law, Rows):
+        players, report = players_of(law.names, groups), progress or (lambda fraction: None)
+        budget = None if budget is None else whole_budget(budget)
+        results = run_on_rows(model, law, players, count, method, budget, generator(rng), report, executor)
+        report(1.0)
+    else:
+        results = analyze_outputs(model, law, count, method, budget, groups, rng, progress, executor)
     return results[0] if names is None else OutputIndices(dict(zip(names, results, strict=True)))
 
 
@@ -126,10 +136,8 @@ def analyze_outputs(
     is_hurried: bool = False,
 ) -> list[Indices]:
     """`analyze`, for ``count`` outputs. In a hurry, or with a default budget, it waits for no emulator."""
-    if not isinstance(inputs, Inputs):
-        raise InputError('The inputs must be an Inputs, such as Inputs({"x": stats.norm()}).')
     if isinstance(model, str):
-        model = parse_formula(model, inputs.names)
+        model = formula_for(model, inputs.names)
     if not callable(model):
         raise InputError("The model must be a function of an (n, d) array, or a formula as a string.")
     if method not in METHODS:
@@ -139,14 +147,12 @@ def analyze_outputs(
     is_default = budget is None
     if budget is None:
         budget = default_budget(inputs, positions)
-    if not isinstance(budget, Real) or not float(budget).is_integer():
-        raise InputError(f"The budget must be a whole number of model runs, not {budget!r}.")
     random = generator(rng)
     is_formula = isinstance(model.model if isinstance(model, Event) else model, Formula)
     runs = Runs(
         model,
         inputs.names,
-        int(budget),
+        whole_budget(budget),
         progress,
         executor,
         count=count,
@@ -184,13 +190,9 @@ def _frozen(names: list[str], estimates: list[Estimate], runs: Runs) -> list[Ind
             continue
         notes, noise = [], 1 - found.shares[0].sum()
         if is_random := noise > 1e-9:
-            notes.append(
-                f"The model is random. Its own noise, {noise:.1%} of the variance, is left unexplained."
-            )
+            notes.append(noise_note(noise))
         if found.method == EMULATOR.name:
-            notes.append(
-                f"On runs left out of its fit, the emulator has Q² = {_q2_in_figures(found.q2 or 0)}."
-            )
+            notes.append(q2_note(found.q2 or 0))
         results.append(
             build_indices(
                 names,
@@ -204,8 +206,3 @@ def _frozen(names: list[str], estimates: list[Estimate], runs: Runs) -> list[Ind
     if len(refusals) == len(results):
         raise refusals[0]
     return results
-
-
-def _q2_in_figures(q2: float) -> str:
-    """Rounded down, so that a good fit is never called a perfect one."""
-    return f"{min(floor(q2 * 1e4), 9999) / 1e4:.4f}"

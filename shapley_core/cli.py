@@ -1,4 +1,4 @@
-"""The `shapley-explorer` command: open the app, run a study file, or analyse a table."""
+"""The `shapley-explorer` command: open the app, or analyse a study file, a table or a program's runs."""
 
 import argparse
 import io
@@ -14,11 +14,14 @@ from .arrays import Progress
 from .errors import InputError
 from .hosting.launch import export, launch
 from .reporting.exports import FORMATS, one_line, remarks, table_text
-from .reporting.report import html_report
+from .reporting.report import html_report, outputs_report
 from .results.indices import Indices
+from .results.outputs import OutputIndices
+from .simulators.files import NeedsDesignError, design_text, finished_in, read_runs
 from .studies import checks
 from .studies.files import MAX_BYTES, read_study
-from .studies.study import MAX_BUDGET, MAX_SEED
+from .studies.outputs import Program, each_line
+from .studies.study import MAX_BUDGET, MAX_SEED, Study
 from .tables.analysis import analyze_table
 from .tables.methods.choice import METHODS
 from .tables.reading.files import read_table
@@ -29,10 +32,16 @@ REFUSED, INTERRUPTED = 2, 130
 
 @dataclass(frozen=True)
 class _Answer:
-    result: Indices
+    result: Indices | OutputIndices
     title: str
     facts: dict[str, str]
     seed: int
+    study: Study | None = None
+
+    def report(self) -> str:
+        if isinstance(self.result, OutputIndices):
+            return outputs_report(self.result, title=self.title, facts=self.facts, seed=self.seed)
+        return html_report(self.result, title=self.title, facts=self.facts, seed=self.seed, study=self.study)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -52,7 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if "addresses" in options:
             _require_report_path(options.to)
             return export(options.addresses, options.to)
-        _answer(options)
+        options.act(options)
     except InputError as error:
         print(f"{PROGRAM}: {one_line(str(error))}", file=sys.stderr)
         return REFUSED
@@ -76,7 +85,9 @@ def _parser() -> _Parser:
     run.set_defaults(analyse=_run_study)
     run.add_argument("file", type=Path, metavar="STUDY.toml")
     run.add_argument("--budget", type=int, metavar="RUNS", help="the most model runs (default: the study's)")
-    run.add_argument("--seed", type=int, help="(default: the study's)")
+    run.add_argument(
+        "--output", nargs="+", metavar="NAME", help="lines of the formula (default: its outputs)"
+    )
 
     table = commands.add_parser("table", help="analyse the rows of a text file, a workbook or Parquet")
     table.set_defaults(analyse=_run_table)
@@ -84,8 +95,6 @@ def _parser() -> _Parser:
     table.add_argument(
         "--output", required=True, metavar="COLUMN", help="the column to explain, or a formula of columns"
     )
-    table.add_argument("--sheet", metavar="NAME", help="of a workbook (default: the first with a table)")
-    table.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="how to read 1,603: . or ,")
     table.add_argument(
         "--inputs", nargs="+", metavar="COLUMN", help="(default: all others but ids and names)"
     )
@@ -107,7 +116,29 @@ def _parser() -> _Parser:
     )
     views.add_argument("--to", type=Path, required=True, metavar="FILE.html")
 
-    for command in (run, table):
+    design = commands.add_parser("design", help="write the runs for a program to make, as CSV")
+    design.set_defaults(act=_write_design)
+    design.add_argument("file", type=Path, metavar="STUDY.toml")
+    design.add_argument("--runs", type=int, required=True, help="a larger design begins with the smaller one")
+
+    results = commands.add_parser("results", help="analyse the runs that a program has made")
+    results.set_defaults(analyse=_run_results)
+    results.add_argument("file", type=Path, metavar="STUDY.toml")
+    results.add_argument("results", type=Path, metavar="FILE", help="one row a run, one column an output")
+    results.add_argument("--design", type=Path, metavar="FILE", help="needed unless FILE has the inputs too")
+    results.add_argument("--output", nargs="+", metavar="COLUMN", help="(default: all others with numbers)")
+
+    for command in (run, design, results):
+        command.add_argument("--seed", type=int, help="(default: the study's)")
+    for command in (table, results):
+        command.add_argument(
+            "--sheet", metavar="NAME", help="of a workbook (default: the first with a table)"
+        )
+        command.add_argument(
+            "--decimal", choices=[".", ","], metavar="MARK", help="how to read 1,603: . or ,"
+        )
+    for command in (run, table, results):
+        command.set_defaults(act=_answer)
         command.add_argument("--format", choices=FORMATS, default="text", help="(default: text)")
         command.add_argument("--report", type=Path, metavar="FILE.html", help="also write a report")
     return parser
@@ -119,7 +150,7 @@ def _answer(options: argparse.Namespace) -> None:
     with _progress() as progress:
         answer: _Answer = options.analyse(options, progress)
     if options.report is not None:
-        page = html_report(answer.result, title=answer.title, facts=answer.facts, seed=answer.seed)
+        page = answer.report()
         with _refusing_failure("write", options.report):
             options.report.write_text(page, encoding="utf-8", errors="replace")
     sys.stdout.write(table_text(answer.result, options.format))
@@ -128,14 +159,49 @@ def _answer(options: argparse.Namespace) -> None:
             print(one_line(remark), file=sys.stderr)
 
 
-def _run_study(options: argparse.Namespace, progress: Progress | None) -> _Answer:
+def _study(options: argparse.Namespace) -> Study:
     with _refusing_failure("read", options.file), options.file.open("rb") as file:
         study = read_study(file.read(MAX_BYTES + 1))
-    if options.budget is not None:
-        study = replace(study, budget=checks.whole_number("The budget", options.budget, 1, MAX_BUDGET))
     if options.seed is not None:
         study = replace(study, seed=checks.whole_number("The seed", options.seed, 0, MAX_SEED))
-    return _Answer(study.run(progress), study.title or options.file.stem, study.facts(), study.seed)
+    return study
+
+
+def _run_study(options: argparse.Namespace, progress: Progress | None) -> _Answer:
+    study = _study(options)
+    if options.budget is not None:
+        study = replace(study, budget=checks.whole_number("The budget", options.budget, 1, MAX_BUDGET))
+    outputs = options.output or ([study.output] if study.output else study.parsed().outputs)
+    title = study.title or options.file.stem
+    if len(outputs) > 1:
+        study = replace(study, output="")
+        return _Answer(each_line(study, outputs, progress), title, study.facts(), study.seed)
+    study = replace(study, output=outputs[0]) if options.output else study
+    return _Answer(study.run(progress), title, study.facts(), study.seed, study)
+
+
+def _write_design(options: argparse.Namespace) -> None:
+    study = _study(options)
+    sys.stdout.write(design_text(study.inputs(), options.runs, study.seed))
+
+
+def _run_results(options: argparse.Namespace, progress: Progress | None) -> _Answer:
+    # The runs are those of a program, whatever formula the study may have.
+    study = _study(options)
+    outputs = options.output or [study.output] * bool(study.output and not study.formula)
+    study = replace(study, formula="", output="", budget=None)
+    results = read_runs(options.results, options.sheet, options.decimal)
+    plan = None if options.design is None else read_runs(options.design, decimal=options.decimal)
+    try:
+        finished = finished_in(results, plan, study.inputs(), outputs)
+    except NeedsDesignError as error:
+        raise InputError(f"{error} Give the design with --design.") from None
+    program, title = Program.fitted(finished, study.inputs(), progress), study.title or options.file.stem
+    source = {"Results": options.results.name}
+    if len(program.outputs) > 1:
+        return _Answer(program.each_output(study, progress), title, study.facts() | source, study.seed)
+    study = program.standing_in(study, program.outputs[0])
+    return _Answer(study.run(progress), title, study.facts() | source, study.seed, study)
 
 
 def _run_table(options: argparse.Namespace, progress: Progress | None) -> _Answer:

@@ -13,6 +13,7 @@ from .blocks import Block
 from .copula import Copula, checked_parameter
 from .dirichlet import DirichletCopula
 from .marginals import Continuous, Discrete, as_marginal, is_constant
+from .salib import salib_marginals
 from .seeds import generator
 
 MAX_INPUTS = 100
@@ -76,6 +77,32 @@ class Inputs:
             [checked_parameter(f"The weight of {name!r}", w, 0.05, 1e6) for name, w in weights.items()]
         )
         return cls({name: copula.marginal(index) for index, name in enumerate(weights)}, copula)
+
+    @classmethod
+    def from_salib(
+        cls, problem: Mapping[str, Any], copula: Copula | Mapping[Any, Copula] | None = None
+    ) -> "Inputs":
+        """The inputs of a SALib problem, with any dependence that SALib could not state.
+
+        Parameters
+        ----------
+        problem : dict
+            With ``names``, ``bounds`` and perhaps ``dists``, read as SALib reads them. Its ``groups`` are no
+            part of the law: give them to `analyze`.
+        copula : optional
+            As for `Inputs`.
+
+        Returns
+        -------
+        Inputs
+
+        Examples
+        --------
+        >>> problem = {"names": ["a", "b"], "bounds": [[0, 1], [5, 2]], "dists": ["norm", "norm"]}
+        >>> analyze("a + b", Inputs.from_salib(problem)).shapley.round(3)
+        array([0.2, 0.8])
+        """
+        return cls(salib_marginals(problem), copula)
 
     def __len__(self) -> int:
         return len(self.names)

@@ -3,6 +3,8 @@
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
+from numbers import Real
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +36,14 @@ class NotFiniteError(InputError):
     """The model gave NaN, an infinity, or a value whose square would be one."""
 
 
-def _call(model: Model, count: int, rows: Array) -> Array:
+def whole_budget(budget: Any) -> int:
+    if not isinstance(budget, Real) or not float(budget).is_integer():
+        raise InputError(f"The budget must be a whole number of model runs, not {budget!r}.")
+    return int(float(budget))
+
+
+def checked_call(model: Model, count: int, rows: Any) -> Array:
+    """The outputs (n, count), for an array or a DataFrame of n rows."""
     with np.errstate(all="ignore"):
         returned = model(rows)
     try:
@@ -107,7 +116,7 @@ class Runs:
             size = 1 if self.budget <= _SLOW_BUDGET else batched
         # Copies, because a model may write into its argument.
         pieces = (points[:, start : start + size].copy().T for start in range(0, total, size))
-        run, outputs, done = partial(_call, self._model, self.count), np.empty((self.count, total)), 0
+        run, outputs, done = partial(checked_call, self._model, self.count), np.empty((self.count, total)), 0
         for piece in self._executor.map(run, list(pieces)) if self._executor else map(run, pieces):
             outputs[:, done : done + len(piece)] = piece.T
             done, self.used = done + len(piece), self.used + len(piece)

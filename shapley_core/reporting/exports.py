@@ -4,10 +4,14 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import fields
+from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 
-from ..results.indices import KINDS, Indices, half_widths, shared_variance
+from ..results.indices import KINDS, Indices, half_widths, least_precision, shared_variance
+from ..results.outputs import OutputIndices, doubts_of, is_defined
+from ..routes.emulator.integration import q2_in_figures
 from .provenance import provenance
 
 _LATEX_ESCAPES = str.maketrans(
@@ -24,7 +28,9 @@ _LATEX_ESCAPES = str.maketrans(
         "±": r"$\pm$",
     }
 )
+_SPREADS = {"exact": "", "integrated": " ± is the error estimate.", "estimated": " ± gives 95% intervals."}
 HEADER = ["Input", *KINDS.values()]
+Result: TypeAlias = Indices | OutputIndices
 
 
 def escape_markdown(text: str) -> str:
@@ -49,25 +55,52 @@ def cells(result: Indices) -> list[list[str]]:
 
 def notes(result: Indices) -> list[str]:
     """What the numbers are, and how they were obtained."""
-    spread = {"exact": "", "integrated": " ± is the error estimate.", "estimated": " ± gives 95% intervals."}
     whole = f"Shares of {shared_variance(result)} = {result.variance:.6g}."
-    lines = [f"{whole} {provenance(result)}.{spread[result.precision]}"]
+    lines = [f"{whole} {provenance(result)}.{_SPREADS[result.precision]}"]
     if result.unexplained:
         lines.append(f"Unexplained share: {result.unexplained:z.4f}.")
     return [*lines, *result.notes]
 
 
-def remarks(result: Indices) -> list[str]:
+def output_cells(results: OutputIndices) -> list[list[str]]:
+    """A header, and one row an output: the Shapley effect of each input, and any fit's Q²."""
+    has_fit = any(result.q2 is not None for result in results.values())
+    rows = [["Output", *map(one_line, next(iter(results.values())).names), *["Q²"] * has_fit]]
+    for output, result in results.items():
+        shares = [row[1] if is_defined(result) else "constant" for row in cells(result)]
+        fit = "" if result.q2 is None else q2_in_figures(result.q2)
+        rows.append([one_line(str(output)), *shares, *[fit] * has_fit])
+    return rows
+
+
+def output_notes(results: OutputIndices) -> list[str]:
+    """How the roughest output was obtained, and the notes that all have."""
+    defined = [result for result in results.values() if is_defined(result)]
+    precision = least_precision(defined)
+    roughest = max(defined, key=lambda one: (one.precision == precision, half_widths(one, "shapley").max()))
+    whole = f"Shapley effects, as shares of {shared_variance(roughest)} for each output."
+    lines = [f"{whole} {provenance(roughest)}.{_SPREADS[precision]}"]
+    if unexplained := max(result.unexplained for result in defined):
+        lines.append(f"Unexplained share: up to {unexplained:z.4f}.")
+    return lines + [note for note in roughest.notes if all(note in result.notes for result in defined)]
+
+
+def remarks(result: Result) -> list[str]:
     """What must travel with the numbers."""
-    return [*notes(result), *_warnings(result)]
+    return [*(notes(result) if isinstance(result, Indices) else output_notes(result)), *_warnings(result)]
 
 
-def _warnings(result: Indices) -> list[str]:
-    return [f"Warning: {warning}" for warning in result.warnings]
+def _warnings(result: Result) -> list[str]:
+    doubts = result.warnings if isinstance(result, Indices) else doubts_of(result)
+    return [f"Warning: {warning}" for warning in doubts]
 
 
-def _text(result: Indices) -> str:
-    rows = [HEADER, *cells(result)]
+def _rows(result: Result) -> list[list[str]]:
+    return [HEADER, *cells(result)] if isinstance(result, Indices) else output_cells(result)
+
+
+def _text(result: Result) -> str:
+    rows = _rows(result)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
         "  ".join([name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:])]) for name, *numbers in rows
@@ -80,34 +113,45 @@ def _inert(cell: str) -> str:
     return f"'{cell}" if re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
 
 
-def _csv(result: Indices) -> str:
+def _described(result: Indices) -> pd.DataFrame:
     """Every row has the words, so that they survive sorting and filtering."""
     words = {"warnings": result.warnings, "notes": notes(result)}
     columns = {name: _inert(one_line(" ".join(lines))) for name, lines in words.items()}
-    frame = result.to_frame().assign(precision=result.precision, **columns).rename(index=_inert)
+    return result.to_frame().assign(precision=result.precision, **columns).rename(index=_inert)
+
+
+def _csv(result: Result) -> str:
+    if isinstance(result, Indices):
+        frame = _described(result)
+    else:
+        outputs = [_inert(output) if isinstance(output, str) else output for output in result]
+        frame = pd.concat(map(_described, result.values()), keys=outputs, names=["output"])
     return str(frame.to_csv(lineterminator="\n", float_format="%.10g"))
 
 
-def _markdown(result: Indices) -> str:
-    rows = [HEADER, [":--", "--:", "--:", "--:"]]
-    rows += [[escape_markdown(name), *numbers] for name, *numbers in cells(result)]
+def _markdown(result: Result) -> str:
+    header, *body = _rows(result)
+    rows = [header if header is HEADER else list(map(escape_markdown, header))]
+    rows += [[":--", *["--:"] * len(header[1:])], *([escape_markdown(name), *rest] for name, *rest in body)]
     table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
     return "\n\n".join([table, *map(escape_markdown, remarks(result))]) + "\n"
 
 
-def _latex(result: Indices) -> str:
-    header, *rows = (
-        " & ".join(cell.translate(_LATEX_ESCAPES) for cell in row) + r" \\"
-        for row in [HEADER, *cells(result)]
-    )
+def _latex(result: Result) -> str:
+    width = len((written := _rows(result))[0])
+    header, *rows = (" & ".join(cell.translate(_LATEX_ESCAPES) for cell in row) + r" \\" for row in written)
     comments = [f"% {' '.join(remark.split())}" for remark in remarks(result)]
     # A comment is never typeset, so whatever changes how the numbers are read goes at the table's foot too.
-    foot = [f"Shares of {shared_variance(result)}; {result.precision}.", *_warnings(result)]
+    if isinstance(result, Indices):
+        foot = [f"Shares of {shared_variance(result)}; {result.precision}.", *_warnings(result)]
+    else:
+        foot = [output_notes(result)[0], *_warnings(result)]
     foot = [
-        rf"\multicolumn{{4}}{{p{{10cm}}}}{{{one_line(line).translate(_LATEX_ESCAPES)}}} \\" for line in foot
+        rf"\multicolumn{{{width}}}{{p{{10cm}}}}{{{one_line(line).translate(_LATEX_ESCAPES)}}} \\"
+        for line in foot
     ]
     table = [
-        r"\begin{tabular}{lrrr}",
+        rf"\begin{{tabular}}{{l{'r' * (width - 1)}}}",
         r"\hline",
         header,
         r"\hline",
@@ -119,13 +163,23 @@ def _latex(result: Indices) -> str:
     return "\n".join([*comments, *table, ""])
 
 
-def _json(result: Indices) -> str:
+def _members(result: Indices) -> dict[str, Any]:
     members = {field.name: getattr(result, field.name) for field in fields(result) if field.name[0] != "_"}
     members["variance"] = result.variance if np.isfinite(result.variance) else None
+    # JSON has no NaN, which is what the shares of a constant output are.
+    nulls = [name for name in members if name.startswith(tuple(KINDS))]
+    return members if is_defined(result) else members | dict.fromkeys(nulls)
+
+
+def _json(result: Result) -> str:
+    if isinstance(result, Indices):
+        members = _members(result)
+    else:
+        members = {"outputs": [{"output": output, **_members(one)} for output, one in result.items()]}
     return json.dumps(members, indent=2, default=np.ndarray.tolist) + "\n"
 
 
-FORMATS: dict[str, Callable[[Indices], str]] = {
+FORMATS: dict[str, Callable[[Result], str]] = {
     "text": _text,
     "csv": _csv,
     "markdown": _markdown,
@@ -134,5 +188,5 @@ FORMATS: dict[str, Callable[[Indices], str]] = {
 }
 
 
-def table_text(result: Indices, format: str) -> str:
+def table_text(result: Result, format: str) -> str:
     return FORMATS[format](result)

@@ -1,16 +1,24 @@
 """One HTML file that holds a result, how it was obtained, and everything needed to show it off-line."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from html import escape
 
 from .. import __version__
+from ..errors import InputError
 from ..notation import pretty
+from ..plots.freezing import freezing_bars
+from ..plots.outputs import output_figure
 from ..plots.shares import share_bars
 from ..plots.style import Figure
 from ..plots.subsets import MAX_DRAWN_PLAYERS, gain_bars
 from ..results.indices import Indices, has_value_table, value_table
-from .exports import HEADER, cells, notes
+from ..results.outputs import OutputIndices, doubts_of, is_defined
+from ..studies.freezing import advice
+from ..studies.study import Study
+from .exports import HEADER, cells, notes, output_cells, output_notes, remarks
+from .freezing import DEFINITION, advice_sentence, freezing_cells, freezing_provenance
 from .narration import gains_summary, headline
+from .notebook import html_table
 from .provenance import method_of
 
 _SOURCES = (
@@ -48,15 +56,15 @@ def html_report(
     independent: Indices | None = None,
     ignored: Collection[str] = (),
     titles: Mapping[str, str] = {},
+    study: Study | None = None,
 ) -> str:
-    """``facts`` describes the model or table, one labelled line each."""
-    body = [f"<h1>{escape(title)}</h1>"]
-    body += [f'<p class="warning">{escape(warning)}</p>' for warning in result.warnings]
+    """``facts`` describes the model or table, one labelled line each. A ``study`` adds its freezing costs."""
+    body = list(map(_warning, result.warnings))
     body += [
         _chart(share_bars(result, independent, height=380, titles=titles), "shares"),
         _text(headline(result, independent, ignored, titles=titles)),
     ]
-    body += ["<h2>Indices</h2>", _table([HEADER, *cells(result)], has_header=True)]
+    body += ["<h2>Indices</h2>", html_table([HEADER, *cells(result)])]
     body += map(_text, notes(result))
     if has_value_table(result) and 1 < len(result.names) <= MAX_DRAWN_PLAYERS:
         leader = int(result.shapley.argmax())
@@ -66,8 +74,39 @@ def html_report(
             _chart(gains, "gains"),
         ]
         body.append(_text(gains_summary(result, leader)))
-    body += ["<h2>Inputs</h2>", _table(facts.items(), has_header=False)]
-    body += ["<h2>Methods</h2>", _text(methods_paragraph(result, seed))]
+    if study is not None:
+        body += ["<h2>Which inputs can be fixed</h2>", *_freezing(study, result)]
+    return _page(title, body, facts, methods_paragraph(result, seed))
+
+
+def outputs_report(results: OutputIndices, *, title: str, facts: Mapping[str, str], seed: int | None) -> str:
+    body = [*map(_warning, doubts_of(results)), _chart(output_figure(results), "shares")]
+    body += [html_table(output_cells(results)), *map(_text, output_notes(results))]
+    defined = {output: result for output, result in results.items() if is_defined(result)}
+    for output, result in defined.items():
+        inside = html_table([HEADER, *cells(result)]) + "".join(map(_text, remarks(result)))
+        body.append(f"<details><summary>All indices of {escape(str(output))}</summary>{inside}</details>")
+    return _page(title, body, facts, methods_paragraph(next(iter(defined.values())), seed))
+
+
+def _freezing(study: Study, result: Indices) -> list[str]:
+    try:
+        found = advice(study)
+    except InputError as error:
+        return [_warning(f"The freezing costs could not be found. {error}")]
+    return [
+        *map(_warning, found.each.warnings),
+        _chart(freezing_bars(found.each, result), "freezing"),
+        _text(advice_sentence(found, result)),
+        html_table(freezing_cells(found.each)),
+        _text(f"{DEFINITION} {freezing_provenance(found.each)}."),
+    ]
+
+
+def _page(title: str, results: list[str], facts: Mapping[str, str], methods: str) -> str:
+    body = [f"<h1>{escape(title)}</h1>", *results]
+    body += ["<h2>Inputs</h2>", html_table(facts.items(), has_header=False)]
+    body += ["<h2>Methods</h2>", _text(methods)]
     head = (
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
         f'<link rel="icon" href="data:,"><title>{escape(title)}</title><style>{_STYLE}</style>'
@@ -75,6 +114,10 @@ def html_report(
     return "\n".join(
         ["<!doctype html>", f'<html lang="en"><head>{head}</head><body>', *body, "</body></html>"]
     )
+
+
+def _warning(sentence: str) -> str:
+    return f'<p class="warning">{escape(sentence)}</p>'
 
 
 def _text(sentence: str) -> str:
@@ -92,11 +135,3 @@ def _chart(figure: Figure, name: str) -> str:
             full_html=False, include_plotlyjs=name == "shares", div_id=name, config=config
         )
     )
-
-
-def _table(rows: Iterable[Sequence[str]], *, has_header: bool) -> str:
-    lines = []
-    for number, row in enumerate(rows):
-        tags = ["th" if not column or (has_header and not number) else "td" for column in range(len(row))]
-        lines.append("".join(f"<{tag}>{escape(cell)}</{tag}>" for tag, cell in zip(tags, row, strict=True)))
-    return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"

@@ -250,6 +250,11 @@ class Indices:
 
         return share_bars(self).plotly()
 
+    def _repr_html_(self) -> str:
+        from ..reporting.notebook import indices_html  # It imports this module.
+
+        return indices_html(self)
+
     def _closed(self, chosen: set[int]) -> tuple[float, float]:
         """With its half-width. Those of one player, and of all but one, are known without a table."""
         others = set(range(len(self.names))) - chosen

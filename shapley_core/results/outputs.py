@@ -44,6 +44,11 @@ class OutputIndices(Mapping[Hashable, Indices]):
     def __repr__(self) -> str:
         return f"OutputIndices({len(self)} outputs of {', '.join(next(iter(self.values())).names)})"
 
+    def _repr_html_(self) -> str:
+        from ..reporting.notebook import outputs_html  # It imports this module.
+
+        return outputs_html(self)
+
     def aggregate(self) -> Indices:
         """The shares of the summed variance: each output counts by its variance, so they need a common unit.
 
@@ -75,9 +80,7 @@ class OutputIndices(Mapping[Hashable, Indices]):
             rows.append((roots * doubts)[:, None] * (np.array([one.values for one in tables]) - values))
             table = ValueTable(values, np.vstack(rows), float(weights @ [one.slack for one in tables]))
         precision, first = least_precision(results), results[0]
-        estimate = Estimate(
-            first.method, precision, shares, margins, variances.sum(), table, self._warnings()
-        )
+        estimate = Estimate(first.method, precision, shares, margins, variances.sum(), table, doubts_of(self))
         if first.q2 is not None:
             estimate = replace(estimate, q2=float(weights @ [result.q2 or 0 for result in results]))
         return build_indices(
@@ -87,17 +90,6 @@ class OutputIndices(Mapping[Hashable, Indices]):
             unexplained=float(weights @ [result.unexplained for result in results]),
             notes=[f"These are shares of the summed variance of {len(self)} outputs."],
         )
-
-    def _warnings(self) -> list[str]:
-        """One for each kind of doubt. Those of one kind differ only in their figures."""
-        kinds: dict[str, list[tuple[Hashable, str]]] = {}
-        for output, result in self.items():
-            for warning in result.warnings:
-                kinds.setdefault(re.sub(r"[\d.,%−-]", "", warning), []).append((output, warning))
-        return [
-            f"Output {cases[0][0]}{f' and {len(cases) - 1} more' * (len(cases) > 1)}: {cases[0][1]}"
-            for cases in kinds.values()
-        ]
 
     def to_frame(self) -> pd.DataFrame:
         """The indices as one table.
@@ -140,6 +132,18 @@ class OutputIndices(Mapping[Hashable, Indices]):
         if kind not in KINDS:
             raise InputError(f"There is no kind of index {kind!r}. Choose from {', '.join(KINDS)}.")
         return output_figure(self, kind).plotly()
+
+
+def doubts_of(results: OutputIndices) -> list[str]:
+    """One for each kind of doubt. Those of one kind differ only in their figures."""
+    kinds: dict[str, list[tuple[Hashable, str]]] = {}
+    for output, result in results.items():
+        for warning in result.warnings:
+            kinds.setdefault(re.sub(r"[\d.,%−-]", "", warning), []).append((output, warning))
+    return [
+        f"Output {cases[0][0]}{f' and {len(cases) - 1} more' * (len(cases) > 1)}: {cases[0][1]}"
+        for cases in kinds.values()
+    ]
 
 
 def is_defined(result: Indices) -> bool:

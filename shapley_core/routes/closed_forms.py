@@ -91,21 +91,31 @@ def closed_form(model: Model, inputs: Inputs, players: Players) -> Estimate | No
     if not all(law.family or is_constant(law) for law in marginals):
         return None
     scaled = form.beta * [law.sd if law.family else 0.0 for law in marginals]
-    corr = np.eye(len(inputs))
-    is_linear = not form.is_exponential
-    for block in blocks_of(inputs):
-        families = [law.family for law in block.marginals]
-        if is_linear and len(inputs) == 2 and isinstance(block.copula, FGMCopula):
-            ranks = np.array([_RANK_COVARIANCE[law.family] for law in marginals])
-            return _estimate(*_fgm_table(scaled, ranks, block.copula.theta), corr, players)
-        if isinstance(block.copula, GaussianCopula) and set(families) == {"normal"}:
-            corr[np.ix_(block.positions, block.positions)] = block.copula.matrix(len(families))
-        elif block.copula is not None or not (is_linear or families[0] in ("normal", None)):
-            return None
+    is_linear, copula = not form.is_exponential, blocks_of(inputs)[0].copula
+    if is_linear and len(inputs) == 2 and isinstance(copula, FGMCopula):
+        ranks = np.array([_RANK_COVARIANCE[law.family] for law in marginals])
+        return _estimate(*_fgm_table(scaled, ranks, copula.theta), np.eye(2), players)
+    if (corr := known_correlation(inputs)) is None:
+        return None
     if is_linear:
         return _estimate(*_linear_table(scaled, corr), corr, players)
+    if not all(law.family in ("normal", None) for law in marginals):
+        return None
     means = [law.mean if law.family else law.atoms[0] for law in marginals]
     return _estimate(*_exponential_table(scaled, corr, form.offset + float(form.beta @ means)), corr, players)
+
+
+def known_correlation(inputs: Inputs) -> Array | None:
+    """The inputs' Pearson correlations, where the copulas state them and every variance is known."""
+    if not all(law.family or is_constant(law) for law in marginals_of(inputs)):
+        return None
+    corr = np.eye(len(inputs))
+    for block in blocks_of(inputs):
+        if isinstance(block.copula, GaussianCopula) and {law.family for law in block.marginals} == {"normal"}:
+            corr[np.ix_(block.positions, block.positions)] = block.copula.matrix(len(block.positions))
+        elif block.copula is not None:
+            return None
+    return corr
 
 
 def explained_variances(corr: Array, covariances: Array) -> Array:

@@ -18,6 +18,10 @@ POOR_FIT = 0.05
 FIT_RMSE = 0.3
 
 
+def noise_note(share: float) -> str:
+    return f"The model is random. Its own noise, {share:.1%} of the variance, is left unexplained."
+
+
 def with_missed(estimate: Estimate, missed: float, noise: float = 0.0) -> Estimate:
     """Allow for the share of the variance that a fit misses, which belongs to someone.
 

@@ -8,8 +8,9 @@ from typing import Any
 import tomlkit
 
 from ..errors import InputError
+from ..models.formulas.tokens import lines_of
 from . import checks
-from .study import FORMAT, Study, document_of, require_known_format, study_from
+from .study import Study, document_of, format_for, require_known_format, study_from
 
 MAX_BYTES = 1_000_000
 # tomllib takes time and memory that grow with the square of the number of dots in a key.
@@ -43,12 +44,18 @@ def read_study_or_draft(content: bytes) -> Study | dict[str, str]:
 
 def draft_text(boxes: Mapping[str, str]) -> str:
     heading = "# An unfinished study. Open it on the Own model page to go on.\n"
-    return heading + tomlkit.dumps({"format": FORMAT, "draft": boxes})
+    formula = "" if boxes.get("model") == "program" else boxes.get("formula", "").strip() or "0"
+    forms = (typed for key, typed in boxes.items() if key.endswith(".law"))
+    version = format_for(formula, boxes.get("output", ""), forms)
+    return heading + tomlkit.dumps({"format": version, "draft": boxes})
 
 
 def study_text(study: Study) -> str:
     """The file's text, with one line for an input and one for a pair."""
     document = document_of(study)
+    # TOML drops a line break that opens such a string, and may change a carriage return.
+    if len(lines_of(study.formula)) > 1 and "\r" not in study.formula:
+        document["formula"] = tomlkit.string(f"\n{study.formula}", multiline=True)
     for name, spec in document["inputs"].items():
         document["inputs"][name] = line = tomlkit.inline_table()
         line.update({key: _without_point(value) for key, value in spec.items()})

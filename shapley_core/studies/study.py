@@ -1,6 +1,6 @@
 """A study, and the table of plain values that describes it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -13,16 +13,18 @@ from ..errors import InputError
 from ..inputs.copula import Copula
 from ..inputs.groups import players_of
 from ..inputs.joint import MAX_INPUTS, Inputs
+from ..inputs.laws import NAMED_LAWS
 from ..models.event import Event
 from ..models.formulas import Formula, parse_formula
-from ..models.formulas.tokens import is_name, plain
+from ..models.formulas.tokens import is_name, lines_of, plain
 from ..results.indices import Indices, as_event
+from ..simulators.emulated import Emulated
 from . import checks
 from .dependence import Dependence, dependence_from, spec_of
-from .law_specs import build_law, checked_spec, describe_law
+from .law_specs import build_law, checked_spec, describe_law, form_of
 
-#: Raised only when a file of the new kind would be misread by an older release.
-FORMAT = 1
+#: The latest. A file is written in the earliest format that holds it, so that older releases can open it.
+FORMAT = 2
 MAX_BUDGET = 2**26
 MAX_SEED = 2**63 - 1
 MAX_NAME_LENGTH = 60
@@ -34,7 +36,8 @@ _parsed = lru_cache(maxsize=64)(parse_formula)
 class Study:
     """A question, and all that its answer depends on. ``laws`` has each input's spec, in their order.
 
-    With a ``threshold``, what is analysed is the event that the formula exceeds it.
+    With a ``threshold``, what is analysed is the event that the formula exceeds it. With no formula the
+    model is a program, and only an emulator of its runs can answer.
     """
 
     formula: str
@@ -47,6 +50,10 @@ class Study:
     title: str = ""
     #: A live page cannot wait the seconds that an emulator takes. A study file does not keep this.
     is_hurried: bool = False
+    #: The line of the formula that is analysed, if not the last; or the program's output.
+    output: str = ""
+    #: It stands in for the model. A study file does not keep it.
+    emulated: Emulated | None = None
 
     def inputs(self) -> Inputs:
         copulas: dict[tuple[str, ...], Copula] = {}
@@ -61,23 +68,29 @@ class Study:
         """Equal for studies with the same answer, which the title does not change."""
         return repr(replace(self, title=""))
 
-    def model(self) -> Formula:
-        """The formula, whether or not there is a threshold."""
-        return _parsed(self.formula, tuple(self.laws))
+    def parsed(self) -> Formula:
+        if not self.formula:
+            raise InputError(
+                "This study has no formula. If its model is a program, use the commands design and results."
+            )
+        formula = _parsed(self.formula, tuple(self.laws))
+        return formula.giving([self.output]) if self.output else formula
+
+    def model(self) -> Formula | Emulated:
+        """The formula or its stand-in, whether or not there is a threshold."""
+        return self.emulated or self.parsed()
 
     def run(self, progress: Progress | None = None, method: str = "auto") -> Indices:
-        model = self.model() if self.threshold is None else Event(self.model(), self.threshold)
-        (result,) = analyze_outputs(
-            model,
-            self.inputs(),
-            1,
-            method,
-            self.budget,
-            self.groups,
-            self.seed,
-            progress,
-            is_hurried=self.is_hurried,
-        )
+        inputs = self.inputs()
+        if self.emulated:
+            players, random = players_of(inputs.names, self.groups), np.random.default_rng(self.seed)
+            (result,) = self.emulated.indices(
+                inputs, players, random, progress, budget=self.budget, method=method, threshold=self.threshold
+            )
+        else:
+            model = self.model() if self.threshold is None else Event(self.model(), self.threshold)
+            asked = (method, self.budget, self.groups, self.seed, progress)
+            (result,) = analyze_outputs(model, inputs, 1, *asked, is_hurried=self.is_hurried)
         return result if self.threshold is None else as_event(result, self.threshold)
 
     def ignored(self) -> set[str]:
@@ -95,11 +108,18 @@ class Study:
     def in_words(self) -> str:
         """The model and its dependence, short enough to stand under a figure."""
         blocks = ". ".join(block.describe() for block in self.dependence) or "Independent inputs"
-        return f"{self.title + ': ' if self.title else ''}{' '.join(self.formula.split())}. {blocks}."
+        return f"{self.title + ': ' if self.title else ''}{self._model_in_words()}. {blocks}."
+
+    def _model_in_words(self) -> str:
+        if self.emulated:
+            model = f"An emulator of {self.emulated.runs:,} runs of a program"
+            return model + f", for its output {self.output}" * bool(self.output)
+        lines = lines_of(self.formula)
+        return ("; ".join(lines) or "A program") + f", for {self.output}" * bool(self.output)
 
     def facts(self) -> dict[str, str]:
         """The study in words, for a report."""
-        facts = {"Model": " ".join(self.formula.split())}
+        facts = {"Model": self._model_in_words()}
         if self.threshold is not None:
             facts["Event"] = f"the output exceeds {checks.shown(self.threshold)}"
         facts |= {f"Input {name}": describe_law(spec) for name, spec in self.laws.items()}
@@ -114,16 +134,20 @@ def study_from(document: Mapping[str, Any]) -> Study:
     such a file and offer the nearest valid ones.
     """
     require_known_format(document)
-    optional = ["title", "dependence", "groups", "event", "run"]
-    checks.keys("The study", document, ["format", "formula", "inputs"], optional)
+    optional = ["formula", "output", "title", "dependence", "groups", "event", "run"]
+    checks.keys("The study", document, ["format", "inputs"], optional)
     laws = _laws(document["inputs"])
-    formula = parse_formula(checks.text("The formula", document["formula"]), list(laws))
+    formula = checks.text("The formula", document.get("formula", ""))
+    output = checks.text("The output", document.get("output", ""))
+    if "formula" in document:
+        parse_formula(formula, list(laws)).giving([output] if output else [])
     event = checks.table("event", document.get("event", {}), "{ threshold = 55 }")
     checks.keys("[event]", event, [], ["threshold"])
     run = checks.table("run", document.get("run", {}), "{ budget = 100000, seed = 0 }")
     checks.keys("[run]", run, [], ["budget", "seed"])
     return Study(
-        formula=formula.text,
+        formula=formula,
+        output=output,
         laws=laws,
         dependence=_blocks(document.get("dependence", []), list(laws)),
         groups=checked_groups(document.get("groups", {}), list(laws)),
@@ -137,9 +161,10 @@ def study_from(document: Mapping[str, Any]) -> Study:
 def document_of(study: Study) -> dict[str, Any]:
     """The inverse of `study_from`. What is empty is left out."""
     document = {
-        "format": FORMAT,
+        "format": format_for(study.formula, study.output, map(form_of, study.laws.values())),
         "title": study.title,
         "formula": study.formula,
+        "output": study.output,
         "inputs": {name: dict(spec) for name, spec in study.laws.items()},
         "dependence": [spec_of(block) for block in study.dependence],
         "groups": dict(study.groups),
@@ -147,6 +172,12 @@ def document_of(study: Study) -> dict[str, Any]:
         "run": ({} if study.budget is None else {"budget": study.budget}) | {"seed": study.seed},
     }
     return {key: value for key, value in document.items() if value}
+
+
+def format_for(formula: str, output: str, forms: Iterable[str]) -> int:
+    """The earliest format that has all of these. ``forms`` are keys of `NAMED_LAWS`."""
+    is_plain = len(lines_of(formula)) == 1 and not output
+    return max([1 if is_plain else 2, *(NAMED_LAWS[form].format for form in forms if form in NAMED_LAWS)])
 
 
 def require_input_names(names: Sequence[str]) -> None:
@@ -190,11 +221,11 @@ def checked_groups(given: object, names: Sequence[str]) -> dict[str, tuple[str, 
 def require_known_format(document: Mapping[str, Any]) -> None:
     """This comes first: a later format may well have keys that are unknown here."""
     if "format" not in document:
-        raise InputError(f"This is not a study file, which starts with the line: format = {FORMAT}")
+        raise InputError("This is not a study file, which starts with the line: format = 1")
     version = checks.whole_number("The format", document["format"], 1, 1_000_000)
     if version > FORMAT:
         raise InputError(
-            f"This study is in format {version}, and this release reads format {FORMAT}. "
+            f"This study is in format {version}, and this release reads up to format {FORMAT}. "
             "Upgrade Shapley Explorer to open it."
         )
 

@@ -82,6 +82,12 @@ class Emulator:
             outputs[self.owners == index] = part(points)
         return np.asarray(outputs + self.means[:, None])
 
+    def only(self, output: int) -> "Emulator":
+        owner, one = self.owners[output], slice(output, output + 1)
+        row = int((self.owners[:output] == owner).sum())
+        part = replace(self.parts[owner], coefficients=self.parts[owner].coefficients[row : row + 1])
+        return Emulator([part], np.zeros(1, dtype=int), self.means[one], self.misses[one], self.scatter[one])
+
     @property
     def work(self) -> int:
         """The kernel factors that one point takes."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from math import floor
 
 import numpy as np
 from scipy.stats import chi2
@@ -17,6 +18,7 @@ from ...models.runs import Runs
 from .. import orderings, sampling, tails, trials
 from ..designs import power_of_two_within
 from ..diagnostics import HEAVY_TAILS, POOR_FIT, output_warnings, with_missed
+from ..route import Route
 from . import independent
 
 NAME = "emulator"
@@ -34,6 +36,19 @@ _NOISE = 3.0
 _ENOUGH_REPEATS, _MOSTLY_NOISE = 16, 0.2
 
 
+def least_runs(inputs: int) -> int:
+    return 2 * inputs + 14
+
+
+def q2_in_figures(q2: float) -> str:
+    """Rounded down, so that a good fit is never called a perfect one."""
+    return f"{min(floor(q2 * 1e4), 9999) / 1e4:.4f}"
+
+
+def q2_note(q2: float) -> str:
+    return f"On runs left out of its fit, the emulator has Q² = {q2_in_figures(q2)}."
+
+
 def _all_at(compressed: list[Train], points: Array) -> Array:
     return np.array([train(points) for train in compressed])
 
@@ -48,9 +63,13 @@ class Fitted:
     progress: Callable[[], None]
     #: A fit to the first of these runs, whose kernels need not be sought again.
     pilot: Emulator | None = None
+    #: The fit itself, if it was made before.
+    ready: Emulator | None = None
 
     @cached_property
     def emulator(self) -> Emulator:
+        if self.ready is not None:
+            return self.ready
         # Matrices this small gain nothing from threads, which would spin and cost processor time.
         with threadpool_limits(1, user_api="blas"):
             weights = self.weights / self.weights.sum()
@@ -67,16 +86,31 @@ class Fitted:
         return np.asarray(self.emulator.misses**2 @ self.weights / np.where(variances > 0, variances, 1))
 
     def estimates(
-        self, inputs: Inputs, players: Players, rng: np.random.Generator, noise: Array, repeats: int
+        self,
+        inputs: Inputs,
+        players: Players,
+        rng: np.random.Generator,
+        noise: Array,
+        repeats: int,
+        points: int | None = None,
+        route: Route | None = None,
     ) -> list[Estimate]:
-        """``noise`` is each output's variance between ``repeats`` pairs of runs at one point."""
-        with threadpool_limits(1, user_api="blas"):
-            found = self._integrated(inputs, players, rng)
-        # The fit takes any detail that it cannot follow for noise. The repeats say how much can be.
-        most_noise = noise * repeats / chi2.ppf(0.01, repeats) if repeats else noise
-        return [self._allowed_for(at, one, most_noise[at], repeats) for at, one in enumerate(found)]
+        """``noise`` is each output's variance between ``repeats`` pairs of runs at one point.
 
-    def _integrated(self, inputs: Inputs, players: Players, rng: np.random.Generator) -> list[Estimate]:
+        The integration on the emulator chooses its own ``points`` and ``route`` unless they are given.
+        """
+        with threadpool_limits(1, user_api="blas"):
+            found = self._integrated(inputs, players, rng, points, route)
+        return [self.allowed_for(at, one, noise[at], repeats) for at, one in enumerate(found)]
+
+    def _integrated(
+        self,
+        inputs: Inputs,
+        players: Players,
+        rng: np.random.Generator,
+        points: int | None,
+        route: Route | None,
+    ) -> list[Estimate]:
         laws, count = marginals_of(inputs), len(self.outputs)
         is_summable = independent.applies(inputs, players) and sampling.has_room(count, players)
         model: Callable[[Array], Array] = self.emulator
@@ -95,7 +129,8 @@ class Fitted:
         work += _WORK_FOR_AN_INPUT * len(inputs) + _WORK_FOR_AN_OUTPUT * count
         # Sampling has an RMSE near 1 / √points, and need not be much more accurate than the fit.
         wanted = np.clip(4 * len(self.weights) / max(self.missed.max(), 1e-9), _FEWEST_POINTS, _MOST_POINTS)
-        budget = max(min(wanted, _MOST_WORK / work), 2 * orderings.ROUTE.least_budget(inputs, players))
+        least = (route or orderings.ROUTE).least_budget(inputs, players)
+        budget = max(min(points or wanted, _MOST_WORK / work), 2 * least)
         budget = power_of_two_within(int(1.5 * budget))
         runs = Runs(
             lambda rows: model(rows.T).T,
@@ -107,7 +142,9 @@ class Fitted:
             may_be_random=False,
         )
         tails.reserve(runs, law, runs.budget // 16)
-        found = trials.best(runs, law, players, rng)
+        found = (route.estimate if route and route.applies(law, players) else trials.best)(
+            runs, law, players, rng
+        )
         return [runs.rescaled(output, estimate) for output, estimate in enumerate(found)]
 
     def _is_faithful(self, compressed: list[Train], inputs: Inputs, rng: np.random.Generator) -> bool:
@@ -119,8 +156,19 @@ class Fitted:
             ((gaps**2).mean(axis=1) <= (_FAITHFUL + self.missed / 4) * exact.var(axis=1) + 1e-20).all()
         )
 
-    def _allowed_for(self, output: int, estimate: Estimate, most_noise: float, repeats: int) -> Estimate:
-        outputs, weights, count = self.outputs[output], self.weights / self.weights.sum(), len(self.weights)
+    def poor_fit(self, output: int, is_random: bool = False) -> list[str]:
+        q2, cause = 1 - self.missed[output], "is random, and may also be" if is_random else "may be"
+        warning = (
+            f"The emulator predicts held-out runs poorly (Q² = {q2:.2f}), so the estimate is rough. The "
+            f"model {cause} too rough, or have too many inputs that matter, for {len(self.weights):,} runs."
+        )
+        return [warning] if q2 < 1 - POOR_FIT else []
+
+    def allowed_for(self, output: int, estimate: Estimate, repeat_noise: float, repeats: int) -> Estimate:
+        """An estimate that was made on the emulator, widened for the fit's error."""
+        # The fit takes any detail that it cannot follow for noise. The repeats say how much can be.
+        most_noise = repeat_noise * repeats / chi2.ppf(0.01, repeats) if repeats else repeat_noise
+        outputs, weights = self.outputs[output], self.weights / self.weights.sum()
         if not np.ptp(outputs):
             return Estimate.undefined(NAME, estimate.shares.shape[1])
         squares = self.emulator.misses[output] ** 2
@@ -140,12 +188,8 @@ class Fitted:
         q2 = 1 - float(self.missed[output])
         warnings = output_warnings(outputs, weights)
         is_only_noise = noise > 0 and repeats >= _ENOUGH_REPEATS and missed < POOR_FIT and q2 > _MOSTLY_NOISE
-        if q2 < 1 - POOR_FIT and not is_only_noise:
-            cause = "is random, and may also be" if noise else "may be"
-            warnings.append(
-                f"The emulator predicts held-out runs poorly (Q² = {q2:.2f}), so the estimate is rough. "
-                f"The model {cause} too rough, or have too many inputs that matter, for {count:,} runs."
-            )
+        if not is_only_noise:
+            warnings += self.poor_fit(output, is_random=noise > 0)
         mean_margin = np.hypot(estimate.mean_margin, 2 * np.sqrt(squares @ weights**2))
         rebranded = replace(estimate, method=NAME, precision="estimated", q2=q2, mean_margin=mean_margin)
         # What the inner route says of its own work is of no use to someone who did not choose it.

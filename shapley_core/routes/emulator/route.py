@@ -13,7 +13,7 @@ from ..diagnostics import FIT_RMSE
 from ..hermite.route import Experiment as Polynomial
 from ..route import Route
 from . import independent
-from .integration import NAME, Fitted
+from .integration import NAME, Fitted, least_runs
 
 _MOST_RUNS = 4096
 # Enough to judge the fit by. A budget of under three times this is spent at once.
@@ -134,6 +134,6 @@ ROUTE = Route(
     account="A Gaussian process with a product kernel was fitted to the runs, and val(u) was integrated on "
     "its mean. The intervals allow for its error on held-out runs.",
     estimate=lambda runs, inputs, players, rng: Experiment(runs, inputs, players, rng).estimate(),
-    least_budget=lambda inputs, players: 2 * len(inputs) + 14,
+    least_budget=lambda inputs, players: least_runs(len(inputs)),
     curve_budget=None,
 )

@@ -1,0 +1,1 @@
+"""Models that are run elsewhere, or only on given rows: the runs to make, and indices from those made."""

@@ -1,0 +1,81 @@
+"""How runs that exist stand to a law: what each counts for, and where there are none.
+
+``runs`` is (d, n), and ``draws`` (d, m) is a sample of the law.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.special import ndtri
+
+from ..arrays import Array
+
+DRAWS = 2048
+_NEIGHBOURS = 5
+_MOST_COMPARED = 4096
+_SMALLEST_GAP, _LARGEST_HOLE = 0.02, 0.25
+
+
+def _ranks(points: Array, draws: Array) -> Array:
+    """From 0 to 1, in each input's law."""
+    below = [
+        np.searchsorted(law, row, "left") + np.searchsorted(law, row, "right")
+        for law, row in zip(np.sort(draws), points, strict=True)
+    ]
+    return np.asarray((np.array(below) + 1) / (2 * draws.shape[1] + 2))
+
+
+def weights(runs: Array, draws: Array) -> Array:
+    """With mean 1. Each draw gives its mass to the few runs nearest to it, so any design will do."""
+    count, scores = runs.shape[1], ndtri(_ranks(runs, draws))
+    neighbours = min(max(_NEIGHBOURS, count // 64), count)
+    mass = np.zeros(count)
+    for piece in np.array_split(ndtri(_ranks(draws, draws)).T, 8):
+        gaps = cdist(piece, scores.T, "sqeuclidean")
+        is_near = gaps <= np.partition(gaps, neighbours - 1, axis=1)[:, neighbours - 1 : neighbours]
+        mass += (1 / is_near.sum(axis=1)) @ is_near
+    mass += 0.02 * mass.mean()
+    return np.asarray(mass / mass.mean())
+
+
+def uncovered(runs: Array, draws: Array, names: Sequence[tuple[str, str | None]]) -> tuple[float, list[str]]:
+    """The share of the law that lies where no run does, with a warning; or 0, if it is no more than usual."""
+    runs = runs[:, :_MOST_COMPARED]
+    count, run_ranks, draw_ranks = runs.shape[1], _ranks(runs, draws), _ranks(draws, draws)
+
+    def beyond(ran: Array, drawn: Array) -> float:
+        slack = 1e-6 * np.abs(ran).max()  # A file may have rounded a discrete input's values.
+        slack = slack if len(np.unique(drawn[:64])) < 32 else 0
+        return float(np.mean((drawn < ran.min() - slack) | (drawn > ran.max() + slack)))
+
+    def usual(directions: int) -> float:
+        """A true sample leaves 2 / n of its law beyond its ends, and seldom more than this."""
+        return float(max(_SMALLEST_GAP, (7 + np.log(directions)) / count))
+
+    share, at = max((beyond(runs[at], draws[at]), at) for at in range(len(runs)))
+    if share > usual(len(runs)):
+        name, level = names[at]
+        where = f"has {name} outside {runs[at].min():.4g} to {runs[at].max():.4g}, the range of the runs"
+        return _gap(share, where if level is None else f"has a category of {name} that no run has")
+    ran, drawn = ndtri(run_ranks), ndtri(draw_ranks)
+    slants = [
+        (beyond(ran[i] + sign * ran[j], drawn[i] + sign * drawn[j]), names[i][0], names[j][0])
+        for i, j in combinations(range(len(runs)), 2)
+        for sign in (1, -1)
+    ]
+    if slants and (worst := max(slants))[0] > usual(len(slants)):
+        return _gap(worst[0], f"combines {worst[1]} and {worst[2]} as no run does")
+    # A hole, as between the axes of a one-at-a-time design: a far smaller true sample would come nearer.
+    sample, others = np.hsplit(draw_ranks, [int(np.clip(count // 8, 4, draws.shape[1] // 4))])
+    reach = np.quantile(cdist(others.T, sample.T).min(axis=1), 0.9)
+    share = float(np.mean(cdist(others.T, run_ranks.T).min(axis=1) > reach + 1e-3))
+    return _gap(share, "is far from every run") if share > _LARGEST_HOLE else (0.0, [])
+
+
+def _gap(share: float, where: str) -> tuple[float, list[str]]:
+    return share, [
+        f"The runs do not cover the inputs' law: {share:.0%} of it {where}. The emulator only guesses there, "
+        "so the result may be wrong. Add runs from a design for this law."
+    ]

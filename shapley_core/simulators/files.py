@@ -1,0 +1,139 @@
+"""The design as a file, and the table of results that comes back."""
+
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..inputs.joint import Inputs
+from ..tables.reading.cells import typed_columns
+from ..tables.reading.files import read_table
+from ..tables.selection import column_name, describe_left_out, is_number, unfit_columns
+from .designs import RUN, design
+from .matching import Finished, matched, plain_labels
+from .rows import input_numbers
+
+_RUN_NAME = re.compile(r"(?i)\W*run([\s_.-]?(id|no|nr|number))?\W*")
+_STARTS_AS_NUMBER, _FORTRAN_EXPONENT = r"[-+−]?[.,]?\d", r"^([-+\d.]+)[dD]([-+]?\d+)$"
+_TIME_NAME = re.compile(r"(?i)(?:(?:t|time|step|hour|day|week|month|year)[\s_=]*)?(-?\d+(?:\.\d+)?)")
+# A program may echo its inputs to fewer digits. This is a share of an input's size, and of its spread.
+_ECHO_ROUNDING = 0.01
+
+
+class NeedsDesignError(InputError):
+    """The results do not say at which inputs they were found."""
+
+
+def design_text(inputs: Inputs, runs: int, seed: int) -> str:
+    """CSV at full precision. A whole number has no point, as the program may want an integer."""
+    if RUN in inputs.names:
+        raise InputError(f"An input is named {RUN}, as the design's first column is. Rename the input.")
+    table = design(inputs, runs, rng=seed)
+    return str(table.to_csv(lineterminator="\n", float_format=lambda x: repr(float(x)).removesuffix(".0")))
+
+
+def read_runs(file: Path | IO[bytes], sheet: str | None = None, decimal: str | None = None) -> pd.DataFrame:
+    """`read_table`, for files that were joined with their headers, or have words where a run failed."""
+    table = read_table(file, sheet=sheet, decimal=decimal)
+    notes = list(table.attrs.get("reading_notes", ()))
+    is_header = table.astype(str).eq(list(table.columns)).mean(axis=1) > 0.5
+    table, cells, words = table[~is_header].copy(), {}, []
+    for name, column in table.select_dtypes(["object", "string"]).items():
+        filled = column.dropna().astype(str)
+        is_word = ~filled.str.match(_STARTS_AS_NUMBER)
+        if not is_word.all():
+            cells[name] = filled[~is_word].str.replace(_FORTRAN_EXPONENT, r"\1e\2", regex=True)
+            words += list(filled[is_word][:1])
+    if cells:
+        typed, more = typed_columns(
+            pd.DataFrame(cells).reindex(table.index), None, decimal, lambda done: None
+        )
+        table[typed.columns] = typed
+        notes += [
+            *more,
+            *(f"Words among numbers, such as {word[:40]!r}, count as empty." for word in words[:1]),
+        ]
+    table.attrs["reading_notes"] = tuple(dict.fromkeys(notes))
+    return table.reset_index(drop=True)
+
+
+def finished_in(
+    results: pd.DataFrame, plan: pd.DataFrame | None, inputs: Inputs, outputs: Sequence[str] = ()
+) -> Finished:
+    """Both tables come from `read_runs`. By default each column of numbers but the inputs is an output."""
+    notes = list(results.attrs.get("reading_notes", ()))
+    results = _by_run(results, inputs)
+    if plan is not None:
+        if (plan := _by_run(plan, inputs)).index.name != RUN or results.index.name != RUN:
+            which = "design has" if plan.index.name != RUN else "results have"
+            raise InputError(f"The {which} no column named {RUN}, which tells whose result each row is.")
+    elif absent := [name for name in inputs.names if name not in results.columns]:
+        raise NeedsDesignError(
+            f"The results have no column for the input {absent[0]!r}, so the design that they were made "
+            f"from is needed too. Their columns are {', '.join(map(str, results.columns[:12]))}."
+        )
+    chosen = list(dict.fromkeys(column_name(results, name) for name in outputs))
+    if named := [name for name in chosen if name in inputs.names]:
+        raise InputError(f"{named[0]!r} is an input, so it cannot be an output too.")
+    for name in chosen:
+        if not is_number(column := results[name]) and len(odd := _unread(column)):
+            raise InputError(f"The output {name!r} must hold numbers, but it has {str(odd.iloc[0])[:40]!r}.")
+    if not chosen:
+        chosen, left_out = _likely_outputs(results.drop(columns=list(inputs.names), errors="ignore"))
+        notes += [describe_left_out(left_out)] * bool(left_out)
+    if plan is None:
+        finished = matched(results, results[chosen], inputs)
+    else:
+        finished = matched(plan, results[chosen], inputs)
+        _require_agreement(results, plan, inputs)
+    return replace(finished, names=_as_times(chosen), notes=[*finished.notes, *notes])
+
+
+def _by_run(table: pd.DataFrame, inputs: Inputs) -> pd.DataFrame:
+    named = [name for name in table.columns if _RUN_NAME.fullmatch(name) and name not in inputs.names]
+    if not named:
+        return table
+    return table.set_index(RUN if RUN in named else named[0]).rename_axis(RUN)
+
+
+def _unread(column: pd.Series) -> pd.Series:
+    return column[pd.to_numeric(column, errors="coerce").isna() & column.notna()]
+
+
+def _likely_outputs(table: pd.DataFrame) -> tuple[list[str], dict[str, str]]:
+    reasons = {name: "not numbers" for name, column in table.items() if not is_number(column)}
+    # Most runs may be unfinished.
+    reasons |= {name: why for name, why in unfit_columns(table).items() if why != "mostly empty"}
+    if not (chosen := [name for name in table.columns if name not in reasons]):
+        seen = f" {describe_left_out(reasons)}" * bool(reasons)
+        raise InputError(f"The results have no column of numbers beside the inputs. Add one an output.{seen}")
+    return chosen, reasons
+
+
+def _require_agreement(results: pd.DataFrame, plan: pd.DataFrame, inputs: Inputs) -> None:
+    """Inputs that the results repeat show whether this is their design."""
+    for name in (name for name in inputs.names if name in results.columns):
+        planned = pd.Series(input_numbers(name, plan[name]), plain_labels(plan.index))
+        echoed = pd.to_numeric(results[name], errors="coerce").to_numpy(float, na_value=np.nan)
+        wanted = planned[~planned.index.duplicated()].reindex(plain_labels(results.index)).to_numpy()
+        allowed = _ECHO_ROUNDING * (np.abs(wanted) + planned.std())
+        for row in np.flatnonzero(np.abs(echoed - wanted) > allowed)[:1]:
+            raise InputError(
+                f"Run {results.index[row]} has {name} = {echoed[row]:.6g} in the results, but "
+                f"{wanted[row]:.6g} in the design. Use the design that they were made from, or none."
+            )
+
+
+def _as_times(names: list[str]) -> list[Hashable]:
+    """Columns such as day1, day2, … are one output over time."""
+    found = [match for name in names if (match := _TIME_NAME.fullmatch(name))]
+    times = [float(match[1]) for match in found]
+    is_series = len({match[0].removesuffix(match[1]) for match in found}) == 1
+    if not is_series or not 1 < len(set(times)) == len(names):
+        return list(names)
+    return [int(time) if time.is_integer() else time for time in times]

@@ -1,0 +1,175 @@
+"""Indices when rows are the law: the output on every row, from the model or an emulator, read as a table."""
+
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array, Players, Progress
+from ..errors import InputError
+from ..estimates import Estimate
+from ..models.runs import CONSTANT_OUTPUT, Runs
+from ..results.indices import Indices, build_indices
+from ..routes.diagnostics import POOR_FIT, output_warnings, with_missed
+from ..routes.emulator.integration import NAME, least_runs, q2_note
+from ..tables import doubts
+from ..tables.methods.chains import plan_for
+from ..tables.methods.choice import TABLE_METHODS, choose
+from ..tables.methods.stages import stage
+from ..tables.outputs import Output
+from ..tables.sample import sample_of
+from . import coverage
+from .designs import spread_rows
+from .emulated import draws_of, emulate, varies
+from .matching import Finished
+from .rows import AtRows, Rows, distinct
+
+METHODS = ("auto", NAME, *TABLE_METHODS)
+# More rows than this add little but time.
+_MOST_ROWS = 100_000
+# With a larger budget, that many rows tell more than an emulator would add.
+_MOST_EMULATED, _USUAL_EMULATED = 4096, 512
+
+
+def run_on_rows(
+    model: Any,
+    rows: Rows,
+    players: Mapping[str, list[int]],
+    count: int,
+    method: str,
+    budget: int | None,
+    random: np.random.Generator,
+    progress: Progress,
+    executor: Executor | None,
+) -> list[Indices]:
+    """`analyze` for a DataFrame. The model is run once at most on each distinct row, and on nothing else."""
+    if method not in METHODS:
+        raise InputError(
+            f"With rows as the inputs there is no method {method!r}. Choose from {', '.join(METHODS)}."
+        )
+    firsts, sets = distinct(rows.points)
+    usual = _USUAL_EMULATED if method == NAME else _MOST_ROWS
+    size = min(len(firsts), usual if budget is None else max(budget, 0))
+    is_emulated = method == NAME or (method == "auto" and size < len(firsts) and size <= _MOST_EMULATED)
+    chosen = spread_rows(rows, min(size, _MOST_EMULATED), random) if is_emulated else firsts[:size]
+    if size < min(len(firsts), least := least_runs(len(rows))):
+        raise InputError(f"A budget of {size:,} runs is too small here. The least that would do is {least}.")
+    at_rows = AtRows(rows.on_frames(model), rows.frame.iloc[chosen], count)
+    runs = Runs(at_rows, ("row",), len(chosen), stage(progress, 0, 0.3), executor, count=count)
+    outputs = runs.unchecked(np.arange(len(chosen))[None])
+    runs.checked(outputs, rows.places[chosen][None])
+    if is_emulated:
+        finished = Finished(rows.points[:, chosen], outputs, rows.points[:, :0], None, [])
+        return from_runs(finished, rows, players, random, stage(progress, 0.3, 1))
+    kept = np.flatnonzero(sets < size)
+    notes = [f"The model was run on {size:,} of the {len(firsts):,} different rows."] * (size < len(firsts))
+    return _tabled(
+        rows, kept, outputs[:, sets[kept]], players, method, random, stage(progress, 0.3, 1), notes
+    )
+
+
+def from_runs(
+    finished: Finished,
+    rows: Rows,
+    players: Mapping[str, list[int]],
+    random: np.random.Generator,
+    progress: Progress,
+) -> list[Indices]:
+    """`analyze_runs` for a DataFrame."""
+    count, kept = finished.points.shape[1], np.arange(min(rows.points.shape[1], _MOST_ROWS))
+    sets = distinct(np.hstack([finished.points, rows.points[:, kept]]))[1]
+    if sets[:count].max() == count - 1 == sets.max():  # Every row was run once, so nothing need be predicted.
+        outputs = finished.outputs[:, sets[count:]]
+        return _tabled(rows, kept, outputs, players, "auto", random, progress, finished.notes)
+    moving, emulated = varies(finished.outputs), emulate(finished, rows, stage(progress, 0, 0.3))
+    draws = draws_of(rows)
+    fitted = emulated.under(draws)
+    gap, warnings = coverage.uncovered(fitted.points, draws, emulated.coordinates)
+    results = []
+    for output, predicted in enumerate(fitted.emulator(rows.coordinates(rows.points[:, kept]))):
+        part = stage(stage(progress, 0.3, 1), output / moving.sum(), (output + 1) / moving.sum())
+        found, notes = _estimate(rows, kept, predicted, list(players.values()), "auto", random, part)
+        found = replace(found, mean=float(predicted.mean()))
+        allowed = fitted.allowed_for(output, found, emulated.noise[output], emulated.repeats)
+        allowed = with_missed(emulated.in_units(output, allowed), gap).warned(*warnings, *found.warnings)
+        notes = [*finished.notes, *notes, q2_note(allowed.q2 or 0), f"It predicted {len(kept):,} rows."]
+        results.append(_frozen(players, emulated.with_doubts(output, allowed), count, notes))
+    return with_constants(results, moving, list(players))
+
+
+def with_constants(results: list[Indices], moving: Array, names: list[str]) -> list[Indices]:
+    """The results of the outputs that vary, among undefined ones for those that do not."""
+    undefined = Estimate.undefined(results[0].method, len(names))
+    constant = build_indices(names, undefined, evaluations=results[0].evaluations, notes=[CONSTANT_OUTPUT])
+    found = iter(results)
+    return [next(found) if moves else constant for moves in moving]
+
+
+def _tabled(
+    rows: Rows,
+    kept: Array,
+    outputs: Array,
+    players: Mapping[str, list[int]],
+    method: str,
+    random: np.random.Generator,
+    progress: Progress,
+    notes: list[str],
+) -> list[Indices]:
+    moving, results = varies(outputs), []
+    if not moving.any():
+        raise InputError(f"{CONSTANT_OUTPUT} It stayed at {outputs[0, 0]:.6g}.")
+    runs = len(distinct(rows.points[:, kept])[0])
+    for done, values in enumerate(outputs[moving]):
+        part = stage(progress, done / moving.sum(), (done + 1) / moving.sum())
+        found, more = _estimate(rows, kept, values, list(players.values()), method, random, part)
+        if found.precision != "exact":
+            found = found.warned(*output_warnings(values))
+        results.append(_frozen(players, found, runs, [*notes, *more]))
+    return with_constants(results, moving, list(players))
+
+
+def _estimate(
+    rows: Rows,
+    kept: Array,
+    values: Array,
+    players: Players,
+    method: str,
+    random: np.random.Generator,
+    progress: Progress,
+) -> tuple[Estimate, list[str]]:
+    columns = {
+        f"x{position}": pd.Categorical(row.astype(int)) if name in rows.levels else row
+        for position, (name, row) in enumerate(zip(rows.names, rows.points[:, kept], strict=True))
+    }
+    sample = sample_of(pd.DataFrame(columns), Output("y", pd.Series(values), ()), list(columns), None, random)
+    named = [replace(column, name=name) for column, name in zip(sample.columns, rows.names, strict=True)]
+    sample, notes = replace(sample, columns=named), list(rows.notes)
+    if method == "auto":
+        method, reason = choose(sample, players, weighted=False)
+        notes.append(reason)
+    chosen = TABLE_METHODS[method]
+    plan = plan_for(len(players), chosen.most_players, random)
+    table, warnings = chosen.values(sample, players, plan, random, progress)
+    found, missed = plan.estimate(method, chosen.precision, table, sample.variance, warnings)
+    # A model has no noise, so what the regression leaves unexplained belongs to some input after all.
+    slack = max(missed - table.slack, 0)
+    wider = found.table and replace(found.table, slack=found.table.slack + slack)
+    found = replace(found, margins=found.margins + slack, table=wider).warned(*rows.warnings)
+    if chosen.precision != "exact":
+        found = found.warned(*doubts.few_rows(sample))
+    if missed > POOR_FIT:
+        found = found.warned(
+            f"A regression on the rows misses {missed:.0%} of the model's variance, so the shares may be too "
+            "low by that much in all. The model may be random, or too rough for so few rows."
+        )
+    return found, [*notes, *plan.notes()]
+
+
+def _frozen(players: Mapping[str, list[int]], found: Estimate, runs: int, notes: list[str]) -> Indices:
+    left = 1 - float(found.shares[0].sum())
+    return build_indices(
+        list(players), found, evaluations=runs, unexplained=left * (left > 1e-9), notes=notes
+    )

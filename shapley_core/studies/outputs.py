@@ -1,0 +1,79 @@
+"""A study with several outputs: the lines of its formula, or what its program wrote."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Array, Progress
+from ..errors import InputError
+from ..inputs.groups import players_of
+from ..inputs.joint import Inputs
+from ..models.runs import CONSTANT_OUTPUT
+from ..results.indices import Indices
+from ..results.outputs import OutputIndices, checked_outputs
+from ..simulators.emulated import Emulated, emulate, varies
+from ..simulators.matching import Finished
+from ..simulators.on_rows import with_constants
+from ..tables.methods.stages import stage
+from .answers import answer
+from .study import Study
+
+
+def each_line(study: Study, lines: Sequence[str], progress: Progress | None = None) -> OutputIndices:
+    """Each is a study of its own, as a formula's runs are free and one line may have a closed form."""
+    _require_no_event(study)
+    study.parsed().giving(checked_outputs(lines))
+    found: dict[int, Indices] = {}
+    for at, line in enumerate(lines):
+        part = stage(progress or (lambda done: None), at / len(lines), (at + 1) / len(lines))
+        try:
+            found[at] = answer(replace(study, output=line), part)
+        except InputError as error:
+            if CONSTANT_OUTPUT not in str(error) or (not found and at == len(lines) - 1):
+                raise InputError(f"Output {line}: {error}") from None
+    moving = np.isin(range(len(lines)), list(found))
+    results = with_constants(list(found.values()), moving, list(players_of(tuple(study.laws), study.groups)))
+    return OutputIndices(dict(zip(lines, results, strict=True)))
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """An emulator of a program's runs. It has only the ``outputs`` that vary, which ``moving`` marks."""
+
+    inputs: tuple[str, ...]
+    outputs: list[Hashable]
+    moving: Array
+    emulated: Emulated
+
+    @classmethod
+    def fitted(cls, finished: Finished, inputs: Inputs, progress: Progress | None = None) -> "Program":
+        emulated = emulate(finished, inputs, progress)
+        return cls(inputs.names, finished.names or ["y"], varies(finished.outputs), emulated)
+
+    def standing_in(self, study: Study, output: Hashable) -> Study:
+        """The study, answered by the emulator of one output. Its laws need not be those of the design."""
+        if not self.moving[at := self.outputs.index(output)]:
+            raise InputError(f"{CONSTANT_OUTPUT} Choose another than {output}.")
+        emulated = self.emulated.only(int(self.moving[:at].sum()))
+        return replace(self._ordered(study), output=str(output), emulated=emulated)
+
+    def each_output(self, study: Study, progress: Progress | None = None) -> OutputIndices:
+        _require_no_event(study)
+        inputs = self._ordered(study).inputs()
+        players = players_of(inputs.names, study.groups)
+        found = self.emulated.indices(inputs, players, np.random.default_rng(study.seed), progress)
+        results = with_constants(found, self.moving, list(players))
+        return OutputIndices(dict(zip(self.outputs, results, strict=True)))
+
+    def _ordered(self, study: Study) -> Study:
+        if set(study.laws) != set(self.inputs):
+            raise InputError(
+                f"These runs have the inputs {', '.join(self.inputs)}. Go back to those, or give other runs."
+            )
+        return replace(study, laws={name: study.laws[name] for name in self.inputs})
+
+
+def _require_no_event(study: Study) -> None:
+    if study.threshold is not None:
+        raise InputError("A threshold belongs to one output. Name that output, or remove the threshold.")
