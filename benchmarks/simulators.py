@@ -1,7 +1,8 @@
-"""How well `design` and `analyze_runs` recover known shares: python -m benchmarks.simulators [--seeds N]."""
+"""Finished runs and freezing costs against known values: python -m benchmarks.simulators [--seeds N]."""
 
 import argparse
 from collections.abc import Callable
+from itertools import combinations
 from time import process_time
 from typing import Any
 
@@ -14,7 +15,7 @@ from shapley_core.results.indices import half_widths
 
 _ROWS = 20_000
 #: The inputs, the model and its exact Shapley effects.
-Case = tuple[sc.Inputs | pd.DataFrame, Callable[[pd.DataFrame], Any], list[float]]
+Case = tuple[sc.Inputs | pd.DataFrame, Callable[[pd.DataFrame], Any], Any]
 
 
 def _ishigami(x: pd.DataFrame) -> Any:
@@ -56,18 +57,70 @@ def exponential_law(random: np.random.Generator) -> Case:
     return inputs, lambda x: np.exp(x @ beta), list(sc.exponential_gaussian(beta, corr).shapley)
 
 
+def kinked_law(random: np.random.Generator) -> Case:
+    """Sobol' g, whose factors have the variances ``parts``."""
+    offsets = np.array([0, 1, 4.5, 9])
+    parts = 1 / (3 * (1 + offsets) ** 2)
+    subsets = [list(chosen) for size in range(1, 5) for chosen in combinations(range(4), size)]
+    shares = np.array([sum(parts[u].prod() / len(u) for u in subsets if j in u) for j in range(4)])
+    inputs = sc.Inputs(dict.fromkeys("abcd", stats.uniform()))
+    return inputs, lambda x: ((abs(4 * x - 2) + offsets) / (1 + offsets)).prod(axis=1), shares / shares.sum()
+
+
+def category_rows(random: np.random.Generator) -> Case:
+    """Var a = 1 and Var(level) = 8/3 alone; the rest of Y is their interaction, of variance 2/3."""
+    rows = pd.DataFrame({"a": random.standard_normal(_ROWS), "level": random.choice(list("pqr"), _ROWS)})
+
+    def model(x: pd.DataFrame) -> Any:
+        level = x["level"].map({"p": 0, "q": 1, "r": -1})
+        return x["a"] + (2 + x["a"]) * level
+
+    return rows, model, [4 / 13, 9 / 13]
+
+
 CASES = {
     "b + c with b = a² + e/2; 20,000 rows": curved_rows,
     "a + bc with corr(a, c) = √½; 20,000 rows": product_rows,
     "Ishigami; 20,000 rows": ishigami_rows,
     "Ishigami; its law": ishigami_law,
     "exp(βᵀx); 6 chained normals": exponential_law,
+    "Sobol' g; 4 inputs": kinked_law,
+    "A number times a category; 20,000 rows": category_rows,
 }
+_PAIR = sc.Inputs(dict.fromkeys("ab", stats.norm()), sc.GaussianCopula(0.6))
+_LOGNORMAL_VARIANCE = np.exp(0.8) * np.expm1(0.8)
+
+
+def _fixed_in_exponential() -> float:
+    """E (e^(s + t) − e^t)² for s, t = a/2, b/2, from the normal's moment generating function."""
+    return float(np.exp(1.6) - 2 * np.exp((0.25 + 1 + 4 * 0.15) / 2) + np.exp(0.5))
+
+
+#: A formula, its inputs from a seed, and the exact cost of fixing the first.
+FREEZING: dict[str, tuple[str, Callable[[int], Any], float]] = {
+    "ab; normals, ρ = 0.6": ("a * b", lambda seed: _PAIR, 1.72 / 1.36),
+    "exp((a + b)/2); the same": (
+        "exp((a + b)/2)",
+        lambda seed: _PAIR,
+        _fixed_in_exponential() / _LOGNORMAL_VARIANCE,
+    ),
+    "The event a > 2; the same": ("a > 2", lambda seed: _PAIR, 1 / stats.norm.cdf(2)),
+    "a + b; 3,000 rows of the same": ("a + b", lambda seed: _PAIR.sample(3000, seed), 1 / 3.2),
+}
+
+
+def freezing(seeds: int) -> None:
+    print("\n| Freezing cost of a | Truth | RMSE | Truth inside |\n|---|--:|--:|--:|")
+    for title, (formula, inputs, truth) in FREEZING.items():
+        found = [sc.freezing_cost(formula, inputs(seed), at={"a": 0}, rng=seed) for seed in range(seeds)]
+        cost, low, high = np.array([frame.iloc[0, :3] for frame in found], dtype=float).T
+        rmse, inside = np.sqrt(np.mean((cost - truth) ** 2)), ((low <= truth) & (truth <= high)).sum()
+        print(f"| {title} | {truth:.4f} | {rmse:.2g} | {inside} of {seeds} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=8)
+    parser.add_argument("--seeds", type=int, default=20)
     seeds = parser.parse_args().seeds
     print(
         "| Case, 300 runs of which 3 fail | Largest error | Mean half-width | Truth inside | Warned | CPU s |"
@@ -87,6 +140,7 @@ def main() -> None:
         seconds = (process_time() - start) / seeds
         sizes = f"{max(errors):.2g} | {np.mean(margins):.2g}"
         print(f"| {title} | {sizes} | {inside} | {warned} of {seeds} | {seconds:.1f} |", flush=True)
+    freezing(10 * seeds)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from .models.formulas.linear_form import linear_form
 from .models.runs import CONSTANT_OUTPUT, Runs, whole_budget
 from .notation import listing
 from .routes.closed_forms import known_correlation
-from .routes.designs import Design, power_of_two_within
+from .routes.designs import Design, fitting_width, power_of_two_within, weights_back
 from .routes.diagnostics import output_warnings
 from .simulators.rows import AtPoints, Rows, law_of
 
@@ -152,7 +152,7 @@ def costs_of(
             f"A budget of {budget:,} runs is too small here. The least that would do is {least}."
         )
     size = _USUAL_POINTS if budget is None else (int(budget) - _REPEATS) // (len(sets) + 2)
-    points = _points(law, min(size, _MOST_POINTS), random)
+    points, weights = _points(law, min(size, _MOST_POINTS), random)
     run = AtPoints(law.on_frames(model), law) if isinstance(law, Rows) else model
     runs = Runs(run, law.names, points.shape[1] * (len(sets) + 2) + _REPEATS, progress, executor)
     outputs = runs(points)[0]
@@ -170,24 +170,27 @@ def costs_of(
     # Two runs of a random model differ even with nothing fixed.
     noise = squared_gaps([]) if runs.is_noisy[0] else 0
     squares = np.array([squared_gaps(positions) for positions in sets.values()])
-    found = _estimated(tuple(sets), outputs, squares - noise)
-    doubts = [*output_warnings(outputs), *_doubts(found, squares)]
+    found = _estimated(tuple(sets), outputs, squares - noise, weights)
+    doubts = [*output_warnings(outputs, weights), *_doubts(found, squares * weights)]
     return replace(found, runs=runs.used, warnings=tuple(doubts))
 
 
-def _points(law: Inputs | Rows, size: int, random: np.random.Generator) -> Array:
-    """(d, n), of which every sixteenth belongs to one replicate."""
+def _points(law: Inputs | Rows, size: int, random: np.random.Generator) -> tuple[Array, Array]:
+    """(d, n), of which every sixteenth belongs to one replicate; and their weights."""
     if isinstance(law, Inputs):
         noise = Design(len(law), _REPLICATES, random).draw(power_of_two_within(size // _REPLICATES))
-        return points_from_noise(law, noise.transpose(0, 2, 1).reshape(len(law), -1))
+        # Squares weigh most in the tails. Unless those are drawn often, the intervals are too narrow.
+        noise = (width := fitting_width(len(law))) * noise.transpose(0, 2, 1).reshape(len(law), -1)
+        return points_from_noise(law, noise), weights_back(noise, width)
     if law.points.shape[1] < _FEWEST_POINTS:
         raise InputError(f"A freezing cost needs at least {_FEWEST_POINTS} complete rows.")
-    return law.points[:, random.permutation(law.points.shape[1])[:size]]
+    chosen = random.permutation(law.points.shape[1])[:size]
+    return law.points[:, chosen], np.ones(len(chosen))
 
 
-def _estimated(names: tuple[str, ...], outputs: Array, squares: Array) -> Freezing:
-    centred = outputs - outputs.mean()
-    terms = np.vstack([np.ones(len(outputs)), centred, centred**2, squares])
+def _estimated(names: tuple[str, ...], outputs: Array, squares: Array, weights: Array) -> Freezing:
+    centred = outputs - np.average(outputs, weights=weights)
+    terms = weights * np.vstack([np.ones(len(outputs)), centred, centred**2, squares])
     sums = np.array([terms[:, start::_REPLICATES].sum(axis=1) for start in range(_REPLICATES)])
     totals = np.vstack([sums.sum(axis=0), sums.sum(axis=0) - sums])
     means = totals / totals[:, :1]

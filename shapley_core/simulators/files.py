@@ -59,7 +59,7 @@ def read_runs(file: Path | IO[bytes], sheet: str | None = None, decimal: str | N
             *(f"Words among numbers, such as {word[:40]!r}, count as empty." for word in words[:1]),
         ]
     table.attrs["reading_notes"] = tuple(dict.fromkeys(notes))
-    return table.reset_index(drop=True)
+    return table.dropna(how="all").reset_index(drop=True)  # A row of units is now empty.
 
 
 def finished_in(
@@ -95,6 +95,11 @@ def finished_in(
 
 
 def _by_run(table: pd.DataFrame, inputs: Inputs) -> pd.DataFrame:
+    """With the runs' labels as its index, and with the inputs named in their own case."""
+    for name in inputs.names:
+        alike = [other for other in table.columns if other.casefold() == name.casefold()]
+        if len(alike) == 1 and alike[0] not in inputs.names:
+            table = table.rename(columns={alike[0]: name})
     named = [name for name in table.columns if _RUN_NAME.fullmatch(name) and name not in inputs.names]
     if not named:
         return table

@@ -53,9 +53,9 @@ def draft_text(boxes: Mapping[str, str]) -> str:
 def study_text(study: Study) -> str:
     """The file's text, with one line for an input and one for a pair."""
     document = document_of(study)
-    # TOML drops a line break that opens such a string, and may change a carriage return.
+    # Between triple quotes, a carriage return might not survive.
     if len(lines_of(study.formula)) > 1 and "\r" not in study.formula:
-        document["formula"] = tomlkit.string(f"\n{study.formula}", multiline=True)
+        document["formula"] = tomlkit.string(study.formula, multiline=True)
     for name, spec in document["inputs"].items():
         document["inputs"][name] = line = tomlkit.inline_table()
         line.update({key: _without_point(value) for key, value in spec.items()})

@@ -176,3 +176,28 @@ def test_any_value_in_any_place_gives_a_study_or_a_refusal(place, value):
         parent = parent[key]
     parent[place[-1]] = value
     assert_study_or_refusal(lambda: study_from(document))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "version"),
+    [
+        ("a + b", "y = a +\\n b", 1),
+        ("a + b", "s = a\\ny = s + b\\n", 2),
+        ("a + b", "\\ns = a\\r\\ny = s + b", 2),
+        ("a + b", "\\ns = a\\ny = s + b", 2),
+        ('"a + b"', '"y = a\\nz = b"\noutput = "y"', 2),
+        ('formula = "a + b"', "", 2),
+        ('"discrete", values = [0, 1]', '"gamma", shape = 2, scale = 1', 1),
+        ('"discrete", values = [0, 1]', '"gamma", mean = 2, sd = 1', 2),
+        ('"discrete", values = [0, 1]', '"poisson", mean = 2', 2),
+    ],
+)
+def test_a_study_is_written_in_the_earliest_format_that_holds_it(old, new, version):
+    study = read_study(SMALL.replace("format = 1", "format = 2").replace(old, new).encode())
+    text = study_text(study)
+    assert text.startswith(f"format = {version}\n")
+    assert read_study(text.encode()) == study
+
+
+def test_a_file_of_the_first_release_is_saved_again_in_format_1():
+    assert study_text(read_study(FROZEN)).startswith("format = 1\n")

@@ -21,9 +21,8 @@ def infectious(r0: float, latent_days: float, ill_days: float, first_cases: floa
         for _ in range(STEPS_A_DAY):
             caught = r0 / ill_days * susceptible * ill / STEPS_A_DAY
             sickened, recovered = exposed / latent_days / STEPS_A_DAY, ill / ill_days / STEPS_A_DAY
-            susceptible -= caught
-            exposed += caught - sickened
-            ill += sickened - recovered
+            susceptible, exposed = susceptible - caught, exposed + caught - sickened
+            ill = ill + sickened - recovered
         curve.append(ill)
     return curve
 
