@@ -23,16 +23,21 @@ def assert_holds(costs, truth, width):
     assert (costs["cost_high"] - costs["cost_low"]).max() < width
 
 
-@pytest.mark.parametrize(
-    ("model", "precision"), [("1e9 + a + b + c", "exact"), (lambda x: 1e9 + x.sum(axis=1), "estimated")]
-)
-def test_a_sum_with_near_twins(model, precision):
-    single = sc.freezing_cost(model, TWINS, at={"c": 2})
-    assert_holds(single, np.array([1, 1, 5]) / 4.98, 0.02)
-    assert (set(single["precision"]), single.attrs["at"]) == ({precision}, {"a": 0, "b": 0, "c": 2})
-    grouped = sc.freezing_cost(model, TWINS, groups={"twins": ["a", "b"]})
-    assert list(grouped.index) == ["twins", "c"]
-    assert_holds(grouped, np.array([3.98, 1]) / 4.98, 0.02)
+def test_a_sum_with_near_twins_is_exact():
+    single = sc.freezing_cost("1e9 + a + b + c", TWINS, at={"c": 2})
+    assert_holds(single, np.array([1, 1, 5]) / 4.98, 1e-12)
+    assert (set(single["precision"]), single.attrs["at"]) == ({"exact"}, {"a": 0, "b": 0, "c": 2})
+
+
+def test_the_intervals_of_a_black_box_hold_the_truth():
+    options, truth = {"at": {"c": 2}, "groups": {"twins": ["a", "b"]}}, np.array([3.98, 5]) / 4.98
+    found = [
+        sc.freezing_cost(lambda x: 1e9 + x.sum(axis=1), TWINS, rng=seed, **options) for seed in range(40)
+    ]
+    assert (list(found[0].index), set(found[0]["precision"])) == (["twins", "c"], {"estimated"})
+    cost, low, high = np.array([costs.iloc[:, :3] for costs in found]).transpose(2, 0, 1)
+    assert np.abs(cost - truth).max() < 0.003
+    assert np.mean((low <= truth) & (truth <= high)) >= 0.9
 
 
 def test_the_median_is_not_the_mean_and_an_unused_input_is_free():

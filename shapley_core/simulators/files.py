@@ -38,11 +38,10 @@ def design_text(inputs: Inputs, runs: int, seed: int) -> str:
 
 
 def read_runs(file: Path | IO[bytes], sheet: str | None = None, decimal: str | None = None) -> pd.DataFrame:
-    """`read_table`, for files that were joined with their headers, or have words where a run failed."""
+    """`read_table`, for files that have words where a run failed, or Fortran's exponents."""
     table = read_table(file, sheet=sheet, decimal=decimal)
     notes = list(table.attrs.get("reading_notes", ()))
-    is_header = table.astype(str).eq(list(table.columns)).mean(axis=1) > 0.5
-    table, cells, words = table[~is_header].copy(), {}, []
+    cells, words = {}, []
     for name, column in table.select_dtypes(["object", "string"]).items():
         filled = column.dropna().astype(str)
         is_word = ~filled.str.match(_STARTS_AS_NUMBER)
