@@ -109,6 +109,24 @@ FREEZING: dict[str, tuple[str, Callable[[int], Any], float]] = {
 }
 
 
+def moved(seeds: int) -> None:
+    """The runs are designed for one correlation, and analysed under others."""
+    print("\n| exp(a/2 + b/4), 60 runs made for ρ = 0.9 | Largest error | Truth inside | Warned |")
+    print("|---|--:|--:|--:|")
+    normals = dict.fromkeys("ab", stats.norm())
+    designs = [sc.design(sc.Inputs(normals, sc.GaussianCopula(0.9)), 60, rng=seed) for seed in range(seeds)]
+    for rho in (0.9, 0.7, 0, -0.9):
+        truth = sc.exponential_gaussian([0.5, 0.25], [[1, rho], [rho, 1]]).shapley[0]
+        errors, inside, warned = [], 0, 0
+        for x in designs:
+            result = sc.analyze_runs(x, np.exp(x @ [0.5, 0.25]), sc.Inputs(normals, sc.GaussianCopula(rho)))
+            assert isinstance(result, sc.Indices)
+            errors.append(abs(result.shapley[0] - truth))
+            inside += errors[-1] <= half_widths(result, "shapley")[0]
+            warned += any("do not cover" in warning for warning in result.warnings)
+        print(f"| ρ = {rho} | {max(errors):.2g} | {inside} of {seeds} | {warned} of {seeds} |", flush=True)
+
+
 def freezing(seeds: int) -> None:
     print("\n| Freezing cost of a | Truth | RMSE | Truth inside |\n|---|--:|--:|--:|")
     for title, (formula, inputs, truth) in FREEZING.items():
@@ -140,6 +158,7 @@ def main() -> None:
         seconds = (process_time() - start) / seeds
         sizes = f"{max(errors):.2g} | {np.mean(margins):.2g}"
         print(f"| {title} | {sizes} | {inside} | {warned} of {seeds} | {seconds:.1f} |", flush=True)
+    moved(seeds)
     freezing(10 * seeds)
 
 

@@ -26,7 +26,7 @@ def test_links_between_pages_lead_somewhere(doc):
     assert [target for target in targets if not (doc.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/library.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/library.md", "docs/methods.md"])
 def test_the_python_examples_run(name):
     namespace = {"print": id}
     for example in re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.S):

@@ -1,7 +1,7 @@
 """The design as a file, and the table of results that comes back."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
@@ -20,7 +20,6 @@ from .rows import input_numbers
 
 _RUN_NAME = re.compile(r"(?i)\W*run([\s_.-]?(id|no|nr|number))?\W*")
 _STARTS_AS_NUMBER, _FORTRAN_EXPONENT = r"[-+−]?[.,]?\d", r"^([-+\d.]+)[dD]([-+]?\d+)$"
-_TIME_NAME = re.compile(r"(?i)(?:(?:t|time|step|hour|day|week|month|year)[\s_=]*)?(-?\d+(?:\.\d+)?)")
 # A program may echo its inputs to fewer digits. This is a share of an input's size, and of its spread.
 _ECHO_ROUNDING = 0.01
 
@@ -90,7 +89,7 @@ def finished_in(
     else:
         finished = matched(plan, results[chosen], inputs)
         _require_agreement(results, plan, inputs)
-    return replace(finished, names=_as_times(chosen), notes=[*finished.notes, *notes])
+    return replace(finished, notes=[*finished.notes, *notes])
 
 
 def _by_run(table: pd.DataFrame, inputs: Inputs) -> pd.DataFrame:
@@ -131,13 +130,3 @@ def _require_agreement(results: pd.DataFrame, plan: pd.DataFrame, inputs: Inputs
                 f"Run {results.index[row]} has {name} = {echoed[row]:.6g} in the results, but "
                 f"{wanted[row]:.6g} in the design. Use the design that they were made from, or none."
             )
-
-
-def _as_times(names: list[str]) -> list[Hashable]:
-    """Columns such as day1, day2, … are one output over time."""
-    found = [match for name in names if (match := _TIME_NAME.fullmatch(name))]
-    times = [float(match[1]) for match in found]
-    is_series = len({match[0].removesuffix(match[1]) for match in found}) == 1
-    if not is_series or not 1 < len(set(times)) == len(names):
-        return list(names)
-    return [int(time) if time.is_integer() else time for time in times]

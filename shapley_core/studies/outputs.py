@@ -1,5 +1,6 @@
 """A study with several outputs: the lines of its formula, or what its program wrote."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
@@ -18,6 +19,8 @@ from ..simulators.on_rows import with_constants
 from ..tables.methods.stages import stage
 from .answers import answer
 from .study import Study
+
+_TIME_NAME = re.compile(r"(?i)(?:(?:t|time|step|hour|day|week|month|year)[\s_=]*)?(-?\d+(?:\.\d+)?)")
 
 
 def each_line(study: Study, lines: Sequence[str], progress: Progress | None = None) -> OutputIndices:
@@ -42,21 +45,21 @@ class Program:
     """An emulator of a program's runs. It has only the ``outputs`` that vary, which ``moving`` marks."""
 
     inputs: tuple[str, ...]
-    outputs: list[Hashable]
+    outputs: list[str]
     moving: Array
     emulated: Emulated
 
     @classmethod
     def fitted(cls, finished: Finished, inputs: Inputs, progress: Progress | None = None) -> "Program":
         emulated = emulate(finished, inputs, progress)
-        return cls(inputs.names, finished.names or ["y"], varies(finished.outputs), emulated)
+        return cls(inputs.names, list(map(str, finished.names or ["y"])), varies(finished.outputs), emulated)
 
-    def standing_in(self, study: Study, output: Hashable) -> Study:
+    def standing_in(self, study: Study, output: str) -> Study:
         """The study, answered by the emulator of one output. Its laws need not be those of the design."""
         if not self.moving[at := self.outputs.index(output)]:
             raise InputError(f"{CONSTANT_OUTPUT} Choose another than {output}.")
         emulated = self.emulated.only(int(self.moving[:at].sum()))
-        return replace(self._ordered(study), output=str(output), emulated=emulated)
+        return replace(self._ordered(study), output=output, emulated=emulated)
 
     def each_output(self, study: Study, progress: Progress | None = None) -> OutputIndices:
         _require_no_event(study)
@@ -64,7 +67,7 @@ class Program:
         players = players_of(inputs.names, study.groups)
         found = self.emulated.indices(inputs, players, np.random.default_rng(study.seed), progress)
         results = with_constants(found, self.moving, list(players))
-        return OutputIndices(dict(zip(self.outputs, results, strict=True)))
+        return OutputIndices(dict(zip(_as_times(self.outputs), results, strict=True)))
 
     def _ordered(self, study: Study) -> Study:
         if set(study.laws) != set(self.inputs):
@@ -77,3 +80,13 @@ class Program:
 def _require_no_event(study: Study) -> None:
     if study.threshold is not None:
         raise InputError("A threshold belongs to one output. Name that output, or remove the threshold.")
+
+
+def _as_times(names: list[str]) -> list[Hashable]:
+    """Columns such as day1, day2, … are one output over time."""
+    found = [match for name in names if (match := _TIME_NAME.fullmatch(name))]
+    times = [float(match[1]) for match in found]
+    is_series = len({match[0].removesuffix(match[1]) for match in found}) == 1
+    if not is_series or not 1 < len(set(times)) == len(names):
+        return list(names)
+    return [int(time) if time.is_integer() else time for time in times]
