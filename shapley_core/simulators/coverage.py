@@ -9,6 +9,7 @@ from itertools import combinations
 import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import ndtri
+from scipy.stats import mode
 
 from ..arrays import Array
 
@@ -67,7 +68,14 @@ def uncovered(runs: Array, draws: Array, names: Sequence[tuple[str, str | None]]
     ]
     if slants and (worst := max(slants))[0] > usual(len(slants)):
         return _gap(worst[0], f"combines {worst[1]} and {worst[2]} as no run does")
-    # A hole, as between the axes of a one-at-a-time design: a far smaller true sample would come nearer.
+    # A one-at-a-time design is fitted perfectly, and shows no interaction.
+    base = mode(runs, axis=1, keepdims=True).mode
+    is_moved, may_move = (1.0 * ~np.isclose(points, base, 1e-6, 0) for points in (runs, draws))
+    unseen = np.triu((is_moved @ is_moved.T == 0) * (may_move @ may_move.T), 1) / draws.shape[1]
+    if unseen.max() > usual(unseen.size):
+        i, j = np.unravel_index(unseen.argmax(), unseen.shape)
+        return _gap(unseen.max(), f"moves {names[i][0]} and {names[j][0]} together, as no run does")
+    # A hole: a far smaller true sample would come nearer.
     sample, others = np.hsplit(draw_ranks, [int(np.clip(count // 8, 4, draws.shape[1] // 4))])
     reach = np.quantile(cdist(others.T, sample.T).min(axis=1), 0.9)
     share = float(np.mean(cdist(others.T, run_ranks.T).min(axis=1) > reach + 1e-3))

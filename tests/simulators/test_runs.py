@@ -97,6 +97,7 @@ def test_runs_from_another_design_are_weighted_to_the_law():
     ("x", "where"),
     [
         (X / 4, "outside"),
+        (pd.concat([X.assign(a=0), X.assign(b=0)], ignore_index=True), "moves a and b together"),
         (sc.design(sc.Inputs(dict.fromkeys("ab", stats.norm()), sc.GaussianCopula(-0.98)), 80), "a and b"),
     ],
 )
