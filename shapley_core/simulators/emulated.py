@@ -91,9 +91,11 @@ class Emulated:
         results = self.centres[0] + self.scales[0] * self.fitted.outputs[0]
         return results, results - self.scales[0] * self.fitted.emulator.misses[0]
 
+    def uncovered(self, draws: Array) -> tuple[float, list[str]]:
+        return coverage.uncovered(self.fitted.points, draws, self.coordinates)
+
     def doubts_at(self, draws: Array) -> list[str]:
-        gaps = coverage.uncovered(self.fitted.points, draws, self.coordinates)[1]
-        return [*self.warnings[0], *gaps, *self.fitted.poor_fit(0)]
+        return [*self.warnings[0], *self.uncovered(draws)[1], *self.fitted.poor_fit(0)]
 
     def error_at(self, points: Array, draws: Array, threshold: float | None) -> float:
         """The mean squared error at ``points``, as a share of the variance at ``draws``; or the event's."""
@@ -139,7 +141,7 @@ class Emulated:
             found = [self.in_units(output, estimate) for output, estimate in enumerate(found)]
         else:
             found = [self._event(fitted, inputs, positions, random, threshold, budget, method)]
-        gap, warnings = coverage.uncovered(fitted.points, draws, self.coordinates)
+        gap, warnings = self.uncovered(draws)
         results = []
         for output, estimate in enumerate(found):
             noise = 1 - float(estimate.shares[0].sum())

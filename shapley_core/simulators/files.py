@@ -92,6 +92,25 @@ def finished_in(
     return replace(finished, notes=[*finished.notes, *notes])
 
 
+def finished_among(tables: Sequence[pd.DataFrame], inputs: Inputs) -> Finished:
+    """For files in any order. A design has nothing but the inputs, and the others are joined as the results."""
+    tables = [_by_run(table, inputs) for table in tables]
+    plans = [table for table in tables if set(table.columns) == set(inputs.names)]
+    if not (parts := [table for table in tables if set(table.columns) != set(inputs.names)]):
+        raise InputError("This is the design. Add the results: a column named run, and one for each output.")
+    if len({(part.index.name, frozenset(part.columns)) for part in parts}) > 1:
+        listed = "; ".join(", ".join(part.columns[:8]) for part in parts[:3])
+        raise InputError(
+            f"The files have different columns: {listed}. A design has just the inputs, "
+            f"{', '.join(inputs.names[:8])}, and all files of results need the same columns."
+        )
+    results = pd.concat(parts, ignore_index=parts[0].index.name is None)
+    notes = (note for part in parts for note in part.attrs.get("reading_notes", ()))
+    results.attrs["reading_notes"] = tuple(dict.fromkeys(notes))
+    # A larger design begins with the smaller one.
+    return finished_in(results, max(plans, key=len, default=None), inputs)
+
+
 def _by_run(table: pd.DataFrame, inputs: Inputs) -> pd.DataFrame:
     """With the runs' labels as its index, and with the inputs named in their own case."""
     for name in inputs.names:

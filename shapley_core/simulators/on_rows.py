@@ -21,7 +21,6 @@ from ..tables.methods.choice import TABLE_METHODS, choose
 from ..tables.methods.stages import stage
 from ..tables.outputs import Output
 from ..tables.sample import sample_of
-from . import coverage
 from .designs import spread_rows
 from .emulated import draws_of, emulate, varies
 from .matching import Finished
@@ -87,7 +86,7 @@ def from_runs(
     moving, emulated = varies(finished.outputs), emulate(finished, rows, stage(progress, 0, 0.3))
     draws = draws_of(rows)
     fitted = emulated.under(draws)
-    gap, warnings = coverage.uncovered(fitted.points, draws, emulated.coordinates)
+    gap, warnings = emulated.uncovered(draws)
     results = []
     for output, predicted in enumerate(fitted.emulator(rows.coordinates(rows.points[:, kept]))):
         part = stage(stage(progress, 0.3, 1), output / moving.sum(), (output + 1) / moving.sum())

@@ -54,6 +54,11 @@ class Program:
         emulated = emulate(finished, inputs, progress)
         return cls(inputs.names, list(map(str, finished.names or ["y"])), varies(finished.outputs), emulated)
 
+    @property
+    def footprint(self) -> int:
+        """Roughly its bytes."""
+        return 100_000 + 3 * (self.emulated.fitted.points.nbytes + self.emulated.fitted.outputs.nbytes)
+
     def standing_in(self, study: Study, output: str) -> Study:
         """The study, answered by the emulator of one output. Its laws need not be those of the design."""
         if not self.moving[at := self.outputs.index(output)]:
