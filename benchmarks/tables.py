@@ -199,7 +199,7 @@ def cost(rows: int, columns: int) -> tuple[float, float, float]:
 
 
 def report_accuracy(tables: int) -> None:
-    print(f"Shapley shares over {tables} tables")
+    print(f"\nShapley shares over {tables} tables")
     print(f"{'':26}{'rows':>7}{'RMSE':>8}{'worst':>8}{'covered':>9}  target")
     for case in SAMPLES + HELD_OUT + AGAINST_NEIGHBOURS + AWKWARD + OTHERS:
         is_awkward = any(case is other for other in AWKWARD)
@@ -213,7 +213,7 @@ def report_accuracy(tables: int) -> None:
 
 
 def report_cost() -> None:
-    print("\nOne thread, each in a fresh process")
+    print("One thread, each in a fresh process")
     for rows, columns, seconds in [(10_000, 6, 2), (100_000, 12, 30), (10_000, 100, None)]:
         with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
             clock, processor, peak = pool.submit(cost, rows, columns).result()
@@ -230,6 +230,7 @@ def _verdict(met: bool) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=100, help="tables for each accuracy figure")
+    tables = parser.parse_args().tables
+    report_cost()  # First, since a new process inherits the peak memory of this one.
     with threadpool_limits(1):
-        report_accuracy(parser.parse_args().tables)
-    report_cost()
+        report_accuracy(tables)

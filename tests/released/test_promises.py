@@ -6,6 +6,7 @@ from math import isclose
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.released import observing
@@ -13,6 +14,8 @@ from tests.released import observing
 HERE = Path(__file__).parent
 # It compares the routes with each other, so it changes whenever one of them improves.
 ABOUT_THE_ROUTES = "convergence"
+# The release gave 0.68 here, having missed how a parabola ends. The right value has a test of its own.
+CORRECTED = "table table.csv --output y --group both a b --method flexible"
 
 
 def holds(now, released, matches):
@@ -55,9 +58,18 @@ def test_a_released_command_prints_what_it_did(release, line, released, monkeypa
     before, after = released["json"], now["json"]
     assert {key: type(after[key]) for key in before} == {key: type(value) for key, value in before.items()}
     assert after["names"] == before["names"]
-    for kind in ("shapley", "first_order", "total_order"):
+    for kind in () if line == CORRECTED else ("shapley", "first_order", "total_order"):
         widths = [np.ptp(result[f"{kind}_interval"], axis=1) for result in (before, after)]
         assert (np.abs(np.subtract(after[kind], before[kind])) <= sum(widths) / 2 + 1e-9).all()
+
+
+def test_the_corrected_command_agrees_with_least_squares_on_the_true_terms(monkeypatch):
+    monkeypatch.chdir(HERE / "4ecd7ca")
+    table = pd.read_csv("table.csv")
+    terms = np.column_stack([np.ones(len(table)), table.a, table.b**2])
+    explained = 1 - np.linalg.lstsq(terms, table.y, rcond=None)[1][0] / len(table) / table.y.var(ddof=0)
+    found = observing.command_output(CORRECTED.split())["json"]
+    assert found["first_order"][0] == pytest.approx(explained, abs=0.02)
 
 
 @pytest.mark.parametrize(("release", "address", "released"), recorded("addresses"))

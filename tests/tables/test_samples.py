@@ -88,6 +88,18 @@ def test_a_few_rows_on_a_clear_curve(random):
     assert_within_intervals(result, [0.375, 0.625], 0.3)
 
 
+def test_a_few_noisy_rows_at_one_end_are_no_curve():
+    """y = x + x·noise for lognormal x: the line is all that there is to find."""
+    errors = []
+    for seed in range(12):
+        random = np.random.default_rng(seed)
+        x, other = random.lognormal(0, 0.5, 240), random.integers(0, 2, 240)
+        y = x * (1 + 0.5 * random.normal(size=240))
+        found = sc.analyze_table(pd.DataFrame({"x": x, "other": other, "y": y}), "y", method="flexible")
+        errors.append(1 - found.unexplained - np.corrcoef(x, y)[0, 1] ** 2)
+    assert np.mean(errors) < 0.015
+
+
 def test_a_few_rows_on_a_clear_interaction(random):
     frame = pd.DataFrame(random.uniform(-1, 1, (30, 2)), columns=["a", "b"])
     result = analyze_table(frame.assign(y=frame.a * frame.b), "y")

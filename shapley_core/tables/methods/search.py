@@ -21,6 +21,8 @@ _MOST_CELLS = 400_000
 _MOST_NEW_TERMS = 300
 _ROWS_A_NEW_TERM = 8
 _FEW_UNITS = 300
+# Where the noise is uneven, a few wild rows pass the classical test. They seldom hold this much of it.
+_LEAST_POOLED_SHARE = 0.2
 _SHORTLIST = 40
 _PARENTS = 40
 _UNTESTED_PARENTS = 80
@@ -310,11 +312,12 @@ def _forward_selection(
     """
     gram, noise = (fresh @ fresh.T).astype(float), (noisy @ noisy.T).astype(float)
     scores = (fresh @ residuals).astype(float)
+    pooled_gains = np.maximum(thresholds * pooled, _LEAST_POOLED_SHARE * (residuals @ residuals))
     taken: list[int] = []
     while len(taken) < most:
         new = np.diag(gram) > 1e-3 * sizes + 1e-12
         gains = np.divide(scores**2, np.diag(gram), out=np.zeros_like(scores), where=new)
-        is_clear = (scores**2 > thresholds * np.diag(noise)) | (gains > thresholds * pooled)
+        is_clear = (scores**2 > thresholds * np.diag(noise)) | (gains > pooled_gains)
         gains[~is_clear | (gains < _LEAST_GAIN)] = 0
         if not gains.any():
             break
