@@ -30,6 +30,7 @@ _GOOD_ENOUGH = 2.5e-4
 # With m the share of the variance that the fit misses, sampling the residual adds m / √points times this to
 # the RMSE. At 64 points, pick-freeze has 0.3 to 0.7 on the cases of benchmarks/cases.py.
 _RESIDUAL_RMSE = 0.3
+_MOST_OF_ONE_RUN, _LEAST_CLIP = 0.05, 8
 
 
 def _applies(inputs: Inputs, players: Players) -> bool:
@@ -149,7 +150,9 @@ class Experiment:
         matters = any(one.fit.residual * self._made > 10 * one.fit.variance for one in surrogates)
         residuals: Sequence[ValueTable | None] = [None] * len(surrogates)
         if matters and (points := self._residual_points()):
-            residuals = self._residual_tables(fitted, points)
+            residuals = self._residual_tables(
+                fitted, points, np.sqrt([one.fit.residual for one in surrogates])
+            )
         estimates = list(map(self._estimate_from, surrogates, residuals, self._outputs))
         return tails.checked(estimates, self._runs, self._inputs, self._players, self._made, fitted)
 
@@ -201,12 +204,15 @@ class Experiment:
         wanted = max((2 if self._runs.is_default else 16) * fitted >> len(self._players), sampling.MIN_POINTS)
         return min(spare, wanted) if spare >= sampling.MIN_POINTS else 0
 
-    def _residual_tables(self, fitted: Callable[[Array], Array], points: int) -> list[ValueTable]:
+    def _residual_tables(self, fitted: Callable[[Array], Array], points: int, sds: Array) -> list[ValueTable]:
         """Pick-freeze on the model minus the polynomial. Its error counts only as much as the residual."""
         scores = in_scores(self._inputs)
+        # A polynomial runs away far out. No one run there may hold more than a set share of a sum of squares.
+        limits = sds[:, None] * max(np.sqrt(_MOST_OF_ONE_RUN * points), _LEAST_CLIP)
 
         def residual(batch: Array) -> Array:
-            return np.asarray(self._runs(points_from_scores(self._inputs, batch)) - fitted(batch))
+            missed = self._runs(points_from_scores(self._inputs, batch)) - fitted(batch)
+            return np.asarray(np.clip(missed, -limits, limits))
 
         subsets = range(1 << len(self._players))
         found = sampling.pick_freeze(
