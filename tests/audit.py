@@ -13,9 +13,8 @@ FAULTS = (Path(__file__).parent / "audit.js").read_text("utf-8")
 _AXE = """async () => (await axe.run({resultTypes: ['violations']})).violations
   .filter((one) => ['serious', 'critical'].includes(one.impact))
   .map((one) => `${one.id}, ${one.nodes.length} times, as in ${one.nodes[0].html.slice(0, 160)}`)"""
-_VIEWS = (
-    "why why&step=orders rho copulas beta cloud subsets groups pairs proportional event convergence numbers"
-)
+_VIEWS = "why why&step=orders rho copulas beta freezing cloud subsets groups pairs proportional event"
+_VIEWS += " convergence numbers"
 
 
 def every_address():

@@ -28,7 +28,7 @@ def test_links_between_pages_lead_somewhere(doc):
 
 @pytest.mark.parametrize("name", ["README.md", "docs/library.md", "docs/methods.md"])
 def test_the_python_examples_run(name):
-    namespace = {"print": id}
+    namespace = {}
     for example in re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.S):
         exec(example, namespace)
     assert namespace["result"].shapley.sum() == pytest.approx(1)

@@ -55,6 +55,7 @@ def _results(setting: Setting) -> None:
             "rho": ("Against ρ", partial(_against_rho, setting)),
             "copulas": ("Copulas", partial(_copulas, setting)),
             "beta": ("Against β", partial(_against_beta, setting)),
+            "freezing": ("Freezing", of_result(partial(model_views.freezing, study))),
             "cloud": ("Cloud", partial(model_views.cloud, study, pair, titles)),
             "subsets": ("Subsets", of_subsets(views.origins)),
             "groups": ("Groups", of_result(partial(model_views.groups, study))),
@@ -123,5 +124,6 @@ def _beside_the_cloud(setting: Setting, study: Study) -> Iterator[None]:
 
 def _numbers(setting: Setting, independent: Indices | None, result: Indices) -> None:
     title = f"Shapley effects: {setting.entry.title}"
-    model_views.numbers(setting.study(), result, independent, title, Source=setting.entry.source)
+    entry = setting.entry
+    model_views.numbers(setting.study(), result, independent, title, entry.titles, Source=entry.source)
     st.code(python_snippet(setting), language="python", wrap_lines=True)

@@ -60,7 +60,8 @@ def _results(table: Table, question: Question, results: OutputIndices) -> None:
             "subsets": ("Subsets", lambda: views.origins(result)),
             "pairs": ("Pairs", lambda: views.interactions(result)),
             "numbers": ("Numbers", lambda: _numbers(table, question, result)),
-        }
+        },
+        upfront=5,
     )
 
 

@@ -24,6 +24,10 @@ class Draft:
         #: Whether a study made from these fields would lack something that was typed.
         self.is_unfinished = False
 
+    @property
+    def is_program(self) -> bool:
+        return self.get("model") == "program"
+
     def fields(self) -> dict[str, str]:
         return dict(self._values)
 

@@ -15,6 +15,7 @@ from ..parts import address, text
 from ..parts.scene import st
 from ..parts.study_fields import BLANK, fields_of
 from .draft import Draft
+from .program import UPLOAD
 
 _STARTS = {BLANK: "A blank page", "": "Profit"} | {key: entry.title for key, entry in CATALOGUE.items()}
 _UPLOADS, _REFUSAL = "own-model.uploads", "own-model.refusal"
@@ -54,7 +55,7 @@ def _open(widget: str) -> None:
 
 
 def _of_the_study(fields: Mapping[str, str]) -> dict[str, str]:
-    return {key: typed for key, typed in fields.items() if key not in ("start", address.PRESENT)}
+    return {key: typed for key, typed in fields.items() if key not in ("start", UPLOAD, address.PRESENT)}
 
 
 def buttons(draft: Draft, study: Study) -> None:

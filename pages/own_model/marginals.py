@@ -25,11 +25,12 @@ _TITLES = {key: form.title for key, form in NAMED_LAWS.items()}
 def show(draft: Draft, used: Sequence[str]) -> tuple[list[str], dict[str, dict[str, Any]]]:
     """All the inputs in order, and the spec of each that has a valid one."""
     rows, names = st.container(key="laws"), list(used)
-    draft.box("Inputs that the formula does not use", "unused", placeholder="Names, such as z1, z2")
-    with draft.checking(PART):
-        if extended := list(dict.fromkeys([*used, *draft.names("unused")])):
-            require_input_names(extended)
-            names = extended
+    if not draft.is_program:
+        draft.box("Inputs that the formula does not use", "unused", placeholder="Names, such as z1, z2")
+        with draft.checking(PART):
+            if extended := list(dict.fromkeys([*used, *draft.names("unused")])):
+                require_input_names(extended)
+                names = extended
     places = {name: place for place, name in enumerate(draft.names("order"))}
     names.sort(key=lambda name: places.get(name, len(places)))
     laws = {}

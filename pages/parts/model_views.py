@@ -10,13 +10,16 @@ from shapley_core import Indices, InputError
 from shapley_core.arrays import Progress
 from shapley_core.notation import pretty
 from shapley_core.plots import clouds, curves, shares
+from shapley_core.plots.freezing import freezing_bars
 from shapley_core.plots.subsets import MAX_DRAWN_PLAYERS
 from shapley_core.reporting import narration
+from shapley_core.reporting.freezing import DEFINITION, advice_sentence, freezing_provenance
 from shapley_core.reporting.provenance import ESTIMATED
 from shapley_core.results.indices import half_widths
 from shapley_core.studies.answers import answer, draft, for_subsets
 from shapley_core.studies.clouds import cloud_of
 from shapley_core.studies.convergence import Convergence, convergence
+from shapley_core.studies.freezing import Advice, advice
 from shapley_core.studies.study import Study
 
 from . import caption, chart, downloads, frame, jobs, limits, link, live, scene, text, views
@@ -139,9 +142,33 @@ def errors(study: Study) -> None:
         text.warning(doubt)
 
 
-def numbers(study: Study, result: Indices, independent: Indices | None, title: str, **more: str) -> None:
+@cached(LRUCache(256), key=lambda study, progress: study.cache_key(), lock=Lock())
+def _advice(study: Study, progress: Progress) -> Advice:
+    return advice(study, progress)
+
+
+def freezing(study: Study, result: Indices) -> None:
+    with jobs.turn("Fixing each input", background=True) as progress:
+        found = _advice(study, progress)
+    figure = freezing_bars(found.each, result, height=views.HEIGHT - 20)
+    chart.show(figure, "freezing", "The cost of fixing each input, beside its total index")
+    text.sentence(advice_sentence(found, result), freezing_provenance(found.each))
+    for doubt in found.each.warnings:
+        if doubt not in result.warnings:
+            text.warning(doubt)
+    frame.prose(f"**Which inputs can I fix?** {DEFINITION}")
+
+
+def numbers(
+    study: Study,
+    result: Indices,
+    independent: Indices | None,
+    title: str,
+    titles: Mapping[str, str] = {},
+    **more: str,
+) -> None:
     """``more`` has further lines for the report, to stand under the model."""
-    facts = {"Model": ""} | more | study.facts()
+    of_model = {"independent": independent, "ignored": study.ignored(), "titles": titles, "study": study}
     downloads.numbers(
-        result, title=title, facts=facts, seed=study.seed, independent=independent, ignored=study.ignored()
+        result, title=title, facts={"Model": ""} | more | study.facts(), seed=study.seed, **of_model
     )

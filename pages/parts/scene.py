@@ -75,7 +75,8 @@ class _Box:
         self._scene.open.pop()
 
     def _inner(self, role: str, **look: Any) -> "_Box":
-        self._nodes.append({"role": role, "nodes": (nodes := []), **look})
+        nodes: list[Node] = []
+        self._nodes.append({"role": role, "nodes": nodes, **look})
         return _Box(self._scene, nodes)
 
     def container(self, *, horizontal: bool = False, key: str = "", **look: Any) -> "_Box":

@@ -34,10 +34,13 @@ def typed(value: float) -> str:
 
 
 def fields_of(study: Study) -> dict[str, str]:
-    used = inputs_in(study.formula, list(study.laws))
+    used = inputs_in(study.formula, list(study.laws)) if study.formula else study.laws
     fields = {
         "title": study.title,
         "formula": study.formula,
+        "model": "" if study.formula else "program",
+        "inputs": "" if study.formula else ", ".join(study.laws),
+        "output": study.output,
         "order": ",".join(study.laws),
         "unused": ", ".join(name for name in study.laws if name not in used),
         "e": "constant" * ("e" in used and "e" not in study.laws),

@@ -85,7 +85,7 @@ def _beta_by_moments(mean: float, sd: float, low: float = 0, high: float = 1) ->
     _require_below("low", low, "mean", mean)
     _require_below("mean", mean, "high", high)
     widest = np.sqrt(mean - low) * np.sqrt(high - mean)
-    if not sd < widest:
+    if not sd < widest * (1 - 1e-12):
         raise InputError(f"with this mean, sd must be below {widest:.6g}, not {sd:.15g}.")
     total, part = np.square(widest / sd) - 1, (mean - low) / (high - low)
     return _beta(_implied(total * part), _implied(total * (1 - part)), low, high)

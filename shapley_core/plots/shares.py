@@ -62,21 +62,23 @@ def share_bars(
     titles: Mapping[str, str] = {},
     kinds: Sequence[str] = tuple(KINDS),
     horizontal: bool | None = None,
+    order: Array | None = None,
 ) -> Figure:
     """Shapley, first-order and total side by side. A thin strip beside each is for independent inputs."""
+    shown = np.arange(len(result.names)) if order is None else order
     series = [
         _Series(
             KINDS[kind],
-            getattr(result, kind),
+            getattr(result, kind)[shown],
             KIND_COLOURS[kind],
             KIND_PATTERNS[kind],
-            half_widths(result, kind),
-            None if independent is None else getattr(independent, kind),
+            half_widths(result, kind)[shown],
+            None if independent is None else getattr(independent, kind)[shown],
         )
         for kind in kinds
     ]
-    title = f"Share of {shared_variance(result)}"
-    return _chart(titled(result.names, titles), series, height, title, horizontal)
+    names = titled([result.names[at] for at in shown], titles)
+    return _chart(names, series, height, f"Share of {shared_variance(result)}", horizontal)
 
 
 def compared_bars(

@@ -233,8 +233,26 @@ class Indices:
             columns |= {kind: getattr(self, kind), f"{kind}_low": low, f"{kind}_high": high}
         return pd.DataFrame(columns, index=pd.Index(self.names, name="input"))
 
-    def plot(self) -> go.Figure:
-        """The three indices side by side.
+    def plot(
+        self,
+        *,
+        kinds: str | Sequence[str] = tuple(KINDS),
+        sort: bool = False,
+        top: int | None = None,
+        horizontal: bool | None = None,
+    ) -> go.Figure:
+        """The indices side by side.
+
+        Parameters
+        ----------
+        kinds : str or list of str
+            Any of "shapley", "first_order" and "total_order".
+        sort : bool
+            Put the inputs in order of the first kind, the largest first.
+        top : int, optional
+            Keep only this many of the largest. It sorts them too.
+        horizontal : bool, optional
+            Give each input a row. By default, many inputs get rows and a few get upright bars.
 
         Returns
         -------
@@ -245,10 +263,18 @@ class Indices:
         >>> result = linear_gaussian([1, 0], [[1, 0.8], [0.8, 1]])
         >>> [bars.name for bars in result.plot().data[:3]]
         ['Shapley', 'First-order', 'Total']
+        >>> result.plot(kinds="shapley", top=1, horizontal=True).data[0].x.round(2)
+        array([0.68])
         """
         from ..plots.shares import share_bars  # The plots import this module.
 
-        return share_bars(self).plotly()
+        kinds = [kinds] if isinstance(kinds, str) else list(kinds)
+        if not kinds or not set(kinds) <= set(KINDS):
+            raise InputError(f"kinds takes any of {', '.join(map(repr, KINDS))}, not {kinds!r}.")
+        if top is not None and not (isinstance(top, int | np.integer) and top > 0):
+            raise InputError(f"top must be a whole number from 1 up, not {top!r}.")
+        order = np.argsort(-getattr(self, kinds[0]), kind="stable")[:top] if sort or top else None
+        return share_bars(self, kinds=kinds, horizontal=horizontal, order=order).plotly()
 
     def _repr_html_(self) -> str:
         from ..reporting.notebook import indices_html  # It imports this module.

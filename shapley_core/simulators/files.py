@@ -93,7 +93,7 @@ def finished_in(
 
 
 def finished_among(tables: Sequence[pd.DataFrame], inputs: Inputs) -> Finished:
-    """For files in any order. A design has nothing but the inputs, and the others are joined as the results."""
+    """For files in any order. A design has only the inputs, and the others are joined as the results."""
     tables = [_by_run(table, inputs) for table in tables]
     plans = [table for table in tables if set(table.columns) == set(inputs.names)]
     if not (parts := [table for table in tables if set(table.columns) != set(inputs.names)]):

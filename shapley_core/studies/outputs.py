@@ -59,6 +59,11 @@ class Program:
         """Roughly its bytes."""
         return 100_000 + 3 * (self.emulated.fitted.points.nbytes + self.emulated.fitted.outputs.nbytes)
 
+    @property
+    def usual_output(self) -> str:
+        """The last that varies."""
+        return self.outputs[int(np.flatnonzero(self.moving)[-1])]
+
     def standing_in(self, study: Study, output: str) -> Study:
         """The study, answered by the emulator of one output. Its laws need not be those of the design."""
         if not self.moving[at := self.outputs.index(output)]:

@@ -9,8 +9,8 @@ from cachetools import LRUCache
 
 from ..arrays import Array, Progress
 from ..errors import InputError
-from ..estimates import Estimate, Precision
-from ..results.indices import KINDS, Indices, build_indices, half_widths, least_precision
+from ..estimates import Precision
+from ..results.indices import KINDS, Indices, half_widths, least_precision
 from .answers import answer, curve_budget
 from .study import Study
 
@@ -29,15 +29,6 @@ class Sweep:
     margins: Array
     precision: Precision
     is_doubtful: bool
-
-    def at(self, value: float) -> Indices:
-        """The indices at the nearest computed value."""
-        row = int(np.abs(self.values - value).argmin())
-        if np.isnan(self.shares[row]).any():
-            raise InputError(f"The indices are undefined at {value:g}.")
-        return build_indices(
-            self.names, Estimate("sweep", self.precision, self.shares[row], self.margins[row], np.nan)
-        )
 
 
 def sweep(solve: Callable[[float], Indices], values: Array, progress: Progress | None = None) -> Sweep:

@@ -98,9 +98,9 @@ def test_a_file_opens_and_a_faulty_one_changes_nothing(page, url):
     expect(formula).to_have_value(FLOOD, timeout=60_000)
     settle(page)
     assert bars(page) == pytest.approx(list(PUBLISHED.values()), abs=TOLERANCE)
-    open_file(b"format = 2")
+    open_file(b"format = 3")
     expect(page.get_by_role("alert")).to_contain_text("![a](b).toml was not opened", timeout=60_000)
-    expect(page.get_by_role("alert")).to_contain_text("in format 2")
+    expect(page.get_by_role("alert")).to_contain_text("in format 3")
     expect(formula).to_have_value(FLOOD)
 
 

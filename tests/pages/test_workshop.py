@@ -86,7 +86,8 @@ def test_a_workshop_offers_fewer_runs(monkeypatch):
 
 
 def test_a_job_past_the_time_cap_is_stopped_with_a_message(monkeypatch):
-    monkeypatch.setattr(limits, "current", lambda: limits.Limits(2**24, -1, 1, 1))
+    impatient = replace(limits.current(), seconds=-1)
+    monkeypatch.setattr(limits, "current", lambda: impatient)
     assert "that one job may take" in messages(open_app(f="ishigami", seed=12345), "error")[0]
 
 

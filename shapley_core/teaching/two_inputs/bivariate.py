@@ -77,4 +77,4 @@ def fgm_curve(marginal: str, beta: tuple[float, float]) -> Array:
     leads = [
         law.k(theta) * (a1**2 - a2**2) / (a1**2 + a2**2 + 2 * law.r(theta) * a1 * a2) for theta in THETAS
     ]
-    return (1 + np.array(leads)) / 2
+    return np.asarray((1 + np.array(leads)) / 2)

@@ -64,4 +64,4 @@ def test_each_prediction_belongs_to_one_part(path):
     questions = [prediction["question"] for part in asked for prediction in part]
     assert max(map(len, asked)) == 1
     assert len(set(questions)) == len(questions)
-    assert all(prediction["right"] in prediction["options"] for part in asked for prediction in part)
+    assert all(0 <= prediction["right"] < len(prediction["choices"]) for part in asked for prediction in part)

@@ -1,0 +1,56 @@
+"""A model with several outputs: the one that is shown, and all of them side by side."""
+
+from dataclasses import replace
+from threading import Lock
+
+from cachetools import LRUCache, cached
+
+from shapley_core import InputError, OutputIndices
+from shapley_core.arrays import Progress
+from shapley_core.plots.outputs import output_figure
+from shapley_core.reporting.exports import output_notes
+from shapley_core.results.outputs import doubts_of
+from shapley_core.studies.outputs import Program, each_line
+from shapley_core.studies.study import Study
+
+from ..parts import chart, downloads, jobs, text
+from .draft import Draft
+
+
+def names(study: Study, runs: Program | None) -> list[str]:
+    return runs.outputs if runs else list(study.parsed().outputs)
+
+
+def chosen(draft: Draft, study: Study, runs: Program | None) -> Study:
+    """The study of the output that a menu names. Any line of a formula will do."""
+    try:
+        offered = runs.outputs if runs else list(study.parsed().lines)
+    except InputError:  # The choice waits for the results, or for the formula to be mended.
+        return replace(study, output=draft.get("output"))
+    if len(offered) < 2:
+        return study
+    usual = runs.usual_output if runs else offered[-1]
+    output = draft.menu("Output", "output", {name: name for name in offered if name}, usual)
+    return replace(study, output="" if output == usual else output)
+
+
+@cached(
+    LRUCache(8),
+    key=lambda study, runs, progress: (study.cache_key(), repr(runs and runs.emulated)),
+    lock=Lock(),
+)
+def _each(study: Study, runs: Program | None, progress: Progress) -> OutputIndices:
+    return runs.each_output(study, progress) if runs else each_line(study, names(study, runs), progress)
+
+
+def compared(study: Study, runs: Program | None) -> None:
+    study = replace(study, output="")
+    with jobs.turn("Analysing every output", background=True) as progress:
+        results = _each(replace(study, emulated=None), runs, progress)
+    chart.show(output_figure(results), "outputs", "The Shapley effect of each input on each output")
+    text.remark(output_notes(results)[0])
+    for doubt in doubts_of(results):
+        text.warning(doubt)
+    downloads.of_outputs(
+        results, title=study.title or "Shapley effects", facts=study.facts(), seed=study.seed
+    )
