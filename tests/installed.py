@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 from numpy.testing import assert_allclose
 
@@ -17,6 +18,7 @@ if __name__ == "__main__":
         assert_allclose(
             json.loads(subprocess.check_output(study, cwd=folder))["shapley"], FLOOD_SHAPLEY, atol=0.002
         )
+        subprocess.check_call([command, "export", "/turtles", "--to", "view.html"], cwd=folder)
         with serving(command=[command], cwd=folder) as server, chromium() as browser:
             page = browser.new_page()
             visit(page, f"{server.url}?f=flood&view=numbers")
@@ -25,4 +27,6 @@ if __name__ == "__main__":
             assert not page.get_by_role("button", name="Deploy").count()
             visit(page, f"{server.url}turtles")
             assert page.locator(".se-chart").count()
+            page.goto(Path(folder, "view.html").as_uri())
+            page.locator(".se-chart svg").first.wait_for()
     print("The installed command works.")

@@ -66,9 +66,11 @@ def question() -> None:
                 address.update({ANSWER: str(choice + 1)})
 
     data = {"question": asked, "choices": choices, "chosen": _chosen()}
-    with st.container(border=True, key="unanswered" if is_unanswered() and not scene.current() else "asked"):
+    with st.container(border=True, key="asked"):
         component.mount("question", QUESTION, data, on_commit=answer)
         count(QUESTION, asked, choices, _chosen())
+        if is_unanswered() and not scene.current():
+            st.html('<i class="se-unanswered" hidden></i>')
 
 
 async def _poll(request: Request) -> Response:

@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
+import pytest
 from bs4 import BeautifulSoup
+from scipy import stats
 
 import shapley_core as sc
+from shapley_core.notation import pretty
 
 RESULT = replace(
     sc.linear_gaussian([1, 2], [[1, 0], [0, 1]]), names=("<b>x</b>", "$z$"), warnings=("<i>Mind</i> it.",)
@@ -27,3 +31,20 @@ def test_many_outputs_are_one_short_table():
     rows, text = shown(sc.OutputIndices(dict.fromkeys(range(500), RESULT)))
     assert (rows[0], rows[-1], len(rows)) == (["Output", "<b>x</b>", "$z$"], ["499", "0.2000", "0.8000"], 62)
     assert "Output 0 and 499 more: <i>Mind</i> it." in text
+
+
+def test_a_plot_can_keep_the_largest_few_of_one_kind_on_its_side():
+    weights = np.random.default_rng(0).permutation(25) + 1
+    inputs = sc.Inputs({f"x{j}": stats.norm() for j in range(1, 26)})
+    result = sc.analyze(" + ".join(f"{weight} * x{j}" for j, weight in enumerate(weights, 1)), inputs)
+    figure = result.plot(kinds="total_order", top=3, horizontal=True)
+    assert [trace.name for trace in figure.data] == ["Total", "Total values"]
+    assert figure.data[0].x == pytest.approx(np.square([25, 24, 23]) / (weights**2).sum())
+    assert list(figure.layout.yaxis.ticktext) == [pretty(f"x{at + 1}") for at in np.argsort(-weights)[:3]]
+    assert (np.diff(result.plot(sort=True, horizontal=False).data[0].y) < 0).all()
+
+
+@pytest.mark.parametrize("options", [{"kinds": "total"}, {"kinds": []}, {"top": 0}, {"top": 2.5}])
+def test_a_plot_names_the_option_that_it_cannot_use(options):
+    with pytest.raises(sc.InputError, match=next(iter(options))):
+        RESULT.plot(**options)

@@ -95,7 +95,7 @@ def test_a_few_noisy_rows_at_one_end_are_no_curve():
         random = np.random.default_rng(seed)
         x, other = random.lognormal(0, 0.5, 240), random.integers(0, 2, 240)
         y = x * (1 + 0.5 * random.normal(size=240))
-        found = sc.analyze_table(pd.DataFrame({"x": x, "other": other, "y": y}), "y", method="flexible")
+        found = analyze_table(pd.DataFrame({"x": x, "other": other, "y": y}), "y", method="flexible")
         errors.append(1 - found.unexplained - np.corrcoef(x, y)[0, 1] ** 2)
     assert np.mean(errors) < 0.015
 
