@@ -55,7 +55,10 @@ def _results(setting: Setting) -> None:
             "rho": ("Against ρ", partial(_against_rho, setting)),
             "copulas": ("Copulas", partial(_copulas, setting)),
             "beta": ("Against β", partial(_against_beta, setting)),
-            "freezing": ("Freezing", of_result(partial(model_views.freezing, study))),
+            "freezing": (
+                "Freezing",
+                of_result(partial(model_views.freezing, study, titles=setting.entry.titles)),
+            ),
             "cloud": ("Cloud", partial(model_views.cloud, study, pair, titles)),
             "subsets": ("Subsets", of_subsets(views.origins)),
             "groups": ("Groups", of_result(partial(model_views.groups, study))),

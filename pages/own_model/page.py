@@ -127,7 +127,7 @@ def _views(study: Study, result: Indices, independent: Indices | None, runs: Pro
     def event() -> None:
         model_views.event(study, None, model_views.solve(replace(study, threshold=None)))
 
-    own = {"fit": ("Fit", partial(program.fit, study, result))} if runs else {}
+    own = {"fit": ("Fit", partial(program.fit, study))} if runs else {}
     if len(outputs.names(study, runs)) > 1:
         own["outputs"] = ("Outputs", partial(outputs.compared, study, runs))
     views.open_one(

@@ -8,11 +8,11 @@ from threading import Lock
 
 from cachetools import TTLCache
 
-from shapley_core import Indices, InputError
+from shapley_core import InputError
 from shapley_core.models.formulas import inputs_in
 from shapley_core.plots.fit import held_out_figure
 from shapley_core.reporting.provenance import ESTIMATED
-from shapley_core.routes.emulator.integration import least_runs, q2_note
+from shapley_core.routes.emulator.integration import least_runs
 from shapley_core.simulators.designs import MAX_RUNS
 from shapley_core.simulators.files import NeedsDesignError, design_text, finished_among, read_runs
 from shapley_core.studies import variations
@@ -118,8 +118,10 @@ def with_dragged_rho(study: Study) -> Study:
     return study if rho == typed.value else typed.vary(rho)
 
 
-def fit(study: Study, result: Indices) -> None:
+def fit(study: Study) -> None:
     assert study.emulated
     figure = held_out_figure(*study.emulated.held_out(), height=views.HEIGHT + 30)
     chart.show(figure, "fit", "Each run's result against its prediction from the other runs")
-    text.sentence(f"{q2_note(result.q2 or 0)} A perfect fit would put every run on the line.", ESTIMATED)
+    text.sentence(
+        "Each dot is a run that the emulator has not seen. A perfect fit puts all on the line.", ESTIMATED
+    )

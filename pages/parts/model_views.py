@@ -147,10 +147,10 @@ def _advice(study: Study, progress: Progress) -> Advice:
     return advice(study, progress)
 
 
-def freezing(study: Study, result: Indices) -> None:
+def freezing(study: Study, result: Indices, titles: Mapping[str, str] = {}) -> None:
     with jobs.turn("Fixing each input", background=True) as progress:
         found = _advice(study, progress)
-    figure = freezing_bars(found.each, result, height=views.HEIGHT - 20)
+    figure = freezing_bars(found.each, result, height=views.HEIGHT - 20, titles=titles)
     chart.show(figure, "freezing", "The cost of fixing each input, beside its total index")
     text.sentence(advice_sentence(found, result), freezing_provenance(found.each))
     for doubt in found.each.warnings:

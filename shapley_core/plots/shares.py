@@ -116,6 +116,11 @@ def _span(series: Sequence[_Series]) -> tuple[float, float]:
     return min(float(low), 0) / 10, max(float(high), 1) / 10
 
 
+def _ticks(span: Sequence[float]) -> Spec:
+    """Shares have a tick at each fifth. A freezing cost has no upper bound."""
+    return {"dtick": 0.2 if span[1] < 2 else None}
+
+
 def _clusters(names: Sequence[str], series: Sequence[_Series], height: int, title: str) -> Figure:
     bars, strips, numbers = [], [], []
     room = _CLUSTER / len(series)
@@ -142,7 +147,7 @@ def _clusters(names: Sequence[str], series: Sequence[_Series], height: int, titl
         barmode="overlay",
         showlegend=True,
         xaxis=category_axis(names, range=[-0.5, len(names) - 0.5], tickfont={"size": 16}) | _UNTITLED,
-        yaxis=axis(folded(title, 22), range=span, dtick=0.2, tickfont={"size": 13}),
+        yaxis=axis(folded(title, 22), range=span, **_ticks(span), tickfont={"size": 13}),
         meta={"holds": ["yaxis"]},
     )
 

@@ -75,7 +75,7 @@ def html_report(
         ]
         body.append(_text(gains_summary(result, leader)))
     if study is not None:
-        body += ["<h2>Which inputs can be fixed</h2>", *_freezing(study, result)]
+        body += ["<h2>Which inputs can be fixed</h2>", *_freezing(study, result, titles)]
     return _page(title, body, facts, methods_paragraph(result, seed))
 
 
@@ -89,14 +89,14 @@ def outputs_report(results: OutputIndices, *, title: str, facts: Mapping[str, st
     return _page(title, body, facts, methods_paragraph(next(iter(defined.values())), seed))
 
 
-def _freezing(study: Study, result: Indices) -> list[str]:
+def _freezing(study: Study, result: Indices, titles: Mapping[str, str]) -> list[str]:
     try:
         found = advice(study)
     except InputError as error:
         return [_warning(f"The freezing costs could not be found. {error}")]
     return [
         *map(_warning, found.each.warnings),
-        _chart(freezing_bars(found.each, result), "freezing"),
+        _chart(freezing_bars(found.each, result, titles=titles), "freezing"),
         _text(advice_sentence(found, result)),
         html_table(freezing_cells(found.each)),
         _text(f"{DEFINITION} {freezing_provenance(found.each)}."),

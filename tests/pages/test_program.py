@@ -12,6 +12,7 @@ from shapley_core.studies.study import Study
 from tests.driving import charts, lengths, messages, open_app
 
 LINES = "s = a + b\ntwice = 2 * s + c\nlone = b"
+VIEWS = "fit outputs numbers why rho copulas beta freezing cloud subsets pairs proportional event"
 STUDY = Study("", {name: {"law": "normal", "mean": 0.0, "sd": 1.0} for name in "abc"})
 
 
@@ -44,9 +45,7 @@ def test_the_explorer_says_what_can_be_fixed_and_what_only_seems_so():
     assert "Do not fix" in messages(app, "sentence")[-1]
 
 
-@pytest.mark.parametrize(
-    "view", ["fit", "outputs", "numbers", "why", "rho", "copulas", "beta", "freezing", "cloud", "subsets", "pairs", "proportional", "event"]
-)
+@pytest.mark.parametrize("view", VIEWS.split())
 def test_every_view_works_on_the_emulator(address, view):
     app = open_app("own-model", **address, view=view, rho=0.3)
     assert not messages(app, "error")
