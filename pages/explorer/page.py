@@ -49,9 +49,11 @@ def _results(setting: Setting) -> None:
         return of_result(lambda found: view(model_views.with_subsets(study, found)))
 
     pair, titles = setting.shown_pair, setting.entry.titles_with_units
+    # Why opens with a pair's second input known. In a model with its own laws, the first shows more.
+    learnt = pair if setting.entry.laws is None else (pair[1], pair[0])
     views.open_one(
         {
-            "why": ("Why", of_result(lambda _: why.show(study, pair, titles))),
+            "why": ("Why", of_result(lambda _: why.show(study, learnt, titles))),
             "rho": ("Against ρ", partial(_against_rho, setting)),
             "copulas": ("Copulas", partial(_copulas, setting)),
             "beta": ("Against β", partial(_against_beta, setting)),

@@ -31,7 +31,7 @@ def against(parameter: Parameter, titles: Mapping[str, str] = {}) -> None:
 def against_one_of(label: str, parameters: Sequence[Parameter], titles: Mapping[str, str] = {}) -> None:
     options = {str(number): parameter.title for number, parameter in enumerate(parameters, 1)}
     with st.container(key="swept", horizontal=True):
-        chosen = link.choice(label, "beta", options, width=90 + 9 * max(map(len, options.values())))
+        chosen = link.choice(label, "beta", options, width=180 + 9 * max(map(len, options.values())))
     against(parameters[int(chosen) - 1], titles)
 
 

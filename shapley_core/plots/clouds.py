@@ -58,7 +58,7 @@ def point_cloud(
             "hoverinfo": "skip",
         }
         traces.append(contours)  # Plotly draws contours under points, whatever their order.
-    title = title or ("Inputs, over contours of f" if cloud.surface else "Draws of the inputs")
+    title = title or ("Draws on f's contours" if cloud.surface else "Draws of the inputs")
     across, up = titled(cloud.names, titles)
     return figure(
         traces,

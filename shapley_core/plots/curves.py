@@ -38,7 +38,6 @@ def sweep_panels(
     """
     shown = titled(sweep.names, titles)
     ends = [shown, *[list(sweep.names)] * (len(KINDS) - 1)]
-    spacing = min(0.12, 0.95 / len(shown))
     has_bands = sweep.precision == "estimated" or bool((sweep.margins > 0.005).any())
     width = np.ptp(sweep.values)
     span = [sweep.values[0] - 0.02 * width, sweep.values[-1] + _LEAD * width]
@@ -54,7 +53,7 @@ def sweep_panels(
             line = {"name": label(name), "x": sweep.values, "y": shares, "line": input_line(position)}
             hover = f"{label(name)}: %{{y:.4f}} at {label(parameter)} = %{{x:.2f}}<extra></extra>"
             traces.append(axes | line | {"hovertemplate": hover})
-        traces += [axes | mark for mark in _end_names(sweep, panel, ends[panel], spacing)]
+        traces += [axes | mark for mark in _end_names(sweep, panel, ends[panel])]
         layout[f"xaxis{suffix}"] = axis(
             label(parameter), domain=domain, anchor=f"y{suffix}", range=span, zeroline=False, tickangle=0
         )
@@ -70,7 +69,7 @@ def sweep_panels(
         showlegend=False,
         annotations=[panel_title(f"<b>{title}</b>", panel) for panel, title in enumerate(KINDS.values())],
         shapes=[vertical_marker(current, panel) for panel in range(len(KINDS))],
-        meta={"narrow": _one_above_another(shown, spacing)},
+        meta={"narrow": _one_above_another(shown)},
         **layout,
     )
 
@@ -83,9 +82,14 @@ def _beside_their_names(ends: Sequence[Sequence[str]]) -> list[list[float]]:
     return [[max(start, 0), start + width] for start in starts.tolist()]
 
 
-def _one_above_another(names: Sequence[str], spacing: float) -> Spec:
-    """For a phone. Each panel is tall enough for names that are ``spacing`` apart."""
-    count, heading, tall = len(KINDS), 22, round(min(12 / spacing, 200))
+def _spacing(names: int) -> float:
+    """Between names at the curves' ends, as a share of a panel's height."""
+    return min(0.13, 0.95 / max(names, 1))
+
+
+def _one_above_another(names: Sequence[str]) -> Spec:
+    """For a phone. Each panel is tall enough for all the names."""
+    count, heading, tall = len(KINDS), 22, round(min(13 / _spacing(len(names)), 200))
     whole = count * (tall + heading)
     margin = {"t": 2, "b": 44, "r": min(12 + 6 * max(map(len, names)), 150)}
     layout: Spec = {"height": whole + margin["t"] + margin["b"], "margin": margin}
@@ -102,12 +106,12 @@ def _one_above_another(names: Sequence[str], spacing: float) -> Spec:
     return layout
 
 
-def _end_names(sweep: Sweep, panel: int, names: Sequence[str], spacing: float) -> list[Spec]:
+def _end_names(sweep: Sweep, panel: int, names: Sequence[str]) -> list[Spec]:
     """The names, and thin lines to them from the curves' ends."""
     shares = sweep.shares[np.isfinite(sweep.shares[:, panel]).all(axis=1), panel]
     ends, is_named = shares[-1], (shares.max(axis=0) >= _FLAT) | (len(names) <= _FEW)
     places = ends.copy()
-    places[is_named] = nudged_apart(ends[is_named], spacing)
+    places[is_named] = nudged_apart(ends[is_named], _spacing(is_named.sum()))
     start = np.full(len(names), sweep.values[-1])
     stop, pause = start + _LEAD * np.ptp(sweep.values), np.full(len(names), np.nan)
     leads = {

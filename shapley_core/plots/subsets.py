@@ -17,9 +17,11 @@ _LABELLED_PLAYERS = 4
 def value_lattice(values: Array, names: Sequence[str], player: int, *, height: int = 320) -> Figure:
     """val(u) against the size of u. Each line is the player joining a subset."""
     masks, sizes = np.arange(len(values)), games.subset_sizes(len(names)).astype(float)
+    is_below = np.zeros(len(values), dtype=bool)  # Neighbours are named on opposite sides.
     for size in range(len(names) + 1):  # Spread each level out, so that equal values do not hide each other.
         level = np.bitwise_count(masks) == size
         sizes[level] += 0.85 * ((np.arange(level.sum()) + 0.5) / level.sum() - 0.5)
+        is_below[level] = np.arange(level.sum()) % 2
     before, _, _ = games.gains(values, player)
     steps = np.stack([before, before | 1 << player, before], axis=1)
     breaks = np.array([1, 1, np.nan])
@@ -50,8 +52,8 @@ def value_lattice(values: Array, names: Sequence[str], player: int, *, height: i
                 "name": f"{word} {label(names[player])}",
                 "x": sizes[chosen],
                 "y": values[chosen],
-                "text": [label(subset_name(mask, names)) for mask in masks[chosen]],
-                "textposition": "top center" if word == "with" else "bottom center",
+                "text": [label(subset_name(mask, names)).replace(", ", ",") for mask in masks[chosen]],
+                "textposition": np.where(is_below[chosen], "bottom center", "top center").tolist(),
                 "textfont": {"size": 12},
                 "cliponaxis": False,
                 "marker": {"color": colour, "symbol": symbol, "size": 10 if len(names) < 7 else 5},

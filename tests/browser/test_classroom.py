@@ -151,3 +151,12 @@ def test_the_documented_nginx_settings_serve_it_over_https_under_a_sub_path(page
         page.reload()
         settle(page)
         assert page.url == f"{root}/?d=4&copula=independent" and len(shapley_bars(page)) == 4
+
+
+def test_a_phone_s_menu_closes_when_a_page_is_chosen(new_page, url):
+    page = new_page(viewport=PHONE)
+    visit(page, f"{url}turtles")
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_role("link", name="Own model", exact=True).click()
+    page.wait_for_url("**/own-model")
+    expect(page.get_by_test_id("stExpandSidebarButton")).to_be_visible()

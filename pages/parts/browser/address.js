@@ -138,6 +138,8 @@ function clickAgain(clicked, idlePolls) {
   (replayed = target)?.click();
   replayed = null;
   if (!clicked.matches("a")) return true;
+  // On a phone the menu would stay in front of the page.
+  document.querySelector("[data-testid=stSidebarCollapseButton] [aria-expanded=true]")?.click();
   if (pageAt(pathname) === pageAt(location.pathname)) askForPage();
   else go(pageAt(pathname), search.slice(1));
   return true;

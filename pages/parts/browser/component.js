@@ -7,6 +7,11 @@ import { fetchFrames } from "./frames.js";
 import { poll, showChoices } from "./questions.js";
 import { showSlider } from "./slider.js";
 
+// Streamlit's menu for a phone has boxes between a list and its items, which misleads a screen reader.
+setInterval(() => {
+  for (const list of document.querySelectorAll("[data-testid=stSidebarNav] :is(ul, li):not([role])")) list.role = "none";
+}, 300);
+
 const isAnswered = () => document.querySelector(".stApp").dataset.testScriptState === "notRunning";
 
 function slider({ parentElement, data, setStateValue }) {

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, PAPER, input_colour, translucent
-from ...plots.style import Figure, Spec, axis, figure, label, panel_title
+from ...plots.style import Figure, Spec, axis, figure, folded, label, panel_title
 from .knowing import Knowing
 from .orders import Orders
 
@@ -48,9 +48,9 @@ def narrowed_cloud(found: Knowing, pair: tuple[int, int], titles: Sequence[str],
         traces,
         height=height,
         showlegend=False,
-        annotations=[panel_title("Where inputs can be", 0)],
+        annotations=[panel_title("Possible inputs", 0)],
         xaxis=axis(label(titles[pair[0]]), range=across, zeroline=False, nticks=5),
-        yaxis=axis(label(titles[pair[1]]), range=up, zeroline=False, nticks=5),
+        yaxis=axis(folded(titles[pair[1]], 16), range=up, zeroline=False, nticks=5),
         meta={"narrow": {"height": 200}},
     )
 
