@@ -29,7 +29,7 @@ def predict(
         return
     if rehearsal:
         right, reason = answer()
-        asked = {"question": f"Predict. {question}", "choices": list(options.values())}
+        asked = {"question": f"**Predict.** {question}", "choices": list(options.values())}
         told = f"The answer is **{options[right]}**. {reason}"
         rehearsal.add("prediction", **asked, right=list(options).index(right), reason=told)
         return

@@ -17,7 +17,7 @@ from .view import template
 
 MAX_VIEWS = 100
 # For frames. The scripts and fonts take 2.9 MB, so a view stays within 6 MB and a deck within 15.
-_VIEW_BYTES, _DECK_BYTES = 2_500_000, 10_000_000
+_VIEW_BYTES, _DECK_BYTES = 2_500_000, 11_000_000
 _LIVE_ONLY = ("address.js", "component.js", "plotly.js")
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
@@ -96,8 +96,11 @@ def deck(
 ) -> str:
     if len(addresses) > MAX_VIEWS:
         raise InputError(f"A file holds at most {MAX_VIEWS} views, not {len(addresses)}.")
-    room = min(_VIEW_BYTES, _DECK_BYTES // len(addresses))
-    views = [template(*view, room, seconds_a_view, check) for view in [*map(parsed, addresses)]]
+    views: list[str] = []
+    for page, params in [*map(parsed, addresses)]:
+        # Most views are small, so one may take several times its share of what is left.
+        room = (_DECK_BYTES - sum(map(len, views))) * 3 // (len(addresses) - len(views) + 2)
+        views.append(template(page, params, min(room, _VIEW_BYTES), seconds_a_view, check))
     return (
         f'<!doctype html><html lang="en"><head>{_head()}</head><body>'
         '<main class="stMain"><div class="stMainBlockContainer">This file needs JavaScript.</div></main>'

@@ -76,7 +76,7 @@ def _what_moves(labels: list[str]) -> str:
     if not labels:
         return "Nothing moves in this saved view."
     alone = ", one at a time: moving one puts the others back" * (len(labels) > 1)
-    return f"You can move {listing(labels)}{alone}. All else is fixed as saved."
+    return f"You can move {listing([f'“{label}”' for label in labels])}{alone}. All else is fixed as saved."
 
 
 def _markup(node: Node, parts: list[Node]) -> str:
@@ -94,9 +94,9 @@ def _markup(node: Node, parts: list[Node]) -> str:
         )
         return f'<div class="se-fixed">{words}</div>'
     if role == "prediction":
-        reason = _MARKDOWN.render(node.pop("reason"))
+        asked, reason = _MARKDOWN.renderInline(node.pop("question")), _MARKDOWN.render(node.pop("reason"))
         parts.append(node)
-        told = f'<div></div><div class="se-verdict">{reason}</div>'
+        told = f'<div></div><span class="se-question">{asked}</span><div class="se-verdict">{reason}</div>'
         return f'<div class="se-prediction" data-part="{len(parts) - 1}">{told}</div>'
     if role in ("chart", "slider", "question"):
         parts.append(node)

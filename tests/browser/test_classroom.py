@@ -3,6 +3,7 @@ import subprocess
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from playwright.sync_api import expect
 from numpy.testing import assert_allclose
 
 from pages.frames import parts_of

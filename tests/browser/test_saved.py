@@ -18,7 +18,7 @@ ASKED = urlencode({"ask": MARKUP, "choices": f"one\n{MARKUP}"})
 @pytest.fixture(scope="module")
 def deck(tmp_path_factory):
     target = tmp_path_factory.mktemp("saved") / "deck.html"
-    addresses = ["/?d=2&b2=0&view=cloud", "/turtles?present=1", f"/start?{ASKED}"]
+    addresses = ["/?d=2&b2=0&view=cloud", "/sobol-indices?present=1", f"/start?{ASKED}"]
     assert cli.main(["export", *addresses, "--to", str(target)]) == 0
     return target
 
@@ -59,6 +59,7 @@ def test_a_clicker_reveals_and_then_turns_and_typed_words_stay_text(page, deck):
     open_file(page, deck, "#2")
     verdict = page.locator(".se-verdict")
     expect(verdict).to_be_hidden()
+    expect(page.locator(".se-choices .katex")).to_be_visible()
     assert not page.evaluate(FAULTS, True)
     page.keyboard.press("PageDown")
     expect(verdict).to_contain_text("The answer is")

@@ -10,7 +10,8 @@ export function showChoices(parent, { question, choices, chosen }, choose) {
   const buttons = choices.map((choice, at) =>
     made("button", { type: "button", textContent: choice, ariaPressed: at === chosen, onclick: () => choose(at) }),
   );
-  rootOf(parent, "se-choices", () => {}).replaceChildren(made("b", { textContent: question }), ...buttons);
+  const words = question instanceof Node ? question : made("b", { textContent: question });
+  rootOf(parent, "se-choices", () => {}).replaceChildren(words, ...buttons);
 }
 
 // A random name, which stands for this browser and says nothing about its owner.

@@ -26,6 +26,7 @@ function hostOf({ frames: lines, ...source }) {
 
 // Returns the function that answers it, which with no choice only reveals.
 function ask(holder, { right, ...question }) {
+  question.question ??= holder.querySelector(".se-question"); // A lesson's own words may hold mathematics.
   const answer = (chosen) => {
     showChoices(holder.firstChild, { ...question, chosen }, answer);
     holder.dataset.verdict = chosen === null ? "told" : chosen === right ? "right" : "wrong";
