@@ -6,6 +6,7 @@ With `--against COMMIT`, that commit is measured first, in the same run.
 import argparse
 import asyncio
 import subprocess
+import sys
 import tempfile
 import time
 from importlib import import_module
@@ -21,6 +22,8 @@ from .scoring import print_header, print_row
 # The tests' helpers start the server and the browser. They have no annotations, so mypy is kept out.
 driving: Any = import_module("tests.driving")
 
+# Starts any release from its own folder, which `python -m shapley_core` does not.
+_COMMAND = (sys.executable, "-c", "from shapley_core.cli import main; main()")
 _DRAGGED = [
     "",
     "?f=ishigami&copula=clayton",
@@ -83,7 +86,7 @@ def _release_times(page: Any) -> list[str]:
 
 
 def browser_times(tree: Path) -> None:
-    with driving.serving(cwd=tree) as server, driving.chromium() as browser:
+    with driving.serving(command=_COMMAND, cwd=tree) as server, driving.chromium() as browser:
         page = driving.open_page(browser)
         print_header("Milliseconds a frame during a drag", ["Address", "Median", "95th percentile"])
         for address in _DRAGGED:
@@ -109,7 +112,7 @@ def _files_of(url: str) -> list[str]:
 
 
 def load(tree: Path, students: int, seconds: float, *, with_heavy: bool) -> None:
-    with driving.serving("--workshop", cwd=tree) as server:
+    with driving.serving("--workshop", command=_COMMAND, cwd=tree) as server:
         files = _files_of(server.url)
         family = [process := psutil.Process(server.pid), *process.children()]
         while not all(one.cpu_percent(0.5) < 5 for one in family * 2):  # It is still warming up.

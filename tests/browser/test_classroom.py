@@ -3,8 +3,8 @@ import subprocess
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from playwright.sync_api import expect
 from numpy.testing import assert_allclose
+from playwright.sync_api import expect
 
 from pages.frames import parts_of
 from tests.audit import faults
