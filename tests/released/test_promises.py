@@ -16,6 +16,9 @@ HERE = Path(__file__).parent
 ABOUT_THE_ROUTES = "convergence"
 # The release gave 0.68 here, having missed how a parabola ends. The right value has a test of its own.
 CORRECTED = "table table.csv --output y --group both a b --method flexible"
+# A few heavy weights leave this interval few degrees of freedom, which the release ignored. The trace at this
+# position holds no result: it places the labels at the whiskers' ends.
+WIDENED = {("own-data?weights=3", "shares"): 3}
 
 
 def holds(now, released, matches):
@@ -83,4 +86,5 @@ def test_a_released_address_shows_what_it_did(release, address, released):
         # An estimate may move within its error when a route changes.
         tolerance = 0.02 if released["estimated"] else 1e-3
         close = partial(isclose, rel_tol=tolerance, abs_tol=tolerance)
-        assert holds(now["charts"][key], released["charts"][key], partial(holds, matches=close)), key
+        kept = [one for at, one in enumerate(released["charts"][key]) if at != WIDENED.get((address, key))]
+        assert holds(now["charts"][key], kept, partial(holds, matches=close)), key

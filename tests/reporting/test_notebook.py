@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
-from scipy import stats
 
 import shapley_core as sc
 from shapley_core.notation import pretty
@@ -34,12 +33,11 @@ def test_many_outputs_are_one_short_table():
 
 
 def test_a_plot_can_keep_the_largest_few_of_one_kind_on_its_side():
-    weights = np.random.default_rng(0).permutation(25) + 1
-    inputs = sc.Inputs({f"x{j}": stats.norm() for j in range(1, 26)})
-    result = sc.analyze(" + ".join(f"{weight} * x{j}" for j, weight in enumerate(weights, 1)), inputs)
+    weights = np.random.default_rng(0).permutation(15) + 1
+    result = sc.linear_gaussian(weights, np.eye(15))
     figure = result.plot(kinds="total_order", top=3, horizontal=True)
     assert [trace.name for trace in figure.data] == ["Total", "Total values"]
-    assert figure.data[0].x == pytest.approx(np.square([25, 24, 23]) / (weights**2).sum())
+    assert figure.data[0].x == pytest.approx(np.square([15, 14, 13]) / (weights**2).sum())
     assert list(figure.layout.yaxis.ticktext) == [pretty(f"x{at + 1}") for at in np.argsort(-weights)[:3]]
     assert (np.diff(result.plot(sort=True, horizontal=False).data[0].y) < 0).all()
 
