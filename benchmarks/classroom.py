@@ -1,6 +1,7 @@
 """`make classroom`: frame times and redraw times in Chromium, then a room on one server.
 
-With `--against COMMIT`, that commit is measured first, in the same run.
+With `--against COMMIT`, that commit is measured first, in the same run. Any package that only it needs is
+installed.
 """
 
 import argparse
@@ -153,6 +154,8 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as folder:
             archive = subprocess.check_output(["git", "archive", given.against], cwd=driving.ROOT)
             subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+            install = [sys.executable, "-m", "pip", "install", "--quiet", "-r", "requirements.txt"]
+            subprocess.run(install, cwd=folder, check=True)
             print(f"\n## {given.against}")
             _measure(Path(folder), given)
         print("\n## This tree")
