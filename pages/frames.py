@@ -6,7 +6,7 @@ from importlib import import_module
 from itertools import chain
 from math import ceil, floor, isfinite
 from threading import Event, Lock
-from time import thread_time
+from time import monotonic, thread_time
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -35,6 +35,8 @@ _FEW_STEPS = 18
 # The browser follows as soon as it has the first few. Slow views get no more than the second number.
 _FIRST_FRAMES = 5
 _SLOW_FRAMES = 17
+# A student gets more than the first few only within this time.
+_STUDENT_SECONDS = 0.06
 _CACHED_CHARACTERS = 25_000_000
 _sent: LRUCache[str, list[str]] = LRUCache(_CACHED_CHARACTERS, getsizeof=lambda lines: sum(map(len, lines)))
 _lock = Lock()
@@ -110,11 +112,14 @@ def frames(
     values: list[float],
     check: Callable[[], None] = lambda: None,
     known: tuple[float, Scene] | None = None,
+    *,
+    with_slow_views: bool = True,
 ) -> Iterator[dict[str, Any]]:
     """Each says how it differs from the first. ``known`` is a value whose scene is at hand."""
     first: dict[str, Any] = {}
     others = [value for value in values if not known or value != known[0]]
-    for value, scene in chain([known] if known else [], _scenes(page, params, key, others, check)):
+    scenes = _scenes(page, params, key, others, check, with_slow_views)
+    for value, scene in chain([known] if known else [], scenes):
         shown = shown_in(scene)
         changes = {name: list(_changes(first.get(name), now, [])) for name, now in shown.items()}
         first = shown | first
@@ -122,7 +127,12 @@ def frames(
 
 
 def _scenes(
-    page: str, params: Mapping[str, str], key: str, values: list[float], check: Callable[[], None]
+    page: str,
+    params: Mapping[str, str],
+    key: str,
+    values: list[float],
+    check: Callable[[], None],
+    with_slow_views: bool,
 ) -> Iterator[tuple[float, Scene]]:
     """First without slow views, so that the rest follows at once."""
     is_partial = False
@@ -136,7 +146,7 @@ def _scenes(
         for value in chosen if care == "quick" or is_partial else ():
             check()
             scene = rehearse(page, {**params, key: link.encode_number(value)}, care, check)
-            is_partial |= scene.has_skipped
+            is_partial |= scene.has_skipped and with_slow_views
             yield value, scene
 
 
@@ -160,24 +170,30 @@ def _changes(before: Any, now: Any, path: list[str | int]) -> Iterator[tuple[lis
 
 def _lines(asked: Mapping[str, str], values: list[float], gone: Event) -> Iterator[str]:
     """One line of JSON a frame. Each may be made in another thread."""
-    spent, started, lines = 0.0, 0.0, []
+    spent, started, lines = 0.0, 0.0, list[str]()
+    params = dict(parse_qsl(asked["query"], keep_blank_values=True))
+    # A student's time includes waiting: on a busy server the drag would be over before its frames came.
+    is_student = limits.is_student(params)
+    clock = monotonic if is_student else thread_time
 
     def check() -> None:
-        if gone.is_set() or spent + thread_time() - started > limits.current().slider_seconds:
+        has_enough = is_student and len(lines) >= _FIRST_FRAMES
+        allowed = _STUDENT_SECONDS if has_enough else limits.current().slider_seconds
+        if gone.is_set() or spent + clock() - started > allowed:
             raise OverError
         jobs.give_way()
 
-    params = dict(parse_qsl(asked["query"], keep_blank_values=True))
-    made = frames(asked["page"], params, asked["key"], values, check)
+    made = frames(asked["page"], params, asked["key"], values, check, with_slow_views=not is_student)
     while True:
-        started = thread_time()
+        started = clock()
         try:
             lines.append(json.dumps(next(made), separators=(",", ":")) + "\n")
         except (StopIteration, OverError):
             break
-        spent += thread_time() - started
+        spent += clock() - started
         yield lines[-1]
-    if not gone.is_set() and sum(map(len, lines)) < _CACHED_CHARACTERS / 10:
+    is_whole = not gone.is_set() and len(lines) >= min(len(values), _FIRST_FRAMES)
+    if is_whole and sum(map(len, lines)) < _CACHED_CHARACTERS / 10:
         with _lock:
             _sent[repr(sorted(asked.items()))] = lines
 

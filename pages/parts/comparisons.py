@@ -12,15 +12,16 @@ from shapley_core.studies.clouds import cloud_of
 from shapley_core.studies.study import Study
 from shapley_core.studies.variations import Parameter
 
-from . import chart, jobs, link, model_views, scene, text
+from . import address, chart, jobs, limits, link, model_views, scene, text
 from .scene import st
 
 _HEIGHT = 228
 
 
 def against(parameter: Parameter, titles: Mapping[str, str] = {}) -> None:
+    may_be_rough = scene.is_draft() or limits.is_student(address.params())
     with jobs.turn(f"Sweeping {parameter.title}", background=True) as progress:
-        sweep = parameter.sweep(progress, may_be_rough=scene.is_draft())
+        sweep = parameter.sweep(progress, may_be_rough=may_be_rough)
     figure = curves.sweep_panels(sweep, parameter.title, parameter.value, titles=titles, height=_HEIGHT)
     chart.show(figure, "sweep", f"The three indices against {parameter.title}")
     text.sentence(narration.sweep_summary(sweep, parameter.title, titles=titles), Provenance(sweep.precision))

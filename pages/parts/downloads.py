@@ -11,7 +11,7 @@ from shapley_core import Indices, OutputIndices
 from shapley_core.reporting.exports import HEADER, cells, notes, table_text
 from shapley_core.reporting.report import html_report, outputs_report
 
-from . import text
+from . import scene, text
 from .scene import st
 
 _TABLES = {
@@ -23,8 +23,9 @@ _TABLES = {
 
 def numbers(result: Indices, *, facts: Mapping[str, str], **report: Any) -> None:
     """The table and its downloads. ``facts`` and ``report`` are as for `html_report`."""
-    with st.container(key="numbers"):
-        st.dataframe(pd.DataFrame(cells(result), columns=HEADER), hide_index=True)
+    if not scene.is_draft():  # In a drag a table fades.
+        with st.container(key="numbers"):
+            st.dataframe(pd.DataFrame(cells(result), columns=HEADER), hide_index=True)
     text.remark(notes(result)[0])
     described = replace(
         result, notes=(*result.notes, *(f"{label}: {fact}." for label, fact in facts.items()))
@@ -38,6 +39,8 @@ def of_outputs(results: OutputIndices, **report: Any) -> None:
 
 
 def _buttons(result: Indices | OutputIndices, report: "partial[str]") -> None:
+    if scene.current():
+        return
     shared: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
     with st.container(horizontal=True):
         for label, (form, suffix, mime) in _TABLES.items():

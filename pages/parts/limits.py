@@ -1,9 +1,12 @@
 """What one person may ask of the server. A workshop shares one machine, so it allows less."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from shapley_core.hosting.launch import WORKSHOP_UPLOAD_MB, WORKSHOP_VARIABLE
+
+from .address import PRESENT
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,11 @@ _WORKSHOP = Limits(
 
 def is_workshop() -> bool:
     return WORKSHOP_VARIABLE in os.environ
+
+
+def is_student(params: Mapping[str, str]) -> bool:
+    """Whether this address is one of a room's many, whose curves and drags take fewer points."""
+    return is_workshop() and params.get(PRESENT) != "1"
 
 
 def room_addresses() -> list[str]:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
+from importlib import import_module
 from multiprocessing import get_context, parent_process
 from threading import Semaphore, Thread
 from typing import Any
@@ -17,6 +18,7 @@ _MOST_WORKERS = 3
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C goes to every process. The server ends these.
+    import_module("shapley_core.analysis")  # Only a BLAS that has been loaded can be limited.
     threadpool_limits(1, user_api="blas")
     Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -11,7 +11,7 @@ from ..arrays import Array, Progress
 from ..errors import InputError
 from ..estimates import Precision
 from ..results.indices import KINDS, Indices, half_widths, least_precision
-from .answers import answer, curve_budget
+from .answers import answer, curve_budget, draft
 from .study import Study
 
 _ROUGH_POINTS = 9
@@ -67,14 +67,14 @@ def study_sweep(
     """
     key = (repr(ends), *(vary(float(end)).cache_key() for end in ends))
     with _lock:
-        if found := _remembered.get(key):
+        if found := _remembered.get(key) or (_remembered.get((*key, "rough")) if may_be_rough else None):
             return found
     if progress is not None:
         progress(0)
     size = len(vary(float(ends[0])).laws)
     values: Array = np.linspace(*ends, 41 if size <= 3 else 21).round(12)
     try:
-        method = answer(vary(float(values[len(values) * 2 // 3]))).method
+        method = (draft if size <= 3 else answer)(vary(float(values[len(values) * 2 // 3]))).method
     except InputError:
         method = "orderings"
     if size <= 3 and method != "closed form":
@@ -88,7 +88,7 @@ def study_sweep(
             return answer(study)  # At an end of the range the route may not apply.
 
     if may_be_rough and method != "closed form":
-        return sweep(solve, np.linspace(*ends, _ROUGH_POINTS).round(12), progress)
+        key, values = (*key, "rough"), np.linspace(*ends, _ROUGH_POINTS).round(12)
     found = sweep(solve, values, progress)
     with _lock:
         _remembered[key] = found
