@@ -10,10 +10,11 @@ from shapley_core.hosting.polls import Polls
 
 from . import address, caption, component, limits, link, scene, text
 from .scene import st
-from .server import SCRIPT_FOLDER
+from .server import BROWSER_FILES, SCRIPT_FOLDER
 
 QUESTION, CHOICES, ANSWER, REVEAL = "ask", "choices", "answer", "reveal"
 _MOST_CHOICES, _QUESTION_LETTERS, _CHOICE_LETTERS = 6, 200, 60
+_HIDING = (BROWSER_FILES / "unanswered.css").read_text("utf-8")
 _polls = Polls()
 
 
@@ -52,7 +53,7 @@ def _chosen() -> int | None:
 
 
 def question() -> None:
-    """The question in the address, if there is one. Until it is answered, style.css hides the results."""
+    """The question in the address, if there is one. Until it is answered, the results are hidden."""
     asked, choices = _typed()
     if scene.is_draft() or not (asked or choices):
         return
@@ -70,7 +71,7 @@ def question() -> None:
         component.mount("question", QUESTION, data, on_commit=answer)
         count(QUESTION, asked, choices, _chosen())
         if is_unanswered() and not scene.current():
-            st.html('<i class="se-unanswered" hidden></i>')
+            st.html(f'<i class="se-unanswered" hidden></i><style>{_HIDING}</style>')
 
 
 async def _poll(request: Request) -> Response:

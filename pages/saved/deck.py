@@ -59,15 +59,16 @@ def _head() -> str:
     katex = next(STREAMLIT_FILES.glob("css/index.*.css")).read_text("utf-8")
     katex = re.sub(r"url\(\.\./media/([^)]+)\)", lambda found: _font(found[1]), katex)
     sans = _font(next(STREAMLIT_FILES.glob("media/SourceSansVF-Upright*")).name)
-    saved, usual, presenter = (
-        (BROWSER_FILES / f"{name}.css").read_text("utf-8") for name in ("saved", "style", "presenter")
+    *usual, presenter = (
+        (BROWSER_FILES / f"{name}.css").read_text("utf-8")
+        for name in ("saved", "style", "unanswered", "presenter")
     )
     return (
         f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         '<meta name="viewport" content="width=device-width, initial-scale=1"><title>Shapley Explorer</title>'
         '<link rel="icon" href="data:,">'
         f'<style>@font-face{{font-family:"Source Sans";font-weight:200 900;src:{sans}}}</style>'
-        f"<style>{katex}{saved}{usual}</style>"
+        f"<style>{katex}{''.join(usual)}</style>"
         f'<style id="presenter">{presenter}</style>'
         f'<script type="importmap">{json.dumps({"imports": modules})}</script>'
         f'<script type="text/plain" id="plotly">{b64encode(compressed("plotly.js")).decode()}</script>'

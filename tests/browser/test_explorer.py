@@ -61,17 +61,27 @@ def test_charts_follow_the_drag_and_release_gives_the_computed_value(tab, url):
 
 
 def test_marks_moved_during_a_drag_stand_where_plotly_then_draws_them(tab, url):
-    places = """() => [...document.querySelectorAll('.se-chart :is(.point, .bartext, .shapelayer path)')]
+    marks = ".se-chart:not([data-chart=cloud]) :is(.point, .bartext, .shapelayer path)"
+    places = f"""() => [...document.querySelectorAll('{marks}')]
         .map((mark) => mark.getBoundingClientRect()).map((box) => [box.left, box.top, box.bottom])"""
+
+    def dots(selector, attribute):
+        written = tab.eval_on_selector_all(
+            selector, f"(all) => all.map((one) => one.getAttribute('{attribute}'))"
+        )
+        return np.sort(np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", " ".join(written)), float), axis=0)
+
     labels = tab.locator('[data-chart="shares"] .bartext')
     turn_to(tab, url)
     at_first = tab.evaluate(places)
     grab_slider(tab, "rho")(0.25)
     during, written = tab.evaluate(places), labels.all_text_contents()
+    cloud = dots(".se-dots path", "d")
     tab.mouse.up()
     tab.wait_for_url("**rho=-0.5*")
     settle(tab)
     assert_allclose(during, tab.evaluate(places), atol=1.5)
+    assert_allclose(cloud, dots("[data-chart=cloud] .point", "transform"), atol=1.5)
     assert written == labels.all_text_contents() and np.abs(np.subtract(during, at_first)).max() > 50
 
 

@@ -133,7 +133,7 @@ function drawInTurn(root) {
     await plotly;
     root.isQueued = false;
     if (!root.isPreview) await draw(root).catch(reportError);
-    await new Promise((done) => setTimeout(done));
+    await new Promise((done) => (document.hidden ? done() : requestAnimationFrame(() => setTimeout(done))));
   });
 }
 

@@ -5,6 +5,7 @@ const MOVABLE = {
   scatter: ["x", "y", "customdata", "texttemplate"],
   bar: ["x", "y", "base", "customdata", "texttemplate", "error_x", "error_y"],
 };
+const [CLOUD_POINTS, CLOUD_PATHS] = [100, 11];
 const NUMBER_FIELD = /%\{(\w+):\.(\d)([f%])\}/g;
 
 const at = (values, i) => (Array.isArray(values) ? values[i] : values);
@@ -41,6 +42,7 @@ export function sketch(root, figure, paths) {
 }
 
 export function eraseSketch(root) {
+  for (const dots of root.querySelectorAll(".se-dots")) dots.remove();
   for (const element of root.querySelectorAll("[style*=translate]")) element.style.translate = "";
   // Plotly leaves a label alone if it believes that it has written it already.
   for (const text of root.querySelectorAll(".bartext, .textpoint text")) text.removeAttribute("data-unformatted");
@@ -61,6 +63,9 @@ function rewrite(text, trace, i) {
 
 function moveScatter(group, trace, xa, ya) {
   const place = (i) => (trace.x[i] === null || trace.y[i] === null ? null : `${xa.c2p(trace.x[i])},${ya.c2p(trace.y[i])}`);
+  const { marker, mode, x } = trace;
+  const isCloud = mode === "markers" && x.length > CLOUD_POINTS && !marker.symbol && !marker.line && ![marker.color, marker.size].some(Array.isArray);
+  if (isCloud) return moveCloud(group, x.map((_, i) => place(i)).filter(Boolean));
   for (const point of group.querySelectorAll("path.point")) {
     const placed = place(point.__data__.i);
     if (placed) point.setAttribute("transform", `translate(${placed})`);
@@ -74,6 +79,18 @@ function moveScatter(group, trace, xa, ya) {
   const path = lines.length && trace.x.map((_, i) => (place(i) ? (i && place(i - 1) ? "L" : "M") + place(i) : "")).join("");
   const floor = trace.fill === "tozeroy" && path ? `V${ya.c2p(0)}H${xa.c2p(trace.x[0])}Z` : "";
   for (const line of lines) line.setAttribute("d", path + (line.matches(".js-fill") ? floor : ""));
+}
+
+// A few paths of dots stand in for hundreds of elements. Dots darken each other only if in different paths.
+function moveCloud(group, places) {
+  if (!group.querySelector(".se-dots")) {
+    const { color, size } = group.__data__[0].trace.marker;
+    const path = `<path stroke="${color}" stroke-width="${size}" stroke-linecap="round"/>`;
+    group.insertAdjacentHTML("afterbegin", `<g class="se-dots">${path.repeat(CLOUD_PATHS)}</g>`);
+  }
+  group.querySelectorAll(".se-dots path").forEach((path, part) => {
+    path.setAttribute("d", places.flatMap((place, i) => (i % CLOUD_PATHS === part ? `M${place}h0` : [])).join(""));
+  });
 }
 
 function moveBars(group, trace, xa, ya) {
