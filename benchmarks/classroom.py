@@ -1,7 +1,7 @@
 """`make classroom`: frame times and redraw times in Chromium, then a room on one server.
 
-With `--against COMMIT`, that commit is measured first, in the same run. Any package that only it needs is
-installed.
+With `--against COMMIT`, that commit takes turns with this tree, as a host's speed drifts. Any package that
+only it needs is installed.
 """
 
 import argparse
@@ -10,7 +10,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -135,11 +138,13 @@ def load(tree: Path, students: int, seconds: float, *, with_heavy: bool) -> None
         print(error)
 
 
-def _measure(tree: Path, arguments: argparse.Namespace) -> None:
-    if arguments.only != "load":
-        browser_times(tree)
+def _measure(trees: dict[str, Path], arguments: argparse.Namespace) -> None:
+    parts: list[Callable[[Path], None]] = [] if arguments.only == "load" else [browser_times]
     for students in arguments.students if arguments.only != "browser" else ():
-        load(tree, students, arguments.seconds, with_heavy=arguments.heavy)
+        parts.append(partial(load, students=students, seconds=arguments.seconds, with_heavy=arguments.heavy))
+    for part, (name, tree) in product(parts, trees.items()):
+        print(f"\n## {name}")
+        part(tree)
 
 
 if __name__ == "__main__":
@@ -150,13 +155,11 @@ if __name__ == "__main__":
     parser.add_argument("--heavy", action="store_true", help="one more student asks only for heavy jobs")
     parser.add_argument("--against", metavar="COMMIT")
     given = parser.parse_args()
-    if given.against:
-        with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder:
+        if given.against:
             archive = subprocess.check_output(["git", "archive", given.against], cwd=driving.ROOT)
             subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
             install = [sys.executable, "-m", "pip", "install", "--quiet", "-r", "requirements.txt"]
             subprocess.run(install, cwd=folder, check=True)
-            print(f"\n## {given.against}")
-            _measure(Path(folder), given)
-        print("\n## This tree")
-    _measure(driving.ROOT, given)
+        earlier = {given.against: Path(folder)} if given.against else {}
+        _measure(earlier | {"This tree": driving.ROOT}, given)

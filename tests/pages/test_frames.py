@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from threading import Event
 from urllib.parse import urlencode
 
 import pytest
@@ -9,6 +10,7 @@ from numpy.testing import assert_allclose
 from starlette.requests import Request
 
 from pages import frames
+from shapley_core.hosting.launch import WORKSHOP_VARIABLE
 from tests.driving import charts, lengths, messages, open_app
 
 
@@ -55,6 +57,26 @@ def test_a_frame_shows_what_the_page_does_at_that_value(params, key, value):
         if figure["data"][0]["type"] == "bar":
             assert_allclose(lengths(shown[name]["data"][0]), lengths(figure["data"][0]), atol=0.02)
     assert sum(name.startswith("sentence") for name in shown) == len(messages(app, "sentence"))
+
+
+@pytest.mark.parametrize(("present", "points"), [("0", 9), ("1", 41)])
+def test_a_student_s_curves_have_fewer_points_than_the_presenter_s(present, points, monkeypatch):
+    monkeypatch.setenv(WORKSHOP_VARIABLE, "")
+    params = {"f": "product", "copula": "independent", "view": "beta", "seed": "71", "present": present}
+    curves = frames.shown_in(frames.rehearse("", params, "exact"))["sweep"]["data"]
+    assert len(next(trace for trace in curves if "name" in trace)["x"]) == points
+
+
+@pytest.mark.parametrize(("present", "has_curves"), [("0", False), ("1", True)])
+def test_a_student_s_drag_moves_the_bars_and_leaves_slow_views(present, has_curves, monkeypatch):
+    monkeypatch.setenv(WORKSHOP_VARIABLE, "")
+    monkeypatch.setattr(frames, "monotonic", lambda: 0.0)
+    asked = {"page": "", "key": "b2", "query": f"d=2&copula=independent&view=beta&seed=72&present={present}"}
+    found = unfolded(map(json.loads, frames._lines(asked, [1.5, 2.5], Event())))
+    assert list(found) == [1.5, 2.5]
+    for beta, shown in found.items():
+        assert lengths(shown["shares"]["data"][0])[1] == pytest.approx(beta**2 / (4 + beta**2), abs=1e-6)
+        assert ("sweep" in shown) == has_curves
 
 
 def test_the_first_values_cover_the_track_and_all_are_on_its_steps():

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from numpy.testing import assert_allclose
+from threadpoolctl import threadpool_info
 
 from pages.parts import limits, share
 from pages.parts.turns import Turns
@@ -108,6 +109,12 @@ def test_jobs_take_turns_and_are_told_so():
     order.append("first again")
     thread.join()
     assert order == ["first", "second", "first again"]
+
+
+def test_a_worker_holds_blas_to_one_thread(monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
+    with workers.working() as run:
+        assert {pool["num_threads"] for pool in run(threadpool_info) if pool["user_api"] == "blas"} == {1}
 
 
 def test_a_worker_gives_the_same_numbers_and_refusals():
