@@ -67,7 +67,7 @@ class Continuous(Marginal):
         tail, is_low = ndtr(-np.abs(scores)), scores < 0
         if self.family == "uniform":  # A call to SciPy costs more than all the points of a small analysis.
             low, high = self._support
-            return np.where(is_low, low + (high - low) * tail, high - (high - low) * tail)
+            return np.asarray(np.where(is_low, low + (high - low) * tail, high - (high - low) * tail))
         values: Array = np.empty_like(tail)
         with np.errstate(all="ignore"):
             values[is_low], values[~is_low] = self._lower(tail[is_low]), self._upper(tail[~is_low])

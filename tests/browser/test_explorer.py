@@ -1,6 +1,8 @@
 from urllib.parse import parse_qsl, urlsplit
 from xml.etree import ElementTree
 
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
