@@ -121,8 +121,10 @@ async def _study(url: str, files: Sequence[str], seed: int, changes: int, record
     """The student with a negative seed asks only for heavy jobs, and is not timed."""
     rng = random.Random(seed)
     await asyncio.sleep(_JOINING * rng.random())
+    # The server drops a connection that has idled for 5 s. A browser would try again, and aiohttp does not.
+    connector = aiohttp.TCPConnector(limit=6, keepalive_timeout=1)
     async with aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(limit=6), auto_decompress=False, headers={"Accept-Encoding": "gzip"}
+        connector=connector, auto_decompress=False, headers={"Accept-Encoding": "gzip"}
     ) as web:
         student, address, started = _Student(web, files, record), dict[str, str](), perf_counter()
         await student.join(url)

@@ -1,7 +1,6 @@
+import re
 from urllib.parse import parse_qsl, urlsplit
 from xml.etree import ElementTree
-
-import re
 
 import numpy as np
 import pytest
