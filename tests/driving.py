@@ -31,7 +31,13 @@ _UNDER_WAY = """() => [
     return box.clientWidth && !isDrawn && `${box.className}, between frames: ${chart?.isPreview}`;
   }),
 ].filter(Boolean)"""
-_CAUGHT_UP = "[...document.querySelectorAll('.se-chart, .se-slider')].every((e) => !e.pause && !e.textTimer)"
+# Playwright's own polling calls eval, which a saved file forbids.
+_CATCH_UP = """async () => {
+  const frame = () => new Promise(requestAnimationFrame);
+  await frame();
+  do await frame();
+  while ([...document.querySelectorAll('.se-chart, .se-slider')].some((one) => one.pause || one.textTimer));
+}"""
 # Ten looks in a row take longer than any control waits before it sends.
 _SETTLED = f"() => (window.looks = ({_UNDER_WAY})().length ? 0 : (window.looks % 10 || 0) + 1) === 10"
 
@@ -255,8 +261,7 @@ def grab_slider(page, key=None):
         page.mouse.move(
             box["x"] + thumb / 2 + fraction * (box["width"] - thumb), box["y"] + box["height"] / 2
         )
-        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-        page.wait_for_function(_CAUGHT_UP)
+        page.evaluate(_CATCH_UP)
 
     drag_to(0.4)
     page.mouse.down()

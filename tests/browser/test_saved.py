@@ -81,7 +81,7 @@ def test_save_this_view_gives_a_small_file_that_fits_a_phone(new_page, url, tmp_
     assert saved.stat().st_size < 6e6
     open_file(page, saved)
     expect(page.locator('[data-slider="rho"] [type=range]')).to_have_value("0.6")
-    page.wait_for_function("document.querySelector('[data-chart]').shown")
+    page.locator("[data-chart] .main-svg").first.wait_for()
     assert not page.evaluate(FAULTS, False)
 
 
