@@ -106,6 +106,16 @@ def test_a_coefficient_moves_the_bars_the_formula_the_sentence_and_the_view(tab,
     assert f"{share:.2f}" in words(tab) and "Interpolated" not in words(tab)
 
 
+def test_between_frames_a_sentence_s_numbers_move_even_if_its_neighbour_changes(tab, url):
+    turn_to(tab, url)
+    written = tab.evaluate("""async () => {
+      const folder = document.querySelector('script[src$="plotly.js"]').src;
+      const { blended } = await import(new URL("texts.js", folder));
+      return [0.25, 0.75].map((t) => blended("It is −0.20. The end.", "Here is news. It is 0.20. Done.", t));
+    }""")
+    assert written == ["It is −0.10. The end.", "Here is news. It is 0.10. Done."]
+
+
 def test_a_value_can_be_typed_beyond_the_track_but_not_beyond_its_bounds(tab, url):
     turn_to(tab, f"{url}?d=2&copula=independent")
     box = tab.get_by_label("β₁, typed")

@@ -24,10 +24,19 @@ function* named() {
   }
 }
 
-// Where two texts differ only in their numbers, these move. Otherwise the nearer text stands.
-function blended(a, b, t) {
+const sentences = (text) => text.split(/(?<=\. )/);
+const wording = (sentence) => sentence?.split(NUMBER).filter((_, i) => i % 2 === 0).join("#");
+
+// The nearer text stands. A sentence's numbers move if the other text has one in the same words.
+export function blended(a, b, t) {
+  if (t > 0.5) return blended(b, a, 1 - t);
+  const others = sentences(b);
+  const moved = (own, i) => withMovedNumbers(own, [others[i], ...others].find((one) => wording(one) === wording(own)) ?? own, t);
+  return sentences(a).map(moved).join("");
+}
+
+function withMovedNumbers(a, b, t) {
   const [first, second] = [a.split(NUMBER), b.split(NUMBER)];
-  if (first.length !== second.length || first.some((words, i) => i % 2 === 0 && words !== second[i])) return t < 0.5 ? a : b;
   const moved = (written, i) => {
     if (written === second[i]) return written;
     const [from, to] = [written, second[i]].map((one) => +one.replace("−", "-"));
