@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import logsumexp
 
 from .arrays import Array
 from .errors import InputError
@@ -126,7 +125,7 @@ def proportional_effects(values: Array) -> Array:
     for size in range(1, players + 1):
         level = np.flatnonzero(sizes == size)[:, None]
         terms = np.where(level & single, -log_potential[level ^ single], -np.inf)
-        log_potential[level[:, 0]] = log_totals[level[:, 0]] - logsumexp(terms, axis=1)
+        log_potential[level[:, 0]] = log_totals[level[:, 0]] - np.logaddexp.reduce(terms, axis=1)
     return np.asarray(np.exp(log_potential[-1] - log_potential[(len(values) - 1) ^ single]))
 
 

@@ -1,6 +1,11 @@
 """Scrambled Sobol' points, in independent replicates so that their error can be measured."""
 
+from copy import copy
+from threading import Lock
+from typing import cast
+
 import numpy as np
+from cachetools import LRUCache, cached
 from scipy.special import ndtri
 from scipy.stats import qmc
 
@@ -37,9 +42,27 @@ def weights_back(noise: Array, width: float) -> Array:
     return np.asarray(weights / weights.mean())
 
 
+@cached(
+    LRUCache(1024),
+    key=lambda dimension, seed: (dimension, seed.pool.tobytes(), seed.n_children_spawned),
+    lock=Lock(),
+)
+def _scrambled(dimension: int, seed: np.random.SeedSequence) -> qmc.Sobol:
+    """Scrambling is a tenth of a small analysis, and a sweep asks for the same one at every point."""
+    return qmc.Sobol(dimension, rng=np.random.default_rng(copy(seed)))
+
+
+def _engine(dimension: int, rng: np.random.Generator) -> qmc.Sobol:
+    """The same as qmc.Sobol(dimension, rng=rng), which takes the next child of the generator's seed."""
+    seed = cast(np.random.SeedSequence, rng.bit_generator.seed_seq)
+    engine = copy(_scrambled(dimension, seed)).reset()
+    seed.spawn(1)
+    return engine
+
+
 class Design:
     def __init__(self, dimension: int, replicates: int, rng: np.random.Generator) -> None:
-        self._engines = [qmc.Sobol(dimension, rng=rng) for _ in range(replicates)]
+        self._engines = [_engine(dimension, rng) for _ in range(replicates)]
 
     def draw(self, size: int) -> Array:
         """The next standard normal points of each replicate, (dimension, replicates, size)."""
