@@ -8,4 +8,4 @@ from pages.navigation import main
 from pages.parts import room, server
 from pages.saved import download
 
-app = st.App(main, routes=[frames.ROUTE, download.ROUTE, room.ROUTE, *server.ROUTES], lifespan=lifespan)
+app = st.App(main, routes=[*frames.ROUTES, download.ROUTE, room.ROUTE, *server.ROUTES], lifespan=lifespan)

@@ -55,11 +55,15 @@ _FRAME_TIMES = """async () => {
   }
   return times;
 }"""
-_WATCH_REDRAW = """() => {
+# Marks that a script moves count as well as a redraw by Plotly, unless they may be interpolated.
+_WATCH_REDRAW = """(mayBeInterpolated) => {
   window.redrawn = new Promise((done) => addEventListener('keydown', (key) => {
     const chart = document.querySelector('[data-chart=shares]');
-    const report = () => done(performance.now() - key.timeStamp);
-    chart.once('plotly_afterplot', () => requestAnimationFrame(report));
+    const report = () => requestAnimationFrame(() => done(performance.now() - key.timeStamp));
+    chart.once('plotly_afterplot', report);
+    const moves = new MutationObserver(() => (moves.disconnect(), report()));
+    const bars = chart.querySelector('.barlayer');
+    if (!mayBeInterpolated) moves.observe(bars, {subtree: true, attributeFilter: ['d']});
   }, {once: true, capture: true}));
 }"""
 
@@ -68,8 +72,8 @@ def _spread(times: list[float]) -> list[str]:
     return [f"{value:.0f}" for value in np.percentile(times, [50, 95])]
 
 
-def _time_to_bars(page: Any) -> float:
-    page.evaluate(_WATCH_REDRAW)
+def _time_to_bars(page: Any, *, may_be_interpolated: bool = False) -> float:
+    page.evaluate(_WATCH_REDRAW, may_be_interpolated)
     page.keyboard.press("Enter")
     milliseconds = page.evaluate("window.redrawn")
     driving.settle(page)
@@ -81,7 +85,7 @@ def _release_times(page: Any) -> list[str]:
     by_beta, by_copula = [], []
     for step, copula in enumerate(_COPULAS * 2):
         page.get_by_label("β₁").first.fill(f"{3 + step / 10:g}")
-        by_beta.append(_time_to_bars(page))
+        by_beta.append(_time_to_bars(page, may_be_interpolated=True))
         page.get_by_role("combobox", name="Copula").click()
         page.keyboard.type(copula)
         page.get_by_role("option", name=copula).hover()

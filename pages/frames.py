@@ -1,7 +1,8 @@
-"""A slider's frames: its page, rehearsed at a row of its values."""
+"""A control's frames: its page, rehearsed at a row of a slider's values or at a menu's option."""
 
 import json
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import suppress
 from importlib import import_module
 from itertools import chain
 from math import ceil, floor, isfinite
@@ -14,7 +15,7 @@ import numpy as np
 from cachetools import LRUCache
 from starlette.concurrency import iterate_in_threadpool
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response, StreamingResponse
+from starlette.responses import JSONResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from shapley_core import InputError
@@ -37,6 +38,8 @@ _FIRST_FRAMES = 5
 _SLOW_FRAMES = 17
 # A student gets more than the first few only within this time.
 _STUDENT_SECONDS = 0.06
+# An option that takes longer is left to the page, which can show progress.
+_OPTION_SECONDS = 0.6
 _CACHED_CHARACTERS = 25_000_000
 _sent: LRUCache[str, list[str]] = LRUCache(_CACHED_CHARACTERS, getsizeof=lambda lines: sum(map(len, lines)))
 _lock = Lock()
@@ -228,4 +231,26 @@ async def _send(request: Request) -> Response:
     return StreamingResponse(stream(), media_type=kind, headers=headers)
 
 
-ROUTE = Route(f"/{{prefix:path}}{SCRIPT_FOLDER}/frames", _send)
+def _send_option(request: Request) -> Response:
+    """Its numbers are the page's own, so the run that follows finds them remembered."""
+    page, key, query, option = (
+        request.query_params.get(name, "") for name in ("page", "key", "query", "option")
+    )
+    if page not in MODULES:
+        return PlainTextResponse("No such menu.", 400)
+    deadline = thread_time() + _OPTION_SECONDS
+
+    def check() -> None:
+        if thread_time() > deadline:
+            raise OverError
+
+    params, shown = dict(parse_qsl(query, keep_blank_values=True)) | {key: option}, {}
+    with suppress(OverError), jobs.page_run():
+        shown = shown_in(rehearse(page, params, "headline", check))
+    return JSONResponse(shown, headers={"Cache-Control": "no-store"})
+
+
+ROUTES = [
+    Route(f"/{{prefix:path}}{SCRIPT_FOLDER}/frames", _send),
+    Route(f"/{{prefix:path}}{SCRIPT_FOLDER}/option", _send_option),
+]

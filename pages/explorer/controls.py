@@ -94,6 +94,7 @@ def _dependence(setting: Setting) -> Setting:
             pairs = {pair_id(pair): pair for pair in combinations(range(setting.size), 2)}
             labels = {id_: listing([setting.names[at] for at in pair]) for id_, pair in pairs.items()}
             setting = replace(setting, pair=pairs[link.choice("Pair", "pair", labels, pair_id(setting.pair))])
+    live.look_ahead("Copula", "copula", COPULAS, setting.copula)
     if setting.family.has_df:
         df = live.slider("Degrees of freedom", "df", *DF_RANGE, setting.df, 0.5, reach=(1, 21))
         setting = replace(setting, df=df)

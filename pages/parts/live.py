@@ -4,14 +4,18 @@ A page only shows the control. The browser asks `pages/frames.py` for the page a
 moves between those until release, when the page is computed at the value itself.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import ceil, floor
 from urllib.parse import urlencode
 
 from shapley_core.notation import pretty
 
-from . import address, caption, component, limits, link
+from . import address, caption, component, limits, link, scene
 from .scene import st
+
+
+def _query_without(key: str) -> str:
+    return urlencode(sorted(item for item in address.params().items() if item[0] != key))
 
 
 def slider(
@@ -47,7 +51,6 @@ def slider(
                 control.shown = link.encode_number(new)
                 address.update({key: None if new == default else link.encode_number(new)})
 
-    others = sorted(item for item in address.params().items() if item[0] != key)
     data = {
         "label": label,
         "value": value,
@@ -58,7 +61,7 @@ def slider(
         "small": is_small,
         "stepped": is_stepped,
         "control": control.name,
-        "query": urlencode(others),
+        "query": _query_without(key),
         # A room's server prepares only the sliders that somebody touches.
         "eager": not limits.is_workshop(),
     }
@@ -93,6 +96,19 @@ def coefficients(
             )
             for j, (default, reach) in enumerate(zip(defaults, reaches, strict=True), 1)
         )
+
+
+def look_ahead(label: str, key: str, options: Mapping[str, str], chosen: str) -> None:
+    """For a menu with no resets: the option under the pointer is computed before it is chosen.
+
+    A room's server cannot afford options that nobody takes, so students go without.
+    """
+    if not (scene.current() or limits.is_student(address.params())):
+        ids = {title: option for option, title in options.items()}
+        with st.container(key="unseen-menu"):
+            component.mount(
+                "menu", key, {"label": label, "ids": ids, "value": chosen, "query": _query_without(key)}
+            )
 
 
 def step_within(low: float, high: float) -> float:

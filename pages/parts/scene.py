@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any, Literal
 import streamlit
 
 Node = dict[str, Any]
-#: "exact" is the page as it is shown. A "draft" takes fewer runs, and a "quick" one also skips slow views.
-Care = Literal["exact", "draft", "quick"]
+#: "exact" is the page as it is shown, and "headline" is that without its view. A "draft" takes fewer runs,
+#: and a "quick" one also skips slow views.
+Care = Literal["exact", "headline", "draft", "quick"]
 _WORDS = ("title", "markdown", "caption", "latex", "html")
 
 
@@ -46,7 +47,11 @@ def current() -> Scene | None:
 
 
 def is_draft() -> bool:
-    return (scene := _scene.get()) is not None and scene.care != "exact"
+    return (scene := _scene.get()) is not None and scene.care in ("draft", "quick")
+
+
+def is_headline() -> bool:
+    return (scene := _scene.get()) is not None and scene.care == "headline"
 
 
 @contextmanager
@@ -110,4 +115,4 @@ if TYPE_CHECKING:
 else:
     st = _Either()
 
-__all__ = ["Care", "Node", "Scene", "current", "is_draft", "rehearsing", "st"]
+__all__ = ["Care", "Node", "Scene", "current", "is_draft", "is_headline", "rehearsing", "st"]

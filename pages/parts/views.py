@@ -17,7 +17,7 @@ from shapley_core.results.indices import (
     value_table,
 )
 
-from . import address, caption, chart, frame, link, text
+from . import address, caption, chart, frame, link, scene, text
 from .scene import st
 
 HEIGHT = 250
@@ -37,6 +37,8 @@ def open_one(
     views: Mapping[str, tuple[str, Callable[[], None]]], default: str = "", upfront: int = 3
 ) -> None:
     """``views`` maps each id to its label and its function. The first few are buttons, the rest in a menu."""
+    if scene.is_headline():
+        return
     labels = {view: label for view, (label, _) in views.items()}
     default = default or next(iter(views))
     shown = [*list(views)[:upfront], default, *[address.get("view")] * (address.get("view") in views)]

@@ -185,6 +185,48 @@ def test_another_control_redraws_in_place_and_moves_nothing(tab, url):
     assert tab.evaluate(boxes) == tops
 
 
+def highlight_copula(page, title):
+    page.get_by_role("combobox", name="Copula").click()
+    with page.expect_response(f"**/option?*option={title.lower()}") as fetched:
+        page.get_by_role("option", name=title).hover()
+    fetched.value.finished()
+
+
+def test_a_chosen_copula_s_bars_come_before_the_page_answers_and_an_abandoned_one_s_never(page, url):
+    held = []
+
+    def relay(browser_side):
+        server_side = browser_side.connect_to_server()
+        browser_side.on_message(lambda sent: (held.append if held else server_side.send)(sent))
+        relay.send = server_side.send
+
+    page.route_web_socket("**/stream", relay)
+    visit(page, url + UNUSED_INPUT)
+    ways_out = {
+        "Independent": lambda: page.keyboard.press("Escape"),
+        "Clayton": lambda: page.mouse.click(900, 90),
+    }
+    for title, leave in ways_out.items():
+        highlight_copula(page, title)
+        page.keyboard.type(title)
+        leave()
+        page.wait_for_timeout(200)
+        assert_allclose(shapley_bars(page), [0.68, 0.32])
+    held.append(None)
+    page.get_by_role("combobox", name="Copula").click()
+    page.get_by_role("option", name="Independent").click()
+    page.locator('.se-behind[data-chart="sweep"]').wait_for()
+    page.wait_for_function("document.querySelector('[data-chart=shares]').shown.data[0].y[0] === 1")
+    assert "copula" not in query(page)
+    for sent in held[1:]:
+        relay.send(sent)
+    held.clear()
+    page.wait_for_url("**copula=independent*")
+    settle(page)
+    assert_allclose(shapley_bars(page), [1, 0], atol=1e-9)
+    assert not page.locator(".se-behind, .se-stand-in").count()
+
+
 def test_a_preset_sets_everything(tab, url):
     turn_to(tab, f"{url}?f=ishigami&copula=independent")
     tab.get_by_role("button", name="Show me").click()

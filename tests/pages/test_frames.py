@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from itertools import count
 from threading import Event
 from urllib.parse import urlencode
 
@@ -11,7 +12,7 @@ from starlette.requests import Request
 
 from pages import frames
 from shapley_core.hosting.launch import WORKSHOP_VARIABLE
-from tests.driving import charts, lengths, messages, open_app
+from tests.driving import charts, components, lengths, messages, open_app
 
 
 def unfolded(made):
@@ -91,4 +92,33 @@ def test_the_first_values_cover_the_track_and_all_are_on_its_steps():
 def test_a_slider_that_cannot_be_is_refused(fault):
     query = urlencode({"page": "", "key": "rho", "query": "", "low": -1, "high": 1, "step": 0.1} | fault)
     request = Request({"type": "http", "query_string": query.encode()})
-    assert asyncio.run(frames.ROUTE.endpoint(request)).status_code == 400
+    assert asyncio.run(frames._send(request)).status_code == 400
+
+
+def option(**asked):
+    query = urlencode(
+        {"page": "", "key": "copula", "query": "d=2&b2=0&rho=0.5", "option": "gaussian"} | asked
+    )
+    return frames._send_option(Request({"type": "http", "query_string": query.encode()}))
+
+
+def test_an_option_s_frame_is_the_headline_that_the_page_will_show(monkeypatch):
+    monkeypatch.setattr(frames, "thread_time", lambda: 0.0)
+    assert lengths(json.loads(option().body)["shares"]["data"][0]) == pytest.approx([7 / 8, 1 / 8])
+    shown = json.loads(option(option="clayton").body)
+    on_page = charts(open_app(d=2, b2=0, rho=0.5, copula="clayton"))
+    assert (
+        shown["shares"] == on_page["shares"] and shown["cloud"] == on_page["cloud"] and "sweep" not in shown
+    )
+
+
+def test_a_slow_option_is_left_to_the_page_and_an_unknown_page_is_refused(monkeypatch):
+    monkeypatch.setattr(frames, "thread_time", count().__next__)
+    assert json.loads(option(query="effort=most&seed=73", option="frank").body) == {}
+    assert option(page="os").status_code == 400
+
+
+@pytest.mark.parametrize(("present", "looks_ahead"), [("0", False), ("1", True)])
+def test_in_a_workshop_only_the_presenter_s_menu_looks_ahead(present, looks_ahead, monkeypatch):
+    monkeypatch.setenv(WORKSHOP_VARIABLE, "")
+    assert bool(components(open_app(present=present), "menu")) == looks_ahead

@@ -1,9 +1,10 @@
-// The app's one component. An instance is a chart, a slider, a question, or an end of the line that carries the address.
+// The app's one component. An instance is a chart, a slider, a menu's lookout, a question, or an end of the line that carries the address.
 
 import { connect, hear, hearSteps } from "./address.js";
 import { showChart } from "./charts.js";
 import "./fitting.js";
 import { fetchFrames } from "./frames.js";
+import { watchMenu } from "./menu.js";
 import { poll, showChoices } from "./questions.js";
 import { showSlider } from "./slider.js";
 
@@ -24,7 +25,8 @@ function question({ parentElement, data, setStateValue }) {
 }
 
 const chart = ({ parentElement, data }) => showChart(parentElement, data);
+const menu = ({ parentElement, data }) => watchMenu(parentElement, data, isAnswered);
 
 export default function (component) {
-  ({ chart, slider, question, poll, visits: connect, page: hear, steps: hearSteps })[component.data.role](component);
+  ({ chart, slider, menu, question, poll, visits: connect, page: hear, steps: hearSteps })[component.data.role](component);
 }

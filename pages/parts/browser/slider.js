@@ -13,6 +13,7 @@ const EAGER_DELAY = 400;
 
 const sliders = new Set();
 const isBusy = (slider) => slider.isMoving || slider.sent !== null;
+export const isAnyBusy = () => [...sliders].some(isBusy);
 
 // Frames
 
@@ -135,18 +136,23 @@ function abandon(slider) {
 addEventListener("se-visit", () => sliders.forEach(abandon));
 
 // The page has heard. Once it has answered in full, what it computed replaces whatever still shows a frame.
-function settle(slider) {
-  slider.sent = null;
-  showValue(slider, slider.source.value);
+export function leaveFrames(isAnswered) {
   const finish = () => {
-    if ([...sliders].some(isBusy)) return;
-    if (slider.host.isAnswered?.() === false) return void setTimeout(finish, 30);
-    for (const one of [slider, ...sliders]) one.textTimer = void clearTimeout(one.textTimer);
+    if (isAnyBusy()) return;
+    if (isAnswered?.() === false) return void setTimeout(finish, 30);
+    for (const one of sliders) one.textTimer = void clearTimeout(one.textTimer);
     for (const root of charts.values()) if (root.isPreview) restore(root);
     restoreTexts();
     document.body.classList.remove("se-moving");
   };
   if (document.body.matches(".se-moving")) setTimeout(finish, 30);
+}
+
+function settle(slider) {
+  slider.sent = null;
+  slider.textTimer = void clearTimeout(slider.textTimer);
+  showValue(slider, slider.source.value);
+  leaveFrames(slider.host.isAnswered);
 }
 
 function setPlaying(slider, handle) {
