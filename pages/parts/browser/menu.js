@@ -28,7 +28,8 @@ function showChosen() {
   const shown = fetched.get(chosen);
   if (!shown) return;
   chosen = undefined;
-  if (isAnyBusy() || !Object.keys(shown).length) return;
+  // A result in doubt waits for the page, which has its warning. One that could not be fetched has no `doubts`.
+  if (isAnyBusy() || shown.doubts !== "") return;
   document.body.classList.add("se-moving");
   for (const root of charts.values()) preview(root, shown[root.source.name]);
   followTexts({ around: (name) => name in shown && [shown[name], shown[name], 0] }, 0, true);
