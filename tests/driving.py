@@ -33,10 +33,12 @@ _UNDER_WAY = """() => [
 ].filter(Boolean)"""
 # Playwright's own polling calls eval, which a saved file forbids.
 _CATCH_UP = """async () => {
-  const frame = () => new Promise(requestAnimationFrame);
+  const frame = () => new Promise(requestAnimationFrame), deadline = performance.now() + 30000;
   await frame();
-  do await frame();
-  while ([...document.querySelectorAll('.se-chart, .se-slider')].some((one) => one.pause || one.textTimer));
+  do {
+    if (performance.now() > deadline) throw new Error('The charts never caught up with the slider.');
+    await frame();
+  } while ([...document.querySelectorAll('.se-chart, .se-slider')].some((one) => one.pause || one.textTimer));
 }"""
 # Ten looks in a row take longer than any control waits before it sends.
 _SETTLED = f"() => (window.looks = ({_UNDER_WAY})().length ? 0 : (window.looks % 10 || 0) + 1) === 10"
