@@ -24,10 +24,9 @@ def predict(
 ) -> None:
     """Choosing an option reveals the answer, and so does the clicker. ``answer`` computes the right option's
     id and the reason. One that is not due in this part is shown only to a link that answers it."""
-    rehearsal = scene.current()
-    if not (is_due or address.get(key)) or (rehearsal and rehearsal.care != "exact"):
+    if not (is_due or address.get(key)) or scene.is_draft():
         return
-    if rehearsal:
+    if rehearsal := scene.current():
         right, reason = answer()
         asked = {"question": f"**Predict.** {question}", "choices": list(options.values())}
         told = f"The answer is **{options[right]}**. {reason}"
