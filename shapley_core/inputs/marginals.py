@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from cachetools import cached
 from scipy import stats
-from scipy.special import ndtr, ndtri
+from scipy.special import log_ndtr, ndtr, ndtri
 
 from ..arrays import Array
 from ..errors import InputError
@@ -65,9 +65,12 @@ class Continuous(Marginal):
 
     def quantiles(self, scores: Array) -> Array:
         tail, is_low = ndtr(-np.abs(scores)), scores < 0
-        if self.family == "uniform":  # A call to SciPy costs more than all the points of a small analysis.
-            low, high = self._support
+        low, high = self._support
+        # A call to SciPy costs more than all the points of a small analysis.
+        if self.family == "uniform":
             return np.asarray(np.where(is_low, low + (high - low) * tail, high - (high - low) * tail))
+        if self.family == "exponential":
+            return np.asarray(low - self.sd * log_ndtr(-scores))
         values: Array = np.empty_like(tail)
         with np.errstate(all="ignore"):
             values[is_low], values[~is_low] = self._lower(tail[is_low]), self._upper(tail[~is_low])

@@ -1,6 +1,8 @@
 """Scrambled Sobol' points, in independent replicates so that their error can be measured."""
 
+from collections.abc import Hashable
 from copy import copy
+from functools import cached_property
 from threading import Lock
 from typing import cast
 
@@ -13,6 +15,7 @@ from ..arrays import Array
 
 _MIN_REPLICATES = 7
 _MIN_AFTER_PILOT = 5
+_REMEMBERED_BYTES = 16 * 2**20
 
 
 def power_of_two_within(limit: int) -> int:
@@ -42,30 +45,34 @@ def weights_back(noise: Array, width: float) -> Array:
     return np.asarray(weights / weights.mean())
 
 
-@cached(
-    LRUCache(1024),
-    key=lambda dimension, seed: (dimension, seed.pool.tobytes(), seed.n_children_spawned),
-    lock=Lock(),
-)
-def _scrambled(dimension: int, seed: np.random.SeedSequence) -> qmc.Sobol:
-    """Scrambling is a tenth of a small analysis, and a sweep asks for the same one at every point."""
-    return qmc.Sobol(dimension, rng=np.random.default_rng(copy(seed)))
-
-
-def _engine(dimension: int, rng: np.random.Generator) -> qmc.Sobol:
-    """The same as qmc.Sobol(dimension, rng=rng), which takes the next child of the generator's seed."""
-    seed = cast(np.random.SeedSequence, rng.bit_generator.seed_seq)
-    engine = copy(_scrambled(dimension, seed)).reset()
-    seed.spawn(1)
-    return engine
-
-
 class Design:
+    """Each replicate is qmc.Sobol(dimension, rng=rng), which takes the next child of the generator's seed."""
+
     def __init__(self, dimension: int, replicates: int, rng: np.random.Generator) -> None:
-        self._engines = [_engine(dimension, rng) for _ in range(replicates)]
+        seed = cast(np.random.SeedSequence, rng.bit_generator.seed_seq)
+        self._seed, self._shape, self._drawn = copy(seed), (dimension, replicates), 0
+        seed.spawn(replicates)
 
     def draw(self, size: int) -> Array:
         """The next standard normal points of each replicate, (dimension, replicates, size)."""
+        points = self._from(self._drawn, size)
+        self._drawn += size
+        return points.copy()
+
+    @cached_property
+    def _engines(self) -> list[qmc.Sobol]:
+        rng = np.random.default_rng(copy(self._seed))
+        return [qmc.Sobol(self._shape[0], rng=rng) for _ in range(self._shape[1])]
+
+    def _key(self, start: int, size: int) -> Hashable:
+        return self._shape, self._seed.pool.tobytes(), self._seed.n_children_spawned, start, size
+
+    # Drawing is a fifth of a small analysis, and a sweep asks for the same points at every step.
+    @cached(LRUCache(_REMEMBERED_BYTES, getsizeof=lambda points: points.nbytes), key=_key, lock=Lock())
+    def _from(self, start: int, size: int) -> Array:
+        for engine in self._engines:
+            if engine.num_generated < start:
+                engine.fast_forward(start - engine.num_generated)
         # Sobol' points are multiples of 2⁻³⁰. Half of that keeps them off 0, whose normal score is infinite.
         uniform = np.stack([engine.random(size).T for engine in self._engines], axis=1) + 2.0**-31
         return np.asarray(ndtri(uniform))

@@ -22,7 +22,7 @@ from .route import Route
 _REPLICATES = 16
 _MIN_PAIRS = 2
 _FIRSTS = 20
-_VALUES_AT_ONCE = 2**21
+_VALUES_AT_ONCE, _VALUES_TOGETHER = 2**21, 2**18
 # A quarter of the runs go to a table of all subsets, and a quarter of the rest to the Sobol' indices.
 _TABLE_PART = 4
 _SOBOL_PART = 4
@@ -51,8 +51,8 @@ def _sample_orderings(
     size = power_of_two_within(
         min(size, fair_size, _VALUES_AT_ONCE // (count * max(len(inputs), runs.count)))
     )
-    gains = [_gains(runs, inputs, players, paired_points // size, size, rng) for _ in range(_REPLICATES)]
-    estimates = [_combined(*parts) for parts in zip(np.stack(gains, axis=1), ends, tables, strict=True)]
+    gains = _gains(runs, inputs, players, paired_points // size, size, rng)
+    estimates = [_combined(*parts) for parts in zip(gains, ends, tables, strict=True)]
     if 4 * _REPLICATES * paired_points < _FIRSTS * count:
         few = "So few orderings were tried that the intervals may be too narrow. Allow more runs."
         estimates = [estimate.warned(few) for estimate in estimates]
@@ -126,35 +126,52 @@ def _reconciled(coarse: Array, shares: Array) -> Array:
 def _gains(
     runs: Runs, inputs: Inputs, players: Players, pairs: int, size: int, rng: np.random.Generator
 ) -> Array:
-    """Summed gains (outputs, d), from ``pairs`` orderings and their reverses with ``size`` points each."""
+    """Summed gains (outputs, replicates, d), each from ``pairs`` orderings and their reverses."""
     count = len(players)
-    design = Design(2 * len(inputs), 1, rng)
-    player_of = {position: player for player, group in enumerate(players) for position in group}
-    at_once = power_of_two_within(_VALUES_AT_ONCE // (2 * (count + 1) * size * max(len(inputs), runs.count)))
-    gains = np.zeros((runs.count, count))
-    for start in range(0, pairs, at_once):
-        drawn = min(at_once, pairs - start)
-        # Sobol' points come in powers of two.
-        noise = design.draw(size * power_of_two_within(2 * drawn - 1))[:, 0, : drawn * size]
-        noise = np.tile(noise.reshape(2, len(inputs), drawn, size), (2, 1))
-        # Each random ordering is also rotated, so that every player takes every place equally often.
-        random = rng.permuted(np.tile(np.arange(count), (-(-drawn // count), 1)), axis=1)
-        forwards = ((random[:, None] + rng.permutation(count)[:, None]) % count).reshape(-1, count)[:drawn]
-        arrivals = np.vstack([forwards, count - 1 - forwards])
-        points = np.empty((len(inputs), len(arrivals), count + 1, size))
-        for block in blocks_of(inputs):
-            joins = arrivals[:, [player_of[position] for position in block.positions]]
-            frozen = (joins[:, None] < np.arange(count + 1)[:, None]).sum(axis=-1)
-            states = _states(block, noise[:, block.positions], np.argsort(joins, kind="stable"), rng)
-            for position, member_states in zip(block.positions, states, strict=True):
-                points[position] = member_states[np.arange(len(arrivals))[:, None], frozen]
-        outputs = runs(points.reshape(len(inputs), -1)).reshape(runs.count, *points.shape[1:])
-        base = outputs[:, :, -1:]
-        if runs.is_noisy.any():  # Or else the last to arrive would be credited with the noise.
-            base = runs(points[:, :, -1].reshape(len(inputs), -1)).reshape(base.shape)
-        steps = -np.diff(((outputs - base) ** 2).sum(axis=-1))
-        gains += np.take_along_axis(steps, arrivals[None], axis=-1).sum(axis=1)
+    values = 2 * (count + 1) * size * max(len(inputs), runs.count)
+    at_once = power_of_two_within(_VALUES_AT_ONCE // values)
+    # Small replicates are walked together, or setting them up would cost more than their runs.
+    together = power_of_two_within(min(_VALUES_TOGETHER // (values * pairs), _REPLICATES))
+    gains = np.zeros((runs.count, _REPLICATES, count))
+    for replicates in np.split(gains, _REPLICATES // together, axis=1):
+        design = Design(2 * len(inputs), together, rng)
+        for start in range(0, pairs, at_once):
+            drawn = min(at_once, pairs - start)
+            # Sobol' points come in powers of two.
+            noise = design.draw(size * power_of_two_within(2 * drawn - 1))[..., : drawn * size]
+            noise = np.tile(noise.reshape(2, len(inputs), -1, size), (2, 1))
+            forwards = np.vstack([_arrivals(count, drawn, rng) for _ in range(together)])
+            walked = _walk(runs, inputs, players, np.vstack([forwards, count - 1 - forwards]), noise, rng)
+            replicates += walked.reshape(runs.count, 2, together, drawn, count).sum(axis=(1, 3))
     return gains
+
+
+def _arrivals(count: int, orderings: int, rng: np.random.Generator) -> Array:
+    """Each random ordering is also rotated, so that every player takes every place equally often."""
+    random = rng.permuted(np.tile(np.arange(count), (-(-orderings // count), 1)), axis=1)
+    rotated = (random[:, None] + rng.permutation(count)[:, None]) % count
+    return np.asarray(rotated.reshape(-1, count)[:orderings])
+
+
+def _walk(
+    runs: Runs, inputs: Inputs, players: Players, arrivals: Array, noise: Array, rng: np.random.Generator
+) -> Array:
+    """Gains (outputs, orderings, d), summed over the points of ``noise`` (2, inputs, orderings, points)."""
+    count = len(players)
+    player_of = {position: player for player, group in enumerate(players) for position in group}
+    points = np.empty((len(inputs), len(arrivals), count + 1, noise.shape[-1]))
+    for block in blocks_of(inputs):
+        joins = arrivals[:, [player_of[position] for position in block.positions]]
+        frozen = (joins[:, None] < np.arange(count + 1)[:, None]).sum(axis=-1)
+        states = _states(block, noise[:, block.positions], np.argsort(joins, kind="stable"), rng)
+        for position, member_states in zip(block.positions, states, strict=True):
+            points[position] = member_states[np.arange(len(arrivals))[:, None], frozen]
+    outputs = runs(points.reshape(len(inputs), -1)).reshape(runs.count, *points.shape[1:])
+    base = outputs[:, :, -1:]
+    if runs.is_noisy.any():  # Or else the last to arrive would be credited with the noise.
+        base = runs(points[:, :, -1].reshape(len(inputs), -1)).reshape(base.shape)
+    steps = -np.diff(((outputs - base) ** 2).sum(axis=-1))
+    return np.take_along_axis(steps, arrivals[None], axis=-1)
 
 
 def _states(block: Block, noise: Array, orders: Array, rng: np.random.Generator) -> Array:

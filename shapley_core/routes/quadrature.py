@@ -6,14 +6,16 @@ conditional mean given the first ones. One rotation of the order for each depend
 subset. Two interleaved grids are averaged, and their disagreement is the error estimate.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from math import gamma, pi, prod
 
 import numpy as np
 
 from ..arrays import Array, Players
 from ..estimates import Estimate, ValueTable
-from ..games import members
+from ..games import mask_of
 from ..inputs.blocks import Block
 from ..inputs.copula import Copula, Order
 from ..inputs.joint import Inputs, blocks_of, marginals_of, points_from_noise
@@ -22,13 +24,13 @@ from ..models.runs import NotFiniteError, Runs
 from . import tails
 from .designs import Design, power_of_two_within
 from .diagnostics import HEAVY_TAILS
+from .grids import RIM, Grid, grid_for, line, nodes_in_ball
 from .route import Route
 
 MAX_INPUTS = 3
 # Nodes fill a ball in the noise. It grows until its rim holds next to none of the variance.
 _RADII = (5.2, 5.7, 7.0, 9.0, 12.0, 15.5)
-_PILOT_STEP = 1.1
-_RIM = 1.1  # Its thickness: one step of the pilot grid, so that it always holds nodes.
+_PILOT_STEP = RIM  # So that the rim always holds nodes.
 _COARSEST_STEP = 0.6
 _FINEST_STEP = {1: 0.002, 2: 0.09, 3: 0.1}
 # Roughness is the error along single lines, much of which cancels over a whole grid. On the rough cases
@@ -105,8 +107,8 @@ def integrate(runs: Runs, inputs: Inputs, players: Players, plan: Plan) -> list[
     rules = []
     for shift in (0.0,) if is_finite_sum else (0.0, 0.5):
         drawn: list[Array] = []
-        rotations = range(_rotations(inputs))
-        rules.append([_Grid(inputs, turn, plan.radius, step, shift).run(runs, drawn) for turn in rotations])
+        ball = grid_for(inputs, plan.radius, step, shift)
+        rules.append([_run_grid(runs, inputs, ball, turn, drawn) for turn in range(_rotations(inputs))])
     estimates = []
     for output, scattered in enumerate(between_nodes):
         grids = [grid for rule in rules for grid in rule]
@@ -131,84 +133,51 @@ def integrate(runs: Runs, inputs: Inputs, players: Players, plan: Plan) -> list[
         estimates.append(
             Estimate.from_table(ROUTE.name, "integrated", table, variance, warnings, mean=mean, **margins)
         )
-    if plan.radius > tails.FURTHEST + _RIM:
+    if plan.radius > tails.FURTHEST + RIM:
         return estimates
     # The rim accounts for what is unseen, so the probes need only look for a tail that has no end.
     return tails.checked(estimates, runs, inputs, players, reach=np.inf)
 
 
-class _Grid:
-    """One tensor grid, with an axis for each input. Dependent inputs are drawn in a rotated order."""
-
-    def __init__(self, inputs: Inputs, rotation: int, radius: float, step: float, shift: float) -> None:
-        self._radius = radius
-        self._orders = [(block, _rotated(block, rotation)) for block in blocks_of(inputs)]
-        self._nodes: list[Array] = []
-        self._is_far: Array = np.zeros((), dtype=bool)
-        self.weights, self._squared_length = np.ones(()), np.zeros(())
-        for position, law in enumerate(marginals_of(inputs)):
-            shape = [-1 if axis == position else 1 for axis in range(len(inputs))]
-            if isinstance(law, Discrete):
-                nodes, weights = law.atoms.reshape(shape), law.probabilities.reshape(shape)
-                self._is_far = self._is_far | (weights < 1e-14)  # An endless support is cut off near here.
+def _run_grid(runs: Runs, inputs: Inputs, grid: Grid, rotation: int, drawn: list[Array]) -> _Sums:
+    """Dependent inputs are drawn in a rotated order."""
+    orders = [(block, _rotated(block, rotation)) for block in blocks_of(inputs)]
+    points = np.empty((len(inputs), len(grid.weights)))
+    for block, order in orders:
+        columns = [grid.axes[block.positions[member]] for member in order]
+        if block.copula is not None:
+            columns = _dependent(block.copula, columns, order, drawn)
+        for member, column in zip(order, columns, strict=True):
+            law = block.marginals[member]
+            convert = (lambda atoms: atoms) if isinstance(law, Discrete) else law.values
+            # The transform runs on whichever is smaller: the column, or the nodes inside the ball.
+            if column.size < points.shape[1]:
+                points[block.positions[member]] = grid.within(convert(column))
             else:
-                nodes = _line(radius, step, shift).reshape(shape)
-                weights = np.exp(-(nodes**2) / 2)
-                self._squared_length = self._squared_length + nodes**2
-            self._nodes.append(nodes)
-            self.weights = self.weights * weights
-        self._inside = np.broadcast_to(self._squared_length <= radius**2, self.weights.shape)
-        self.weights = self.weights * self._inside
-        self.weights /= self.weights.sum()
+                points[block.positions[member]] = convert(grid.within(column))
+    outputs = runs(points)
+    mean = outputs @ grid.weights
+    outputs -= mean[:, None]
+    squares = outputs**2
+    variance, rim = squares @ grid.weights, squares @ grid.rim_weights
+    reached = _reached([tuple(block.positions[member] for member in order) for block, order in orders])
+    explained = dict(zip(reached, grid.explained(outputs, reached), strict=True))
+    return _Sums(mean, variance, _ratio(rim, variance), explained | {(1 << len(inputs)) - 1: variance})
 
-    def run(self, runs: Runs, drawn: list[Array]) -> _Sums:
-        points = np.empty((len(self._nodes), np.count_nonzero(self._inside)))
-        for block, order in self._orders:
-            columns = [self._nodes[block.positions[member]] for member in order]
-            if block.copula is not None:
-                columns = _dependent(block.copula, columns, order, drawn)
-            for member, column in zip(order, columns, strict=True):
-                law = block.marginals[member]
-                convert = (lambda atoms: atoms) if isinstance(law, Discrete) else law.values
-                # The transform runs on whichever is smaller: the column, or the nodes inside the ball.
-                if column.size < points.shape[1]:
-                    points[block.positions[member]] = self._within(convert(column))
-                else:
-                    points[block.positions[member]] = convert(self._within(column))
-        outputs, weights = runs(points), self.weights[self._inside]
-        mean = outputs @ weights
-        outputs -= mean[:, None]
-        on_rim = self._within(self._is_far | (self._squared_length > (self._radius - _RIM) ** 2))
-        variance, rim = np.array([weights, weights * on_rim]) @ (outputs**2).T
-        weighted: Array = np.zeros((runs.count, *self.weights.shape))
-        for box, row in zip(weighted, outputs, strict=True):
-            box[self._inside] = weights * row
-        everyone = (1 << self.weights.ndim) - 1
-        reached = [mask for mask in range(1, everyone) if self._reaches(members(mask))]
-        explained = {mask: self._explained(weighted, members(mask)) for mask in reached}
-        return _Sums(mean, variance, _ratio(rim, variance), explained | {everyone: variance})
 
-    def _within(self, column: Array) -> Array:
-        return np.asarray(np.broadcast_to(column, self._inside.shape)[self._inside])
-
-    def _reaches(self, subset: list[int]) -> bool:
-        """Whether the subset's inputs come first in every block."""
-        flags = [[block.positions[member] in subset for member in order] for block, order in self._orders]
-        return all(row == sorted(row, reverse=True) for row in flags)
-
-    def _explained(self, weighted: Array, subset: list[int]) -> Array:
-        others = tuple(axis - self.weights.ndim for axis in range(self.weights.ndim) if axis not in subset)
-        mass, moment = self.weights.sum(axis=others), weighted.sum(axis=others)
-        return np.asarray((moment**2 / np.maximum(mass, 1e-300)).reshape(len(weighted), -1).sum(axis=1))
+def _reached(orders: Sequence[Order]) -> list[int]:
+    """The proper subsets whose inputs come first in every block."""
+    starts = [[mask_of(order[:size]) for size in range(len(order) + 1)] for order in orders]
+    return sorted(map(sum, product(*starts)))[1:-1]
 
 
 def _dependent(copula: Copula, noise: list[Array], order: Order, drawn: list[Array]) -> list[Array]:
     """Scores on the grid, kept in ``drawn``: for an exchangeable copula a rotation only moves axes."""
-    axes = [int(np.argmax(column.shape)) for column in noise]
-    places = range(len(axes))
+    axes = [column.shape.index(column.size) for column in noise]
+    axes += [axis for axis in range(noise[0].ndim) if axis not in axes]
     if not (drawn and copula.exchangeable):
-        drawn[:] = [np.moveaxis(column, axes, places) for column in copula.complete([], noise, order)]
-    return [np.moveaxis(column, places, axes) for column in drawn]
+        drawn[:] = [column.transpose(axes) for column in copula.complete([], noise, order)]
+    return [column.transpose(np.argsort(axes)) for column in drawn]
 
 
 def _explained(rule: list[_Sums], count: int, output: int) -> Array:
@@ -227,12 +196,6 @@ def _ratio(explained: Array, variance: Array) -> Array:
 def _rotated(block: Block, rotation: int) -> tuple[int, ...]:
     size = len(block.positions)
     return tuple((member + rotation) % size for member in range(size))
-
-
-def _line(radius: float, step: float, shift: float) -> Array:
-    reach = int(radius / step) + 1
-    nodes = step * (np.arange(-reach, reach + 1) + shift)
-    return np.asarray(nodes[np.abs(nodes) <= radius])
 
 
 def _continuous(inputs: Inputs) -> list[int]:
@@ -255,10 +218,7 @@ def _node_count(inputs: Inputs, radius: float, step: float) -> float:
 
 
 def _exact_node_count(inputs: Inputs, radius: float, step: float) -> int:
-    nodes = 0
-    for shift in (0.0, 0.5):
-        axes = np.ix_(*[_line(radius, step, shift) ** 2] * len(_continuous(inputs)))
-        nodes += int(np.count_nonzero(sum(axes) <= radius**2))
+    nodes = sum(nodes_in_ball(len(_continuous(inputs)), radius, step, shift) for shift in (0.0, 0.5))
     return nodes * _rotations(inputs) * _atom_count(inputs)
 
 
@@ -271,7 +231,7 @@ def _pilot_radius(runs: Runs, inputs: Inputs) -> float:
         if radius > _RADII[0] and _box_values(inputs, runs.count, radius, 1.0) > _MAX_VALUES:
             break
         try:
-            grid = _Grid(inputs, 0, radius, _PILOT_STEP, 0.25).run(runs, [])
+            grid = _run_grid(runs, inputs, grid_for(inputs, radius, _PILOT_STEP, 0.25), 0, [])
         except NotFiniteError:
             if radius == _RADII[0]:
                 raise
@@ -286,7 +246,7 @@ def _probe_roughness(runs: Runs, inputs: Inputs, radius: float, step: float) -> 
     """How much the variance along a few lines changes as the nodes slide by a fraction of a step."""
     axes = _continuous(inputs)
     nodes = np.array(
-        [_line(radius, step, 0.0) + step * phase / _PROBE_PHASES for phase in range(_PROBE_PHASES)]
+        [line(radius, step, 0.0) + step * phase / _PROBE_PHASES for phase in range(_PROBE_PHASES)]
     )
     lines = min(_PROBE_LINES, int(0.07 * runs.left / (nodes.size * len(axes))))
     if not lines:

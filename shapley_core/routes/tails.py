@@ -72,9 +72,8 @@ def scores_with(inputs: Inputs, positions: Array, scores: Array, noise: Array) -
     found = np.empty_like(noise)
     for block in blocks_of(inputs):
         rows = np.array(block.positions)
-        members = (positions == rows[:, None]).argmax(axis=0)
-        drawn = noise[rows]
-        drawn[members, range(len(members))] = np.where(np.isin(positions, rows), scores, drawn[0])
+        is_set = positions == rows[:, None]
+        members, drawn = is_set.argmax(axis=0), np.where(is_set, scores, noise[rows])
         if block.copula is not None:
             # Each point's member is drawn first. Under an exchangeable copula one order serves all.
             orders = (members + np.arange(len(rows))[:, None]) % len(rows)
@@ -117,7 +116,7 @@ def checked(
         unseen = np.nan_to_num(np.abs(energies - expected)) * (energies > 0) * np.exp(-reach * chances / 2)
     is_last = np.abs(scores) == FURTHEST
     grows = is_last & (energies > np.maximum(np.roll(energies, 1, axis=1), _GROWING))
-    by_player = unseen @ np.array([np.isin(positions, group) for group in players]).T
+    by_player = unseen @ np.array([[at in group for group in players] for at in positions.tolist()])
     checked = []
     for estimate, missed, is_growing in zip(estimates, by_player, grows.any(axis=1), strict=True):
         if is_growing or missed.max() > _TOO_MUCH_UNSEEN:

@@ -18,6 +18,8 @@ Term: TypeAlias = tuple[int, ...]
 Shell: TypeAlias = tuple[int, ...]
 Ranks: TypeAlias = tuple[int, ...]
 
+_ROWS_AT_ONCE = 32
+
 
 @lru_cache(maxsize=16_384)
 def shell_size(shell: Shell, ranks: Ranks) -> int:
@@ -45,10 +47,10 @@ def shells_below(shell: Shell) -> Iterator[Shell]:
 
 
 @lru_cache(maxsize=16_384)
-def _last_factor(term: Term) -> tuple[int, Term]:
-    """The last coordinate that a term uses, and the term without it."""
+def _last_factor(term: Term) -> tuple[Term, tuple[int, int]]:
+    """The term without the last coordinate that it uses, and that coordinate with its exponent."""
     axis = max(axis for axis, exponent in enumerate(term) if exponent)
-    return axis, shifted(term, axis, -term[axis])
+    return shifted(term, axis, -term[axis]), (axis, term[axis])
 
 
 class Rows:
@@ -63,12 +65,33 @@ class Rows:
         """One product, if the term without its last coordinate has been kept."""
         if term in self._kept:
             return self._kept[term]
-        axis, rest = _last_factor(term)
-        while len(self._single) <= term[axis]:
-            degree = len(self._single)
+        rest, factor = _last_factor(term)
+        return np.asarray(self(rest) * self._factor(*factor))
+
+    def _factor(self, axis: int, exponent: int) -> Array:
+        while (degree := len(self._single)) <= exponent:
             raised = self._points * self._single[-1] - sqrt(degree - 1) * self._single[-2]
             self._single.append(raised / sqrt(degree))
-        return np.asarray(self(rest) * self._single[term[axis]][axis])
+        return np.asarray(self._single[exponent][axis])
+
+    def sums(self, terms: Sequence[Term], weights: Array) -> tuple[Array, Array]:
+        """For each term, Σ row × weights and the Σ of its square.
+
+        Many terms differ only in their last factor, so two matrix products give them all.
+        """
+        rests: dict[Term, int] = {}
+        factors: dict[tuple[int, int], int] = {}
+        at = [
+            (rests.setdefault(rest, len(rests)), factors.setdefault(factor, len(factors)))
+            for rest, factor in map(_last_factor, terms)
+        ]
+        right = np.array([self._factor(*factor) for factor in factors]) * weights
+        found, squares, listed = np.empty((2, len(rests), len(factors))), right**2, list(rests)
+        for start in range(0, len(rests), _ROWS_AT_ONCE):
+            left = np.array([self(rest) for rest in listed[start : start + _ROWS_AT_ONCE]])
+            found[:, start : start + len(left)] = left @ right.T, left**2 @ squares.T
+        rows, columns = np.array(at).T
+        return found[0, rows, columns], found[1, rows, columns]
 
     def keep(self, terms: Sequence[Term], out: Array) -> Array:
         """Write the terms' rows into ``out``, and build later terms on them."""

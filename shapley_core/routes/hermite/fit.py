@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from scipy.linalg import cho_solve
@@ -119,37 +121,46 @@ def corrected(fit: Fit, moments: Array, squares: Array, gain: float) -> Fit:
     return Fit(fit.terms, coefficients, fit.coefficients + without_one + earlier, residual, residual)
 
 
+@lru_cache(maxsize=4096)
+def _neighbours(shell: Shell) -> frozenset[Shell]:
+    """Up to two steps on, because an odd or even function skips degrees."""
+    found = (shifted(shell, block, step) for block in range(len(shell)) for step in (1, 2))
+    return frozenset(one for one in found if max(one) <= _MAX_DEGREE)
+
+
+@lru_cache(maxsize=16_384)
+def _screened(shell: Shell, ranks: Ranks) -> tuple[Term, ...]:
+    terms = shell_terms(shell, ranks)
+    return terms[:: -(-len(terms) // _SCREENED_TERMS)]
+
+
 def _candidates(energies: dict[Shell, float], floor: float) -> set[Shell]:
-    """Neighbours of the shells that matter. Two steps, because an odd or even function skips degrees."""
-    blocks = range(len(next(iter(energies))))
-    found = {shifted(shifted((0,) * len(blocks), i, 1), j, 1) for i in blocks for j in blocks}
-    for shell, energy in energies.items():
-        if energy > floor:
-            found |= {shifted(shell, block, step) for block in blocks for step in (1, 2)}
-    return {shell for shell in found if shell not in energies and max(shell) <= _MAX_DEGREE}
+    """Every quadratic shell, and the neighbours of those that matter."""
+    strong = [shell for shell, energy in energies.items() if energy > floor]
+    near = {one for shell in energies if sum(shell) == 1 for one in _neighbours(shell) if sum(one) == 2}
+    return near.union(*map(_neighbours, strong)).difference(energies)
+
+
+def _scores(shells: list[Shell], residual: Array, rows: Rows, ranks: Ranks) -> dict[Shell, float]:
+    """The mean squared coefficient in the residual, for those shells where it stands out from noise."""
+    screened = [_screened(shell, ranks) for shell in shells]
+    sizes = np.array([len(terms) for terms in screened])
+    sums, squares = rows.sums(list(chain(*screened)), residual)
+    signals, noises = np.add.reduceat([sums**2, squares], sizes.cumsum() - sizes, axis=1) / sizes
+    is_clear = signals > _SIGNAL_TO_NOISE * noises * (1 + 1.5 / sizes)
+    return {shells[at]: float(signals[at]) for at in np.flatnonzero(is_clear)}
 
 
 def _next_shells(
     energies: dict[Shell, float], residual: Array, rows: Rows, ranks: Ranks, room: int
 ) -> dict[Shell, float]:
     """The shells to add and their strengths, each after any shell below it that was missing."""
-    unexplained = float(residual @ residual)
-    if not room:
-        return {}
-    scores = {}
-    for shell in sorted(_candidates(energies, 10 * unexplained / len(residual))):
-        if shell_size(shell, ranks) > room:
-            continue
-        terms = shell_terms(shell, ranks)
-        screened = terms[:: -(-len(terms) // _SCREENED_TERMS)]
-        products = [rows(term) * residual for term in screened]
-        signal = sum(product.sum() ** 2 for product in products) / len(screened)
-        noise = sum(product @ product for product in products) / len(screened)
-        if signal > _SIGNAL_TO_NOISE * noise * (1 + 1.5 / len(screened)):
-            scores[shell] = float(signal)
-    taken: dict[Shell, float] = {}
+    candidates = _candidates(energies, 10 * float(residual @ residual) / len(residual))
+    shells = sorted(shell for shell in candidates if shell_size(shell, ranks) <= room)
+    scores = _scores(shells, residual, rows, ranks) if shells else {}
+    best, taken = max(scores.values(), default=0.0), dict[Shell, float]()
     for shell in sorted(scores, key=scores.__getitem__, reverse=True):
-        if scores[shell] < max(scores.values()) / 100:
+        if scores[shell] < best / 100:
             # On a finite design a strong shell leaks into the scores of others. So one that scores under a
             # hundredth of the best waits for the next round, when the best has been fitted.
             break

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...arrays import Array, Players
 from ...inputs.correlation import SINGULAR
-from .basis import Term, shifted
+from .basis import Term
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,21 @@ class Whitened:
     loadings: Array
 
 
-def _ladder(terms: Sequence[Term], axes: range) -> list[tuple[Array, Array]]:
+def _ladder(exponents: Array, axes: range) -> list[tuple[Array, Array]]:
     """For each derivative in turn: by axis, where each remaining term comes from, and its factor."""
     rungs = []
-    while lowered := [shifted(term, axes[0], -1) for term in terms if term[axes[0]]]:
-        index = {term: row for row, term in enumerate(terms)}
-        sources = np.array([[index[shifted(term, axis, 1)] for term in lowered] for axis in axes])
-        rungs.append((sources, np.sqrt(np.array(lowered)[:, axes].T + 1.0)[:, :, None]))
-        terms = lowered
+    while len(raised := np.flatnonzero(exponents[:, axes[0]])):
+        lowered = exponents[raised]
+        lowered[:, axes[0]] -= 1
+        sources = [raised]
+        if others := axes[1:]:
+            index = {tuple(term): row for row, term in enumerate(exponents.tolist())}
+            steps = np.eye(exponents.shape[1], dtype=int)[others]
+            sources += [
+                np.array([index[tuple(term)] for term in (lowered + step).tolist()]) for step in steps
+            ]
+        rungs.append((np.array(sources), np.sqrt(lowered[:, axes].T + 1.0)[:, :, None]))
+        exponents = lowered
     return rungs
 
 
@@ -56,6 +63,8 @@ def _forget(
 
 def _lost_directions(loadings: Array, member: int, known: Array) -> Array:
     """The unit part of a member's row that the other known rows do not span; 0 if they do. (rank, subsets)"""
+    if len(loadings) == 1:
+        return np.ones((1, len(known)))
     patterns, which = np.unique(known, axis=0, return_inverse=True)
     rows = np.repeat(loadings[None], len(patterns), axis=0)
 
@@ -73,7 +82,8 @@ def conditional_means(
     terms: Sequence[Term], coefficients: Array, blocks: Sequence[Whitened], players: Players
 ) -> Array:
     """Coefficients (terms, 2**players), by bit mask."""
-    ladders = [_ladder(terms, block.axes) for block in blocks]
+    exponents = np.array(terms)
+    ladders = [_ladder(exponents, block.axes) for block in blocks]
     columns = coefficients[:, None]
     known = np.ones((1, sum(map(len, players))), dtype=bool)
     for group in players:
