@@ -15,6 +15,7 @@ from ..results.indices import Indices, has_coarse_table, has_value_table, value_
 from ..routes import sampling
 from ..routes.choice import ROUTES
 from ..routes.closed_forms import CLOSED_FORM
+from ..routes.hermite import route as hermite
 from ..routes.rare import route as rare
 from .study import Study
 
@@ -24,6 +25,7 @@ Helper: TypeAlias = Callable[[Callable[[], Indices]], Indices | None]
 _REMEMBERED_BYTES = 60 * 2**20
 # A helper cannot report progress or be stopped, so it gets only what is soon done.
 _SHORT_BUDGET = 2**16
+_SMOOTH_Q2 = 0.99
 _helpers: list[Helper] = []
 
 
@@ -55,19 +57,27 @@ def answer(study: Study, progress: Progress | None = None, method: str = "auto")
     return helped or study.run(progress, method)
 
 
-def curve_budget(study: Study, method: str) -> int:
-    """What one point of a curve, or one frame of a drag, may spend."""
-    return (ROUTES[method].curve_budget or 0) // (8 if len(study.laws) == 2 else 1) if method in ROUTES else 0
+def curve_point(
+    study: Study, method: str, progress: Progress | None = None, *, is_rough: bool = False
+) -> Indices:
+    """What one point of a curve may cost. A rough one, like a frame of a drag, is good to two decimals."""
+    budget = (ROUTES[method].curve_budget or 0) if method in ROUTES else 0
+    study = replace(study, budget=budget // (8 if len(study.laws) == 2 else 1), is_hurried=True)
+    if is_rough and method == hermite.ROUTE.name:
+        # Half the runs take half the time, and serve a smooth model as well.
+        with suppress(InputError):
+            found = answer(replace(study, budget=(study.budget or 0) // 2), progress, method)
+            if (found.q2 or 0) >= _SMOOTH_Q2:
+                return found
+    return answer(study, progress, method)
 
 
 def draft(study: Study, progress: Progress | None = None) -> Indices:
     """Good to about two decimals in a few hundredths of a second, for the frames of a drag."""
-    methods = [CLOSED_FORM.name, "quadrature" if len(study.laws) <= 3 else "hermite"]
+    methods = [CLOSED_FORM.name, "quadrature" if len(study.laws) <= 3 else hermite.ROUTE.name]
     for method in methods if study.threshold is None else ():
         with suppress(InputError):
-            return answer(
-                replace(study, budget=curve_budget(study, method), is_hurried=True), progress, method
-            )
+            return curve_point(study, method, progress, is_rough=True)
     budget = _SHORT_BUDGET // (4 if study.threshold is None and len(study.laws) <= 10 else 1)
     return answer(replace(study, budget=budget, is_hurried=True), progress)
 

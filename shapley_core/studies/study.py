@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from threading import Lock
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from ..analysis import analyze_outputs
 from ..arrays import Progress
@@ -55,6 +57,12 @@ class Study:
     #: It stands in for the model. A study file does not keep it.
     emulated: Emulated | None = None
 
+    # Every view of a page asks for them, and so does each point of a sweep over a coefficient.
+    @cached(
+        LRUCache(2**15, getsizeof=lambda inputs: 32 + len(inputs) ** 2),
+        key=lambda study: repr((study.laws, study.dependence)),
+        lock=Lock(),
+    )
     def inputs(self) -> Inputs:
         copulas: dict[tuple[str, ...], Copula] = {}
         for number, block in enumerate(self.dependence, 1):

@@ -1,7 +1,7 @@
 """Indices as one parameter runs over a range."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from threading import Lock
 
 import numpy as np
@@ -11,7 +11,7 @@ from ..arrays import Array, Progress
 from ..errors import InputError
 from ..estimates import Precision
 from ..results.indices import KINDS, Indices, half_widths, least_precision
-from .answers import answer, curve_budget, draft
+from .answers import answer, curve_point, draft
 from .study import Study
 
 _ROUGH_POINTS = 9
@@ -79,15 +79,16 @@ def study_sweep(
         method = "orderings"
     if size <= 3 and method != "closed form":
         method = "quadrature"
+    is_rough = may_be_rough and method != "closed form"
 
     def solve(value: float) -> Indices:
         study = vary(value)
         try:
-            return answer(replace(study, budget=curve_budget(study, method)), method=method)
+            return curve_point(study, method, is_rough=is_rough)
         except InputError:
             return answer(study)  # At an end of the range the route may not apply.
 
-    if may_be_rough and method != "closed form":
+    if is_rough:
         key, values = (*key, "rough"), np.linspace(*ends, _ROUGH_POINTS).round(12)
     found = sweep(solve, values, progress)
     with _lock:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib.resources import files
 from typing import Any, TypeAlias
 
@@ -88,7 +89,7 @@ class Entry:
         titles = self.titles
         return {name: titles[name] + f" ({unit})" * bool(unit) for name, (_, unit) in self.meanings.items()}
 
-    @property
+    @cached_property
     def drawing(self) -> str:
         """A physical model's picture, as SVG."""
         path = files(__package__) / "drawings" / f"{self.key}.svg"
