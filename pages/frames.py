@@ -1,6 +1,5 @@
 """A control's frames: its page, rehearsed at a row of a slider's values or at a menu's option."""
 
-import json
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import suppress
 from importlib import import_module
@@ -12,6 +11,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 import numpy as np
+import orjson
 from cachetools import LRUCache
 from starlette.concurrency import iterate_in_threadpool
 from starlette.requests import Request
@@ -40,8 +40,8 @@ _SLOW_FRAMES = 17
 _STUDENT_SECONDS = 0.06
 # An option that takes longer is left to the page, which can show progress.
 _OPTION_SECONDS = 0.6
-_CACHED_CHARACTERS = 25_000_000
-_sent: LRUCache[str, list[str]] = LRUCache(_CACHED_CHARACTERS, getsizeof=lambda lines: sum(map(len, lines)))
+_CACHED_BYTES = 25_000_000
+_sent: LRUCache[str, list[bytes]] = LRUCache(_CACHED_BYTES, getsizeof=lambda lines: sum(map(len, lines)))
 _lock = Lock()
 
 
@@ -171,9 +171,9 @@ def _changes(before: Any, now: Any, path: list[str | int]) -> Iterator[tuple[lis
         yield path, now
 
 
-def _lines(asked: Mapping[str, str], values: list[float], gone: Event) -> Iterator[str]:
+def _lines(asked: Mapping[str, str], values: list[float], gone: Event) -> Iterator[bytes]:
     """One line of JSON a frame. Each may be made in another thread."""
-    spent, started, lines = 0.0, 0.0, list[str]()
+    spent, started, lines = 0.0, 0.0, list[bytes]()
     params = dict(parse_qsl(asked["query"], keep_blank_values=True))
     # A student's time includes waiting: on a busy server the drag would be over before its frames came.
     is_student = limits.is_student(params)
@@ -190,13 +190,13 @@ def _lines(asked: Mapping[str, str], values: list[float], gone: Event) -> Iterat
     while True:
         started = clock()
         try:
-            lines.append(json.dumps(next(made), separators=(",", ":")) + "\n")
+            lines.append(orjson.dumps(next(made)) + b"\n")
         except (StopIteration, OverError):
             break
         spent += clock() - started
         yield lines[-1]
     is_whole = not gone.is_set() and len(lines) >= min(len(values), _FIRST_FRAMES)
-    if is_whole and sum(map(len, lines)) < _CACHED_CHARACTERS / 10:
+    if is_whole and sum(map(len, lines)) < _CACHED_BYTES / 10:
         with _lock:
             _sent[repr(sorted(asked.items()))] = lines
 
@@ -218,9 +218,9 @@ async def _send(request: Request) -> Response:
     kind, headers = "text/event-stream", {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     with _lock:
         if lines := _sent.get(repr(sorted(asked.items()))):
-            return Response("".join(lines), media_type="text/plain", headers=headers)
+            return Response(b"".join(lines), media_type="text/plain", headers=headers)
 
-    async def stream() -> AsyncIterator[str]:
+    async def stream() -> AsyncIterator[bytes]:
         gone = Event()
         try:
             async for line in iterate_in_threadpool(_lines(asked, values, gone)):

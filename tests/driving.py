@@ -91,7 +91,7 @@ def components(app, role):
 
 def charts(app):
     """Each chart's figure, by key."""
-    return {name: payload["figure"] for name, payload in components(app, "chart").items()}
+    return {name: json.loads(payload["figure"]) for name, payload in components(app, "chart").items()}
 
 
 def lengths(bars):

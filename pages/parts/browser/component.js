@@ -24,7 +24,7 @@ function question({ parentElement, data, setStateValue }) {
   showChoices(parentElement, data, (choice) => setStateValue("commit", { choice, question: data.question, time: Date.now() }));
 }
 
-const chart = ({ parentElement, data }) => showChart(parentElement, data);
+const chart = ({ parentElement, data }) => showChart(parentElement, { ...data, figure: JSON.parse(data.figure) });
 const menu = ({ parentElement, data }) => watchMenu(parentElement, data, isAnswered);
 
 export default function (component) {
