@@ -13,6 +13,7 @@ from .. import games
 from ..arrays import Array, Players
 from ..estimates import Estimate, ValueTable, jackknife_deviations
 from ..inputs.blocks import Block
+from ..inputs.copula import Order
 from ..inputs.joint import Inputs, blocks_of
 from ..models.runs import Runs
 from . import sampling, tails
@@ -194,9 +195,12 @@ def _states(block: Block, noise: Array, orders: Array, rng: np.random.Generator)
     if block.copula is None or block.copula.exchangeable:
         states[orders.T, walks] = block.scores(mixed.reshape(members, -1)).reshape(mixed.shape)
     else:
-        for walk, order in enumerate(orders):
-            columns = block.copula.complete([], list(mixed[:, walk].reshape(members, -1)), tuple(order))
-            states[order, walk] = np.reshape(columns, mixed[:, walk].shape)
+        alike: dict[Order, list[int]] = {}
+        for walk, order in enumerate(orders.tolist()):
+            alike.setdefault(tuple(order), []).append(walk)
+        for order, at in alike.items():
+            columns = block.copula.complete([], list(mixed[:, at].reshape(members, -1)), order)
+            states[np.ix_(order, at)] = np.reshape(columns, (members, len(at), *mixed.shape[2:]))
     return block.values(states)
 
 
