@@ -130,6 +130,7 @@ def load(tree: Path, students: int, seconds: float, *, with_heavy: bool) -> None
     found = {
         "Changes": len(waits),
         "Processor ms a change": f"{1000 * record.processor_seconds / len(waits):.0f}",
+        "With no run": f"{record.in_place / len(waits):.0%}",
         "Within 1 s": f"{np.mean(waits <= 1):.1%}",
         "Median, 95th percentile (ms)": ", ".join(_spread(list(1000 * waits))),
         "Joining (s)": f"{np.median(record.joins):.1f}, at most {max(record.joins):.1f}",

@@ -1,8 +1,9 @@
 """A room of students as clients that do what a browser does.
 
 All join within ten seconds and fetch every file. Each then changes one of the Explorer's controls every 3
-seconds, and fetches a slider's frames if it lacks them. A change is sent as the address that the control
-would give. It counts as answered when the new bars, or the message that stands in for them, arrive.
+seconds, and fetches a slider's frames if it lacks them. A slider's release goes where the page says, and any
+other change is sent as the address that the control would give. It counts as answered when the new bars, or
+the message that stands in for them, arrive.
 """
 
 import asyncio
@@ -38,6 +39,8 @@ class Record:
     megabytes: list[int] = field(default_factory=list)
     #: Of the server and its workers, from the first student's arrival.
     processor_seconds: float = 0.0
+    #: The changes that were answered with no run of Streamlit.
+    in_place: int = 0
 
 
 def _change(rng: random.Random) -> tuple[str, str]:
@@ -54,7 +57,9 @@ def _change(rng: random.Random) -> tuple[str, str]:
 class _Student:
     def __init__(self, web: aiohttp.ClientSession, files: Sequence[str], record: Record) -> None:
         self._web, self._files, self._record = web, files, record
-        self._answered, self._has_started = asyncio.Event(), False
+        self._answered, self._has_started, self._is_running = asyncio.Event(), False, False
+        self._page: dict[str, Any] = {}
+        self._visits_id, self._visits = "", 0
         self._sliders: dict[str, dict[str, Any]] = {}
         self._frames: dict[str, tuple[str, asyncio.Task[None]]] = {}
 
@@ -85,6 +90,11 @@ class _Student:
             start = element.bidi_component.json[:60]
             if '"role": "slider"' in start:
                 self._hear_of(json.loads(element.bidi_component.json))
+            elif '"role": "page"' in start:
+                self._page = json.loads(element.bidi_component.json)
+            elif '"role": "visits"' in start:
+                self._visits_id = element.bidi_component.id
+            self._is_running &= not (self._has_started and message.HasField("script_finished"))
             is_answer = '"name": "shares"' in start or element.html.body.startswith('<p class="se-error"')
             if self._has_started and is_answer:
                 self._answered.set()
@@ -100,21 +110,52 @@ class _Student:
         slider = self._sliders.get(control, {})
         if "query" in slider and control not in self._frames:
             asked = {key: slider[key] for key in ("page", "query", "low", "high", "step")} | {"key": control}
-            script = next(url for url in self._files if url.endswith("component.js"))
-            task = asyncio.create_task(self._fetch(urljoin(script, f"frames?{urlencode(asked)}")))
-            self._frames[control] = slider["query"], task
+            self._frames[control] = (
+                slider["query"],
+                asyncio.create_task(self._fetch(self._url("frames", asked))),
+            )
 
-    async def ask(self, address: dict[str, str]) -> float:
+    def _url(self, route: str, asked: dict[str, Any]) -> str:
+        script = next(url for url in self._files if url.endswith("component.js"))
+        return urljoin(script, f"{route}?{urlencode(asked)}")
+
+    async def change(self, control: str, address: dict[str, str]) -> float:
+        """As releases.js does it: in place if the server can, and else by a run."""
+        slider, started, waits = self._sliders.get(control, {}), perf_counter(), []
+        low, high = slider.get("bounds", (0, 0))
+        if slider.get("inPlace") and not self._is_running and low <= float(address[control]) <= high:
+            asked = {key: self._page[key] for key in ("edition", "changes", "visit")}
+            asked |= {"key": control, "value": address[control], "default": slider["default"]}
+            async with self._web.post(self._url("release", asked)) as response:
+                if not response.ok:
+                    self._record.errors.append(f"{response.status} for {address}")
+                async for line in response.content:
+                    waits.append(perf_counter() - started)
+                    if "page" in (reply := json.loads(line)):
+                        self._page |= reply["page"]
+                        for shown in reply["components"].values():
+                            if shown["role"] == "slider":
+                                self._hear_of(self._sliders[shown["name"]] | shown)
+                        self._record.in_place += 1
+                        return waits[0]
+        await self.ask(address)
+        return waits[0] if waits else perf_counter() - started
+
+    async def ask(self, address: dict[str, str]) -> None:
         request = BackMsg()
         request.rerun_script.query_string = urlencode(address)
-        self._has_started, started = False, perf_counter()
+        if self._visits_id:
+            self._visits += 1
+            visit = {"number": self._visits, "page": "", "query": urlencode(address), "keepsMode": False}
+            state = json.dumps({"state": {"visit": visit, "roll": 0}})
+            request.rerun_script.widget_states.widgets.add(id=self._visits_id, json_value=state)
+        self._has_started, self._is_running = False, True
         self._answered.clear()
         await self._socket.send_bytes(request.SerializeToString())
         try:
             await asyncio.wait_for(self._answered.wait(), _PATIENCE)
         except TimeoutError:
             self._record.errors.append(f"no answer to {address}")
-        return perf_counter() - started
 
 
 async def _study(url: str, files: Sequence[str], seed: int, changes: int, record: Record) -> None:
@@ -124,7 +165,7 @@ async def _study(url: str, files: Sequence[str], seed: int, changes: int, record
     # The server drops a connection that has idled for 5 s. A browser would try again, and aiohttp does not.
     connector = aiohttp.TCPConnector(limit=6, keepalive_timeout=1)
     async with aiohttp.ClientSession(
-        connector=connector, auto_decompress=False, headers={"Accept-Encoding": "gzip"}
+        connector=connector, read_bufsize=2**20, auto_decompress=False, headers={"Accept-Encoding": "gzip"}
     ) as web:
         student, address, started = _Student(web, files, record), dict[str, str](), perf_counter()
         await student.join(url)
@@ -135,14 +176,15 @@ async def _study(url: str, files: Sequence[str], seed: int, changes: int, record
             while perf_counter() < until:
                 await student.ask(_HEAVY | {"seed": str(rng.randrange(1000))})
                 await asyncio.sleep(3 * _PAUSE)
-        wait = 0.0
+        changed = perf_counter()
         for _ in range(changes * (seed >= 0)):
-            await asyncio.sleep(max(_PAUSE - _DRAG - wait, 0))
+            await asyncio.sleep(max(changed + _PAUSE - _DRAG - perf_counter(), 0))
             control, value = _change(rng)
             student.touch(control)
             await asyncio.sleep(_DRAG)
             kept = {key: old for key, old in address.items() if control != "f" or key in ("copula", "view")}
-            record.waits.append(wait := await student.ask(address := kept | {control: value}))
+            changed = perf_counter()
+            record.waits.append(await student.change(control, address := kept | {control: value}))
         student.leave()
 
 

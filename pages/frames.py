@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from itertools import chain
 from math import ceil, floor, isfinite
@@ -38,11 +39,11 @@ _FIRST_FRAMES = 5
 _SLOW_FRAMES = 17
 # A student gets more than the first few only within this time.
 _STUDENT_SECONDS = 0.06
-# An option that takes longer is left to the page, which can show progress.
-_OPTION_SECONDS = 0.6
+_PROMPT_SECONDS = 0.6
 _CACHED_BYTES = 25_000_000
 _sent: LRUCache[str, list[bytes]] = LRUCache(_CACHED_BYTES, getsizeof=lambda lines: sum(map(len, lines)))
 _lock = Lock()
+_HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 
 
 class OverError(Exception):
@@ -83,10 +84,15 @@ def shown_in(scene: Scene) -> dict[str, Any]:
         if node["role"] == "chart":
             chart, counts = node["name"], {}
             shown[chart] = node["figure"]
-        elif kind := _kind_of(node, ("sentence", "remark")) or "latex" * (node["role"] == "latex"):
+        elif kind := text_kind(node):
             counts[kind] = counts.get(kind, 0) + 1
             shown[f"{kind}|{chart}|{counts[kind]}"] = node["text"]
     return shown
+
+
+def text_kind(node: Node) -> str:
+    """Empty, unless the browser can put another text in its place."""
+    return _kind_of(node, ("sentence", "remark")) or "latex" * (node["role"] == "latex")
 
 
 def _kind_of(node: Node, kinds: tuple[str, ...]) -> str:
@@ -214,21 +220,36 @@ async def _send(request: Request) -> Response:
         values = values_of(low, high, step, limits.current().slider_intervals)
     except (ValueError, OverflowError):
         return PlainTextResponse("No such slider.", 400)
-    # An event stream is the one type that no proxy holds back or compresses.
-    kind, headers = "text/event-stream", {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     with _lock:
         if lines := _sent.get(repr(sorted(asked.items()))):
-            return Response(b"".join(lines), media_type="text/plain", headers=headers)
+            return Response(b"".join(lines), media_type="text/plain", headers=_HEADERS)
+    return streamed(partial(_lines, asked, values))
+
+
+def streamed(lines: Callable[[Event], Iterator[bytes]]) -> Response:
+    """``lines`` is given an event that is set once nobody is waiting."""
 
     async def stream() -> AsyncIterator[bytes]:
         gone = Event()
         try:
-            async for line in iterate_in_threadpool(_lines(asked, values, gone)):
+            async for line in iterate_in_threadpool(lines(gone)):
                 yield line
         finally:
             gone.set()
 
-    return StreamingResponse(stream(), media_type=kind, headers=headers)
+    # An event stream is the one type that no proxy holds back or compresses.
+    return StreamingResponse(stream(), media_type="text/event-stream", headers=_HEADERS)
+
+
+def time_limit() -> Callable[[], None]:
+    """A check for this thread. What takes longer is left to the page, which can show progress."""
+    deadline = thread_time() + _PROMPT_SECONDS
+
+    def check() -> None:
+        if thread_time() > deadline:
+            raise OverError
+
+    return check
 
 
 def _send_option(request: Request) -> Response:
@@ -238,16 +259,10 @@ def _send_option(request: Request) -> Response:
     )
     if page not in MODULES:
         return PlainTextResponse("No such menu.", 400)
-    deadline = thread_time() + _OPTION_SECONDS
-
-    def check() -> None:
-        if thread_time() > deadline:
-            raise OverError
-
     params, shown = dict(parse_qsl(query, keep_blank_values=True)) | {key: option}, {}
     with suppress(OverError), jobs.page_run():
-        shown = shown_in(rehearse(page, params, "headline", check))
-    return JSONResponse(shown, headers={"Cache-Control": "no-store"})
+        shown = shown_in(rehearse(page, params, "headline", time_limit()))
+    return JSONResponse(shown, headers=_HEADERS)
 
 
 ROUTES = [

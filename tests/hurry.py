@@ -1,4 +1,4 @@
-"""Use the app at random and with no pauses: python -m tests.hurry [--actions N] [--seed N] [--firefox PATH]
+"""Use the app at random and with no pauses: python -m tests.hurry [--help]
 
 After every burst of actions the page must show no exception, and the same view as its address opened afresh.
 """
@@ -12,7 +12,7 @@ from itertools import zip_longest
 from urllib.parse import urlsplit
 
 from pages.lessons import LESSONS
-from tests.driving import PROJECTOR, chromium, serving, settle, visit
+from tests.driving import PROJECTOR, chromium, serving, settle, turn_to, visit
 
 PATHS = ["", "start", *LESSONS, "reference", "own-model", "own-data"]
 _BURST = 20
@@ -42,6 +42,17 @@ _WEIGHTS = {
     "present": 4,
 }
 _WEIGHTS |= {"clicker": 7, "back": 9, "forward": 3}
+# A student stays on the Explorer, where releases are answered in place if the page is at rest.
+_STUDENT_WEIGHTS = {
+    "click": 10,
+    "menu": 8,
+    "drag": 30,
+    "play": 8,
+    "type": 8,
+    "back": 6,
+    "forward": 3,
+    "wait": 50,
+}
 _PICK = """([selector, chance]) => {
   const all = [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility());
   const one = all[Math.floor(chance * all.length)];
@@ -54,7 +65,8 @@ _WATCH_FOR_EXCEPTIONS = """() => new MutationObserver(() => {
 }).observe(document.body, {childList: true, subtree: true})"""
 _VIEW = """() => {
   const main = document.querySelector('.stMain');
-  const all = (selector, read) => [...main.querySelectorAll(selector)].map(read);
+  const all = (selector, read) =>
+    [...main.querySelectorAll(selector)].filter((one) => !one.closest('[data-covered]')).map(read);
   return {
     address: [location.href],
     hasMenu: [document.querySelector('[data-testid=stHeader]').checkVisibility()],
@@ -69,7 +81,8 @@ _VIEW = """() => {
 
 
 class Hand:
-    def __init__(self, page, seed):
+    def __init__(self, page, seed, weights):
+        self.weights = weights
         self.page, self.rng, self.log, self.done = page, random.Random(seed), [], Counter()
 
     def _aim(self, kind):
@@ -98,12 +111,16 @@ class Hand:
     def act(self):
         """One action. If the page offers none of the kind that is drawn, another is drawn."""
         while True:
-            (kind,) = self.rng.choices(list(_WEIGHTS), list(_WEIGHTS.values()))
+            (kind,) = self.rng.choices(list(self.weights), list(self.weights.values()))
             if self._try(kind):
                 self.done[kind] += 1
                 return
 
     def _try(self, kind):
+        if kind == "wait":
+            self.log.append(kind)
+            self.page.wait_for_timeout(400 * self.rng.random())
+            return True
         if kind in ("clicker", "back", "forward"):
             self._leave(kind)
             return True
@@ -149,12 +166,14 @@ def _compare(page, other):
             assert here in (there, "refused"), f"At {shown['address']}, in {part}:\n{_contrast(here, there)}"
 
 
-def hurry(page, other, url, *, actions, seed):
+def hurry(page, other, url, *, actions, seed, as_student=False):
     """``other`` is a second page, which opens each address afresh. Returns what was done, and where."""
-    hand, paths = Hand(page, seed), Counter()
+    hand, paths = Hand(page, seed, _STUDENT_WEIGHTS if as_student else _WEIGHTS), Counter()
     # In place of the blank page, so that Back cannot leave the app.
     with page.expect_navigation():
-        page.evaluate("(address) => location.replace(address)", url + hand.rng.choice(PATHS))
+        page.evaluate(
+            "(address) => location.replace(address)", url + ("" if as_student else hand.rng.choice(PATHS))
+        )
     settle(page)
     page.evaluate(_WATCH_FOR_EXCEPTIONS)
     for done in range(1, actions + 1):
@@ -166,6 +185,8 @@ def hurry(page, other, url, *, actions, seed):
         try:
             hand.let_go()
             _compare(page, other)
+            if as_student and (urlsplit(page.url).path != "/" or "present=" in page.url):
+                turn_to(page, url)
         except Exception as error:
             error.add_note(f"After action {done} of seed {seed}: {'; '.join(hand.log[-2 * _BURST :])}")
             raise
@@ -191,17 +212,19 @@ if __name__ == "__main__":
     parser.add_argument("--actions", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--firefox", metavar="PATH")
+    parser.add_argument("--student", action="store_true", help="on a workshop's Explorer")
     arguments = parser.parse_args()
     with (
         tempfile.TemporaryFile("w+") as log,
-        serving(stderr=log) as server,
+        serving(*["--workshop"] * arguments.student, stderr=log) as server,
         _firefox(arguments.firefox) if arguments.firefox else chromium() as browser,
     ):
         faults = []
         browser.on("weberror", lambda failure: faults.append(failure.error.stack))
         try:
             pages = browser.new_page(), browser.new_page()
-            print(*hurry(*pages, server.url, actions=arguments.actions, seed=arguments.seed), sep="\n")
+            how = {"actions": arguments.actions, "seed": arguments.seed, "as_student": arguments.student}
+            print(*hurry(*pages, server.url, **how), sep="\n")
         finally:
             log.seek(0)
             print(logged := log.read(), *faults, sep="\n")

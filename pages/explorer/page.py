@@ -12,19 +12,23 @@ from shapley_core.teaching.explorer import variations
 from shapley_core.teaching.explorer.setting import Setting
 from shapley_core.teaching.explorer.snippet import python_snippet
 
-from ..parts import address, caption, chart, comparisons, frame, model_views, pin, text, views, why
+from ..parts import address, caption, chart, comparisons, frame, live, model_views, pin, text, views, why
 from ..parts.scene import st
 from . import controls
+
+# One has a table and code. The others take long enough to show progress.
+_NEED_A_RUN = ("numbers", "freezing", "event", "convergence")
 
 
 def show() -> None:
     frame.title("Which input matters, when inputs are dependent?")
     left, right = st.columns([1, 3.1], gap="medium")
-    with left:
-        setting = controls.show()
-    caption.start(*setting.caption())
-    with right:
-        _results(setting)
+    with live.answered_in_place(address.get("view") not in _NEED_A_RUN and not address.get("effort")):
+        with left:
+            setting = controls.show()
+        caption.start(*setting.caption())
+        with right:
+            _results(setting)
 
 
 def _results(setting: Setting) -> None:

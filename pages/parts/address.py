@@ -11,8 +11,10 @@ option ids and defaults are promises: changing one changes what old links show.
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from secrets import token_urlsafe
 from typing import Any
 from urllib.parse import parse_qsl
+from weakref import WeakValueDictionary
 
 from . import scene
 from .scene import st
@@ -43,7 +45,7 @@ class Control:
 
 
 @dataclass
-class _Tab:
+class Tab:
     page: str = ""
     pages: dict[str, dict[str, str]] = field(default_factory=dict)
     visit: Visit | None = None
@@ -51,6 +53,8 @@ class _Tab:
     changes: int = 0
     controls: dict[str, Control] = field(default_factory=dict)
     controls_made: Counter[str] = field(default_factory=Counter)
+    #: A secret by which the browser names the tab outside a run. Each change made there gives a new one.
+    edition: str = ""
 
     @property
     def params(self) -> dict[str, str]:
@@ -74,20 +78,45 @@ class _Tab:
         }
 
 
+_editions: WeakValueDictionary[str, Tab] = WeakValueDictionary()
+
+
+def tab_as_of(edition: str, changes: str, visit: str) -> Tab | None:
+    """The tab, unless something has happened in it that the browser had not heard of."""
+    tab = _editions.get(edition)
+    return (
+        tab
+        if tab and (changes, visit) == (str(tab.changes), str(tab.visit.number if tab.visit else 0))
+        else None
+    )
+
+
+def renew(tab: Tab) -> None:
+    _editions.pop(tab.edition, None)
+    tab.edition = token_urlsafe(16)
+    _editions[tab.edition] = tab
+
+
+def edition() -> str:
+    return _tab().edition
+
+
 def held(key: str) -> Any:
     """An entry of the session, for callbacks. Reading it by key would let a newer run stop the callback,
     and Streamlit would never call it again."""
     return st.session_state.to_dict().get(key)
 
 
-def _tab() -> _Tab:
-    tab: _Tab = st.session_state[_TAB]
+def _tab() -> Tab:
+    tab: Tab = st.session_state[_TAB]
     return tab
 
 
 def begin(page: str, visit: Visit | None) -> None:
     """Settle this run's values. Call it once, before any control."""
-    tab: _Tab = st.session_state.setdefault(_TAB, _Tab())
+    tab: Tab = st.session_state.setdefault(_TAB, Tab())
+    if not tab.edition:
+        renew(tab)
     sent = st.query_params.to_dict()
     if visit is not None and visit != tab.visit:
         asked = None if visit.query is None else dict(parse_qsl(visit.query, keep_blank_values=True))
@@ -103,7 +132,7 @@ def begin(page: str, visit: Visit | None) -> None:
 
 
 def begin_rehearsal(page: str, params: Mapping[str, str]) -> None:
-    st.session_state[_TAB] = _Tab(page, {page: dict(params)})
+    st.session_state[_TAB] = Tab(page, {page: dict(params)})
 
 
 def page() -> str:
@@ -132,7 +161,7 @@ def update(changes: Mapping[str, str | None], *, resets: Sequence[str] = (), cle
     The keys in ``resets`` go back to their defaults, where "b" stands for b1, b2 and b-anything too.
     With ``clear`` they all do.
     """
-    tab: _Tab = held(_TAB)
+    tab: Tab = held(_TAB)
     stale = [
         key for key in {*tab.params, *tab.controls} - {PRESENT, *changes} if clear or is_among(key, resets)
     ]

@@ -40,7 +40,7 @@ def mount(
     callbacks = {}
     if on_commit is not None:
         callbacks["on_commit_change"] = lambda: on_commit((address.held(widget) or {}).get("commit"))
-    payload = {"role": role, "name": key, "page": address.page(), **data}
+    payload = {"role": role, "name": key, "page": address.page(), "edition": address.edition(), **data}
     _renderer(Runtime.instance())(key=widget, data=payload, height=height or "content", **callbacks)
     return None
 

@@ -40,7 +40,7 @@ def _exchange_address(path: str) -> None:
                 visit = address.Visit(number, to, None if query is None else str(query), keeps)
     address.begin(path, visit)
     _steps.set({"visit": visit.number if visit else 0, "roll": roll})
-    answer = _steps.get() | {"changes": address.change_count()}
+    answer = _steps.get() | {"changes": address.change_count(), "edition": address.edition()}
     shown = {"page": path, "query": urlencode(address.params()), "presenting": is_presenting()}
     routes = {"pages": list(_pages.get()), "tour": [page.url_path for page in _tour.get()]}
     component.mount_on_every_page("page", answer | shown | routes)

@@ -99,7 +99,7 @@ class _Job:
 
 
 def _in_rehearsal(rehearsal: scene.Scene, background: bool, done: float) -> None:
-    if background and rehearsal.care == "quick":
+    if background and rehearsal.care in ("prompt", "quick"):
         rehearsal.has_skipped = True
         raise SkippedError
     rehearsal.check()

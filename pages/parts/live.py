@@ -4,7 +4,9 @@ A page only shows the control. The browser asks `pages/frames.py` for the page a
 moves between those until release, when the page is computed at the value itself.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from math import ceil, floor
 from urllib.parse import urlencode
 
@@ -12,6 +14,22 @@ from shapley_core.notation import pretty
 
 from . import address, caption, component, limits, link, scene
 from .scene import st
+
+_in_place = ContextVar("in_place", default=False)
+
+
+@contextmanager
+def answered_in_place(may_be: bool) -> Iterator[None]:
+    """A student's releases of the sliders inside go to `pages/releases.py`, which spares a room the run.
+
+    A rehearsal sees no code block, button or download, so those must not depend on the sliders, unless they
+    wait for edits as in address.js.
+    """
+    token = _in_place.set(may_be and limits.is_student(address.params()))
+    try:
+        yield
+    finally:
+        _in_place.reset(token)
 
 
 def _query_without(key: str) -> str:
@@ -64,6 +82,8 @@ def slider(
         "query": _query_without(key),
         # A room's server prepares only the sliders that somebody touches.
         "eager": not limits.is_workshop(),
+        "default": default,
+        "inPlace": _in_place.get(),
     }
     component.mount("slider", key, data, height=48 if is_small else 54, on_commit=commit)
     return value

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any, Literal
 import streamlit
 
 Node = dict[str, Any]
-#: "exact" is the page as it is shown, and "headline" is that without its view. A "draft" takes fewer runs,
-#: and a "quick" one also skips slow views.
-Care = Literal["exact", "headline", "draft", "quick"]
+#: "exact" is the page as it is shown. "prompt" is that up to a slow view, and "headline" without any view.
+#: A "draft" takes fewer runs, and a "quick" one also stops at a slow view.
+Care = Literal["exact", "prompt", "headline", "draft", "quick"]
 _WORDS = ("title", "markdown", "caption", "latex", "html")
 
 

@@ -18,7 +18,7 @@ from .view import template
 MAX_VIEWS = 100
 # For frames. The scripts and fonts take 2.9 MB, so a view stays within 6 MB and a deck within 15.
 _VIEW_BYTES, _DECK_BYTES = 2_500_000, 11_000_000
-_LIVE_ONLY = ("address.js", "component.js", "menu.js", "plotly.js")
+_LIVE_ONLY = ("address.js", "component.js", "menu.js", "releases.js", "plotly.js")
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
     "img-src data: blob:; font-src data:"

@@ -79,6 +79,9 @@ export function hear({ data }) {
   changesWritten = data.changes;
 }
 
+// A run, for its own sake.
+export const askForRun = () => afterEdits(() => true);
+
 export function hearSteps({ data }) {
   steps = data;
 }
@@ -111,6 +114,7 @@ function stopWaiting() {
 function afterEdits(act) {
   if (document.activeElement.matches(BOXES)) document.activeElement.blur();
   reportLostFocus();
+  dispatchEvent(new Event("se-roll"));
   document.body.setAttribute("aria-busy", true);
   waiting.push(act);
   state.roll += 1;

@@ -6,6 +6,7 @@ import "./fitting.js";
 import { fetchFrames } from "./frames.js";
 import { watchMenu } from "./menu.js";
 import { poll, showChoices } from "./questions.js";
+import { release, showInstance } from "./releases.js";
 import { showSlider } from "./slider.js";
 
 // Streamlit's menu for a phone has boxes between a list and its items, which misleads a screen reader.
@@ -16,7 +17,8 @@ setInterval(() => {
 const isAnswered = () => document.querySelector(".stApp").dataset.testScriptState === "notRunning";
 
 function slider({ parentElement, data, setStateValue }) {
-  const send = (value) => setStateValue("commit", { value, control: data.control, time: Date.now() });
+  const sendToRun = (value) => setStateValue("commit", { value, control: data.control, time: Date.now() });
+  const send = (value) => release(data, value, isAnswered, () => sendToRun(value));
   showSlider(parentElement, data, { load: fetchFrames, send, isAnswered });
 }
 
@@ -24,9 +26,11 @@ function question({ parentElement, data, setStateValue }) {
   showChoices(parentElement, data, (choice) => setStateValue("commit", { choice, question: data.question, time: Date.now() }));
 }
 
-const chart = ({ parentElement, data }) => showChart(parentElement, { ...data, figure: JSON.parse(data.figure) });
+const chart = ({ parentElement, data }) => showChart(parentElement, data);
 const menu = ({ parentElement, data }) => watchMenu(parentElement, data, isAnswered);
+const ROLES = { chart, slider, menu, question, poll, visits: connect, page: hear, steps: hearSteps };
 
-export default function (component) {
-  ({ chart, slider, menu, question, poll, visits: connect, page: hear, steps: hearSteps })[component.data.role](component);
+export default function ({ data, ...component }) {
+  const figure = data.figure && { figure: JSON.parse(data.figure) };
+  showInstance({ ...data, ...figure }, (current) => ROLES[data.role]({ ...component, data: current }));
 }

@@ -39,21 +39,28 @@ export class Frames {
   }
 }
 
+// Calls `take` with the values of a reply, one to a line, as they come.
+export async function fetchLines(route, asked, options, take) {
+  const response = await fetch(new URL(`${route}?${new URLSearchParams(asked)}`, import.meta.url), options);
+  if (!response.ok) throw new Error(response.statusText);
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = "", part; !(part = await reader.read()).done; ) {
+    const lines = (rest + part.value).split("\n");
+    rest = lines.pop();
+    for (const line of lines) take(JSON.parse(line));
+  }
+}
+
 export function fetchFrames(source, onNews) {
   const { page, name: key, query, low, high, step } = source;
   const frames = new Frames(source);
   const stopper = new AbortController();
   frames.stop = () => stopper.abort();
-  const url = new URL(`frames?${new URLSearchParams({ page, key, query, low, high, step })}`, import.meta.url);
   (async () => {
-    const response = await fetch(url, { signal: stopper.signal });
-    if (!response.ok) throw new Error(response.statusText);
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    for (let rest = "", part; !(part = await reader.read()).done; onNews()) {
-      const lines = (rest + part.value).split("\n");
-      rest = lines.pop();
-      for (const line of lines) frames.add(JSON.parse(line));
-    }
+    await fetchLines("frames", { page, key, query, low, high, step }, { signal: stopper.signal }, (frame) => {
+      frames.add(frame);
+      onNews();
+    });
     frames.isDone = true;
     onNews();
   })().catch(() => (frames.hasFailed = true)); // The charts then fade in a drag, and the next touch asks again.

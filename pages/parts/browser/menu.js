@@ -3,7 +3,7 @@
 
 import { charts, preview } from "./charts.js";
 import { isAnyBusy, leaveFrames } from "./slider.js";
-import { followTexts, loadKatex } from "./texts.js";
+import { loadKatex, showTexts } from "./texts.js";
 
 const PATIENCE = 1000; // For the page to hear of a choice.
 
@@ -32,7 +32,7 @@ function showChosen() {
   if (isAnyBusy() || shown.doubts !== "") return;
   document.body.classList.add("se-moving");
   for (const root of charts.values()) preview(root, shown[root.source.name]);
-  followTexts({ around: (name) => name in shown && [shown[name], shown[name], 0] }, 0, true);
+  showTexts(shown);
   timer = setTimeout(leaveFrames, PATIENCE, isAnswered);
 }
 

@@ -179,7 +179,7 @@ function play(slider) {
 function takeTyped(slider) {
   const [least, most] = slider.host.rest ? [slider.source.low, slider.source.high] : slider.source.bounds;
   const typed = slider.box.value.trim().replace("−", "-").replace(",", ".");
-  const value = typed ? +typed : NaN;
+  const value = typed ? +(+typed).toPrecision(10) : NaN; // As the address holds it.
   const isWhole = !slider.source.stepped || Number.isInteger(value);
   if (!(value >= least && value <= most && isWhole)) {
     slider.box.setCustomValidity(`Type a ${slider.source.stepped ? "whole " : ""}number from ${least} to ${most}.`);

@@ -83,6 +83,13 @@ function standIn(element, news) {
   Object.assign(element.standIn.firstChild.style, element.standIn.look);
 }
 
+// Texts by name, which are exact and need no blending.
+export const showTexts = (texts) => followTexts({ around: (name) => name in texts && [texts[name], texts[name], 0] }, 0, true);
+
+// `restoreTexts` goes back to these in place of Streamlit's own, until they are set to null.
+let kept = null;
+export const keepTexts = (texts) => (kept = texts);
+
 export function restoreTexts() {
   for (const element of document.querySelectorAll(".se-stand-in")) element.remove();
   for (const [, element] of named()) {
@@ -90,4 +97,5 @@ export function restoreTexts() {
     element.classList.remove("se-behind");
     delete element.dataset.covered;
   }
+  if (kept) showTexts(kept);
 }
