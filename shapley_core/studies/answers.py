@@ -1,5 +1,6 @@
 """The answers to recent studies, remembered, so that a page may ask again at no cost."""
 
+import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -11,7 +12,7 @@ from cachetools import LRUCache, cached
 
 from ..arrays import Progress
 from ..errors import InputError
-from ..results.indices import Indices, has_coarse_table, has_value_table, value_table
+from ..results.indices import Indices, has_coarse_table, has_value_table
 from ..routes import sampling
 from ..routes.choice import ROUTES
 from ..routes.closed_forms import CLOSED_FORM
@@ -22,7 +23,7 @@ from .study import Study
 #: It does the work elsewhere, or returns None to decline.
 Helper: TypeAlias = Callable[[Callable[[], Indices]], Indices | None]
 
-_REMEMBERED_BYTES = 60 * 2**20
+_REMEMBERED_BYTES = 80 * 2**20
 # A helper cannot report progress or be stopped, so it gets only what is soon done.
 _SHORT_BUDGET = 2**16
 _SMOOTH_Q2 = 0.99
@@ -40,9 +41,7 @@ def helped_by(helper: Helper) -> Iterator[None]:
 
 def _footprint(result: Indices) -> int:
     """Roughly the bytes that a result and its key keep alive."""
-    table = value_table(result) if has_value_table(result) else None
-    arrays = [] if table is None else [table.values, table.deviations]
-    return 20_000 + 1000 * len(result.names) ** 2 + sum(a.nbytes for a in arrays if a is not None)
+    return 5000 + 40 * len(result.names) ** 2 + len(pickle.dumps(result))
 
 
 def _key(study: Study, progress: Progress | None = None, method: str = "auto") -> tuple[str, str]:
