@@ -25,6 +25,8 @@ _UNDER_WAY = """() => [
   !document.querySelector('h1') && 'the title',
   ...['[data-stale=true]', '[data-testid=stSkeleton]', 'body[aria-busy]', '.se-moving']
     .filter((selector) => document.querySelector(selector)),
+  ...[...document.querySelectorAll('.se-slider')].filter((one) => one.isMoving || one.sent !== null)
+    .map(({ source, sent, isMoving }) => [source.control, source.value, sent, isMoving].join()),
   ...[...document.querySelectorAll('[class*=st-key-chart-]')].map((box) => {
     const chart = box.querySelector('.se-chart');
     const isDrawn = box.querySelector('.main-svg') && !chart.isQueued && !chart.isPreview;

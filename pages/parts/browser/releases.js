@@ -6,6 +6,8 @@ import { charts, preview } from "./charts.js";
 import { fetchLines } from "./frames.js";
 import { keepTexts, loadKatex, restoreTexts, showTexts } from "./texts.js";
 
+const PATIENCE = 10_000; // A request may stall on a weak Wi-Fi while Streamlit's line still works.
+
 const instances = new Map(); // By role and name: Streamlit's data, and the function that shows it.
 const outdated = new Set(); // Editions of the tab.
 let latest = {}; // By role and name, what has changed since Streamlit's data.
@@ -63,14 +65,13 @@ export async function release(slider, value, isAnswered, sendToRun) {
   const own = (pending = { sendToRun, stopper: new AbortController() });
   const { edition, changes, visit } = current("page/page");
   const asked = { edition, changes, visit, key: slider.name, value, default: slider.default };
-  try {
-    await loadKatex();
-    await fetchLines("release", asked, { method: "POST", signal: own.stopper.signal }, (line) => {
-      if (pending === own && isAnswered()) take(line);
-    });
-  } catch {
-    // The run will do it.
-  }
+  // In a task of its own, so that a fault in it is not taken for the network's.
+  const takeSoon = (line) => queueMicrotask(() => pending === own && isAnswered() && take(line));
+  const options = { method: "POST", signal: own.stopper.signal };
+  setTimeout(() => pending === own && leaveToRun(), PATIENCE);
+  await Promise.resolve(loadKatex())
+    .then(() => fetchLines("release", asked, options, takeSoon))
+    .catch(() => {});
   if (pending === own) leaveToRun();
 }
 
