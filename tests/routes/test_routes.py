@@ -145,6 +145,15 @@ def test_several_dependent_discrete_inputs_match_cell_means(copula):
     assert sc.analyze("x3", inputs, budget=2**16).closed(["x1", "x2"]) == pytest.approx(expected, abs=0.025)
 
 
+def test_orderings_walk_a_copula_that_is_not_exchangeable():
+    inputs = named(
+        [stats.expon(), stats.norm(), stats.uniform()], {("x1", "x2"): sc.GumbelCopula(2).reflected()}
+    )
+    model = "x1 + x2**2 + 3*x3"
+    walked = sc.analyze(model, inputs, method="orderings", budget=2**17)
+    assert_within_intervals(walked, sc.analyze(model, inputs, method="quadrature").shapley, 0.03)
+
+
 @settings(max_examples=10)
 @given(st.floats(-0.95, 0.95), st.permutations(range(3)))
 def test_transforming_and_reordering_inputs_changes_nothing(rho, order):

@@ -166,3 +166,10 @@ def test_a_cut_law_has_a_stretch_of_the_whole_one_s_quantiles(name, ends):
 def test_a_narrow_cut_law_far_from_zero_keeps_its_moments():
     law = build_law("x", {"law": "normal", "mean": 1e9, "sd": 1, "min": 1e9})
     assert (law.mean - 1e9, law.sd**2) == pytest.approx((sqrt(2 / pi), 1 - 2 / pi), abs=1e-5)
+
+
+def test_an_exponential_s_quantiles_keep_their_digits_in_both_tails():
+    scores = np.array([-30.0, -8, -1, 0, 1, 8, 30])
+    waits = build_law("x", {"law": "exponential", "rate": 4}).quantiles(scores)
+    assert -np.expm1(-4 * waits) == pytest.approx(ndtr(scores), rel=1e-10, abs=0)
+    assert np.exp(-4 * waits) == pytest.approx(ndtr(-scores), rel=1e-10, abs=0)
