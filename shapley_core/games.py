@@ -114,19 +114,21 @@ def owen_interactions(values: Array) -> Array:
 
 
 def proportional_effects(values: Array) -> Array:
-    """Proportional marginal effects (Herin, Il Idrissi, Chabridon and Iooss) of one game."""
+    """Proportional marginal effects (Herin, Il Idrissi, Chabridon and Iooss)."""
     players = player_count(values)
-    totals = values[-1] - values[::-1]
+    totals = (values[..., -1:] - values[..., ::-1]).T
     # Zero totals are defined by a limit; in logarithms one common, vanishing value reaches it.
     log_totals = np.log(np.where(totals > 1e-11, totals, 1e-100))
     sizes = subset_sizes(players)
     single = 1 << np.arange(players)
-    log_potential = np.zeros(1 << players)
+    log_potential = np.zeros(totals.shape)
     for size in range(1, players + 1):
-        level = np.flatnonzero(sizes == size)[:, None]
-        terms = np.where(level & single, -log_potential[level ^ single], -np.inf)
-        log_potential[level[:, 0]] = log_totals[level[:, 0]] - np.logaddexp.reduce(terms, axis=1)
-    return np.asarray(np.exp(log_potential[-1] - log_potential[(len(values) - 1) ^ single]))
+        level = np.flatnonzero(sizes == size)
+        less_one = (level[:, None] ^ single)[level[:, None] & single > 0].reshape(-1, size)
+        terms = -log_potential[less_one.T]
+        largest = terms.max(axis=0)
+        log_potential[level] = log_totals[level] - largest - np.log(np.exp(terms - largest).sum(axis=0))
+    return np.asarray(np.exp(log_potential[-1] - log_potential[(len(totals) - 1) ^ single]).T)
 
 
 def game_table(game: Mapping[Any, float]) -> tuple[list[Hashable], Array]:

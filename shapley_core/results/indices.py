@@ -341,13 +341,13 @@ def proportional_shares(result: Indices) -> tuple[Array, Array]:
     if table.slack:
         masks = np.arange(len(table.values))
         rows = np.vstack([rows, table.slack * (masks >> np.arange(len(effects))[:, None] & 1)])
-    changes = [
-        np.abs([games.proportional_effects(table.values + sign * row) - effects for sign in (1, -1)]).max(
-            axis=0
-        )
-        for row in rows
-    ]
-    return effects, np.linalg.norm(np.reshape(changes, (-1, len(effects))), axis=0)
+
+    def changes(batch: Array) -> Array:
+        moved = (games.proportional_effects(table.values + sign * batch) for sign in (1, -1))
+        return np.asarray(np.abs([one - effects for one in moved]).max(axis=0))
+
+    batches = np.array_split(rows, min(len(rows), rows.size >> 16) or 1)  # These bound the memory.
+    return effects, np.linalg.norm(np.vstack([changes(batch) for batch in batches]), axis=0)
 
 
 def half_widths(result: Indices, kind: str) -> Array:

@@ -173,7 +173,8 @@ class Setting:
     @property
     def budget(self) -> int | None:
         """At the light effort, a model that polynomials can fit needs only a small design."""
-        is_fitted = self.size > 3 and self.copula in ("independent", "gaussian") and not self.entry.has_kinks
+        is_gaussian = self.copula in ("independent", "gaussian") or not (self.rho or self.family.has_df)
+        is_fitted = self.size > 3 and is_gaussian and not self.entry.has_kinks
         return 2**10 if self.effort == "light" and is_fitted else EFFORTS[self.effort]
 
     def independent(self) -> "Setting":
