@@ -59,7 +59,7 @@ def answer(study: Study, progress: Progress | None = None, method: str = "auto")
 def curve_point(
     study: Study, method: str, progress: Progress | None = None, *, is_rough: bool = False
 ) -> Indices:
-    """What one point of a curve may cost. A rough one, like a frame of a drag, is good to two decimals."""
+    """What one point of a curve may cost. A rough one, like a frame of a drag, may cost less."""
     budget = (ROUTES[method].curve_budget or 0) if method in ROUTES else 0
     study = replace(study, budget=budget // (8 if len(study.laws) == 2 else 1), is_hurried=True)
     if is_rough and method == hermite.ROUTE.name:
@@ -72,7 +72,7 @@ def curve_point(
 
 
 def draft(study: Study, progress: Progress | None = None) -> Indices:
-    """Good to about two decimals in a few hundredths of a second, for the frames of a drag."""
+    """For the frames of a drag: a few hundredths of a second, and at worst some hundredths off."""
     methods = [CLOSED_FORM.name, "quadrature" if len(study.laws) <= 3 else hermite.ROUTE.name]
     for method in methods if study.threshold is None else ():
         with suppress(InputError):

@@ -84,3 +84,11 @@ def test_the_snippet_of_every_named_law(name, cut):
     marginal = build_law("x", {"law": form.law, **usual, **cut})
     rebuilt = eval(scipy_source(marginal), {"stats": stats})
     assert_allclose(sc.Inputs({"x": rebuilt}).sample(20), sc.Inputs({"x": marginal}).sample(20), rtol=1e-9)
+
+
+@pytest.mark.parametrize("copula", ["clayton", "gumbel", "frank"])
+def test_a_copula_at_zero_costs_and_gives_what_independence_does(copula):
+    setting = replace(Setting.initial("borehole"), copula=copula, rho=0.0, effort="light")
+    found, independent = setting.study().run(), setting.independent().study().run()
+    assert found.evaluations == independent.evaluations
+    assert_allclose(found.shapley, independent.shapley, atol=0.003)
