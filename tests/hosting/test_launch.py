@@ -9,6 +9,7 @@ import subprocess
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
+from urllib.request import urlopen
 
 import pytest
 
@@ -53,6 +54,8 @@ def test_students_behind_one_address_are_spread_over_processes_and_each_stays_wi
 @pytest.mark.skipif(os.name != "posix", reason="Ctrl-C is sent here as a POSIX signal")
 def test_ctrl_c_during_a_workshop_s_warm_up_is_quiet():
     with serving("--workshop", stderr=subprocess.PIPE, start_new_session=True, text=True) as server:
+        # The port opens a moment before the server, and so the warm-up, starts.
+        urlopen(f"{server.url}_stcore/health").close()
         os.killpg(server.pid, signal.SIGINT)
         _, errors = server.communicate(timeout=120)
     assert "Traceback" not in errors and "Warning" not in errors
