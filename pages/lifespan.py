@@ -1,6 +1,5 @@
 """What the server does when it starts and stops."""
 
-import gc
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext
 from threading import Event, Thread
@@ -17,7 +16,7 @@ from .parts.server import compressed
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    gc.freeze()  # What has been imported stays for good, so the collector need not go through it again.
+    workers.collect_seldom()
     # The matrices are small, and each visitor has a thread already: more threads only get in the way.
     with threadpool_limits(1, user_api="blas"), _workshop() if limits.is_workshop() else nullcontext():
         yield

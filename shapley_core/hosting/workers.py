@@ -1,32 +1,56 @@
-"""A second process for short analyses, so that a server's one interpreter is left to draw pages."""
+"""A second process for short analyses, so that a server's one interpreter is left to draw pages.
 
+The thread that wants an answer writes to the worker itself. A `ProcessPoolExecutor` passes each job through
+two more threads, which costs a tenth as much as the job.
+"""
+
+import gc
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from multiprocessing import get_context, parent_process
-from threading import Semaphore, Thread
+from multiprocessing import get_context, resource_tracker
+from multiprocessing.connection import wait
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from ..errors import InputError
+
 _MOST_WORKERS = 3
+# A pipe holds one job. With several, the next job is at hand as soon as the last is done.
+_PIPES_EACH = 3
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
-def _start_worker() -> None:
+def collect_seldom() -> None:
+    """What has been imported stays for good, and nearly all else is freed with no help from the collector."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def _outcome(work: Callable[[], Any]) -> Any:
+    try:
+        return work()
+    except InputError as refusal:
+        return refusal
+    except Exception:  # The server will meet it again, with a traceback of its own.
+        return None
+
+
+def _serve(pipes: list[Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C goes to every process. The server ends these.
     import_module("shapley_core.analysis")  # Only a BLAS that has been loaded can be limited.
     threadpool_limits(1, user_api="blas")
-    Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := parent_process():
-        parent.join()
-        os._exit(0)
+    collect_seldom()
+    with suppress(EOFError, OSError):  # The server has gone.
+        while True:
+            ready: list[Any] = wait(pipes)
+            for pipe in ready:
+                pipe.send(_outcome(pipe.recv()))
 
 
 @contextmanager
@@ -35,6 +59,7 @@ def _deaf_children() -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
+    resource_tracker.ensure_running()  # Or the first child would start it, which lets Ctrl-C through again.
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
@@ -46,20 +71,35 @@ def _deaf_children() -> Iterator[None]:
 def working() -> Iterator[Callable[[Callable[[], Any]], Any]]:
     """Yields a function that does work on a spare core, or returns None if the queue is too long."""
     count = min(max((os.cpu_count() or 1) - 1, 1), _MOST_WORKERS)
-    places = Semaphore(3 * count)
+    context, free = get_context("spawn"), SimpleQueue[Any]()
 
     def run(work: Callable[[], Any]) -> Any:
-        if not places.acquire(blocking=False):
+        try:
+            pipe = free.get_nowait()
+        except Empty:
             return None
         try:
-            return pool.submit(work).result()
-        except BrokenExecutor:
+            pipe.send(work)
+            outcome = pipe.recv()
+        except (EOFError, OSError):  # Its worker has died.
             return None
         finally:
-            places.release()
+            free.put(pipe)
+        if isinstance(outcome, InputError):
+            raise outcome
+        return outcome
 
-    with ProcessPoolExecutor(count, get_context("spawn"), _start_worker) as pool:
-        with _deaf_children():
-            for _ in range(count):
-                pool.submit(int)  # Processes start on demand, and the first student should not wait for one.
+    ours, theirs = zip(*(context.Pipe() for _ in range(_PIPES_EACH * count)), strict=True)
+    workers = [context.Process(target=_serve, args=[theirs[at::count]], daemon=True) for at in range(count)]
+    with _deaf_children():
+        for worker in workers:
+            worker.start()
+    for our_end, their_end in zip(ours, theirs, strict=True):
+        their_end.close()
+        free.put(our_end)
+    try:
         yield run
+    finally:
+        for worker in workers:
+            worker.kill()
+            worker.join()
