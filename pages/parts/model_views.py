@@ -16,7 +16,7 @@ from shapley_core.reporting import narration
 from shapley_core.reporting.freezing import DEFINITION, advice_sentence, freezing_provenance
 from shapley_core.reporting.provenance import ESTIMATED
 from shapley_core.results.indices import half_widths
-from shapley_core.studies.answers import answer, draft, for_subsets
+from shapley_core.studies.answers import answer, draft, for_subsets, remembered
 from shapley_core.studies.clouds import cloud_of
 from shapley_core.studies.convergence import Convergence, convergence
 from shapley_core.studies.freezing import Advice, advice
@@ -40,9 +40,10 @@ def solve(study: Study, label: str = "Computing the indices", method: str = "aut
 
 
 def solve_independent(study: Study) -> Indices | None:
-    """None if the model fails without the dependence."""
+    """None if the model fails without the dependence. A drag of ρ keeps the page's own, with no draft."""
+    study = replace(study, dependence=())
     try:
-        return solve(replace(study, dependence=()), "Computing without dependence")
+        return remembered(study) or solve(study, "Computing without dependence")
     except InputError:
         return None
 

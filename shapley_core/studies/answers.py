@@ -48,12 +48,22 @@ def _key(study: Study, progress: Progress | None = None, method: str = "auto") -
     return study.cache_key(), method
 
 
-@cached(LRUCache(_REMEMBERED_BYTES, getsizeof=_footprint), key=_key, lock=Lock())
+_answers: LRUCache[tuple[str, str], Indices] = LRUCache(_REMEMBERED_BYTES, getsizeof=_footprint)
+_lock = Lock()
+
+
+@cached(_answers, key=_key, lock=_lock)
 def answer(study: Study, progress: Progress | None = None, method: str = "auto") -> Indices:
     """What `Study.run` gives."""
     is_short = 0 < (study.budget or 0) * max(len(study.laws), 10) <= 10 * _SHORT_BUDGET
     helped = _helpers[-1](partial(study.run, method=method)) if is_short and _helpers else None
     return helped or study.run(progress, method)
+
+
+def remembered(study: Study) -> Indices | None:
+    """What `answer` would give, if it is at hand."""
+    with _lock:
+        return _answers.get(_key(study))
 
 
 def curve_point(

@@ -52,7 +52,7 @@ class Dependence:
     @property
     def common_value(self) -> float | None:
         """The value of every pair, if they all have the same."""
-        values = set(self.matrix()[np.triu_indices(len(self.inputs), 1)].tolist())
+        values = {value for at, row in enumerate(self.matrix().tolist()) for value in row[:at]}
         return float(values.pop()) if len(values) == 1 else None
 
     def matrix(self) -> Array:

@@ -1,7 +1,9 @@
 import os
 import socket
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from threading import Event, Thread
 from types import SimpleNamespace
 
@@ -10,6 +12,8 @@ from numpy.testing import assert_allclose
 from threadpoolctl import threadpool_info
 
 from pages.parts import limits, share
+from pages.parts.model_views import solve_independent
+from pages.parts.scene import Scene, rehearsing
 from pages.parts.turns import Turns
 from shapley_core import InputError
 from shapley_core.hosting import launch, workers
@@ -124,3 +128,27 @@ def test_a_worker_gives_the_same_numbers_and_refusals():
         assert_allclose(run(study.run).shapley, study.run().shapley, atol=1e-12)
         with helped_by(run), pytest.raises(InputError, match="too small"):
             answer(replace(study, budget=1))
+
+
+def test_many_askers_get_their_own_answers_or_none():
+    with workers.working() as run, ThreadPoolExecutor(12) as askers:
+        found = list(askers.map(run, [partial(pow, number, 2) for number in range(200)]))
+    assert any(square is not None for square in found)
+    assert all(square in (None, number**2) for number, square in enumerate(found))
+
+
+def test_a_worker_leaves_a_fault_to_the_server_and_declines_once_dead(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    with workers.working() as run:
+        assert run(partial(divmod, 1, 0)) is None
+        assert run(partial(divmod, 7, 2)) == (3, 1)
+        assert run(partial(os._exit, 1)) is None
+        assert [run(os.getpid) for _ in range(5)] == [None] * 5
+
+
+def test_a_drag_of_rho_leaves_the_independent_outlines_as_they_are():
+    setting = replace(Setting.initial("borehole"), effort="light")
+    with rehearsing(Scene("exact", lambda: None)):
+        before = solve_independent(setting.independent().study())
+    with rehearsing(Scene("quick", lambda: None)):
+        assert solve_independent(replace(setting, rho=0.3).independent().study()) is before
