@@ -5,7 +5,7 @@ from streamlit.navigation.page import Page
 
 from . import frames
 from .lessons import LESSONS
-from .parts import frame, jobs
+from .parts import frame, jobs, old_widgets
 
 
 def _page(path: str, title: str, *, is_lesson: bool = False) -> Page:
@@ -28,3 +28,4 @@ def main() -> None:
         frame.begin(page, tour=[start, home, *lessons], others=own)
         page.run()
         frame.end()
+    old_widgets.forget()
