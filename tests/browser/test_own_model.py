@@ -27,6 +27,7 @@ TOLERANCE = 0.003
 
 
 def pick(page, menu, option):
+    settle(page)  # The answer to the last edit can close a menu that has just been opened.
     menu.click()
     page.keyboard.type(option)
     page.get_by_role("option", name=option, exact=True).click()
