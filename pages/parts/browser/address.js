@@ -138,7 +138,10 @@ function clickAgain(clicked, idlePolls) {
   if (needsDrawing && (!target || target.closest("[data-stale=true]"))) return false;
   // The report is made on request, and the server forgets how as soon as another run ends.
   if (target?.closest(".st-key-report") && idlePolls < QUIET) return false;
-  const { pathname, search } = target ?? clicked;
+  const link = target ?? clicked;
+  // Streamlit writes a link to the home page as a bare query, which a browser reads as the present page.
+  const pathname = link.getAttribute("href")?.match(/^(\?|$)/) ? pathOf("") : link.pathname;
+  const { search } = link;
   (replayed = target)?.click();
   replayed = null;
   if (!clicked.matches("a")) return true;
