@@ -2,14 +2,8 @@
 
 import streamlit as st
 
-from pages import frames, releases
 from pages.lifespan import lifespan
-from pages.navigation import main
-from pages.parts import room, server
-from pages.saved import download
+from pages.routes import routes
+from pages.shell import main
 
-app = st.App(
-    main,
-    routes=[*frames.ROUTES, releases.ROUTE, download.ROUTE, room.ROUTE, *server.ROUTES],
-    lifespan=lifespan,
-)
+app = st.App(main, routes=routes(st.get_option("server.allowedHosts")), lifespan=lifespan)

@@ -1,20 +1,11 @@
-"""`make classroom`: frame times and redraw times in Chromium, then a room on one server.
-
-With `--against COMMIT`, that commit takes turns with this tree, as a host's speed drifts. Any package that
-only it needs is installed.
-"""
+"""`make classroom`: frame times and redraw times in Chromium, then a room on one server."""
 
 import argparse
 import asyncio
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from itertools import product
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,45 +17,53 @@ from .scoring import print_header, print_row
 # The tests' helpers start the server and the browser. They have no annotations, so mypy is kept out.
 driving: Any = import_module("tests.driving")
 
-# Starts any release from its own folder, which `python -m shapley_core` does not.
-_COMMAND = (sys.executable, "-c", "from shapley_core.cli import main; main()")
-_DRAGGED = [
-    "",
-    "?f=ishigami&copula=clayton",
-    "?f=product",
-    "?f=flood",
-    "linear-gaussian",
-    "two-inputs",
-    "what-breaks?law=gaussian",
-    "what-breaks?part=stone-hooker",
-    "dependent-inputs?part=transform",
-    "sobol-indices?part=dependent",
+#: An address, and the key of the slider that is dragged.
+DRAGGED = [
+    ("", "rho"),
+    ("", "b1"),
+    ("start", "cost"),
+    ("anova?part=pieces", "a"),
+    ("sobol-indices", "b1"),
+    ("sobol-indices?part=dependent", "rho"),
+    ("what-breaks?law=gaussian", "rho"),
+    ("what-breaks?part=stone-hooker", "theta"),
+    ("dependent-inputs?part=transform", "rho"),
+    ("linear-gaussian", "rho"),
+    ("turtles", "p1"),
+    ("two-inputs", "rho"),
+    ("which-number", "rho"),
+    ("?f=ishigami&copula=clayton", "rho"),
+    ("?f=flood", "rho"),
+    ("?f=borehole", "rho"),
+    ("?f=borehole&copula=clayton", "rho"),
 ]
-_RELEASED = ["", "?f=ishigami", "?f=ishigami&among=all", "?f=product", "?f=sobol-g&d=3"]
-_COPULAS = ["Student", "Clayton", "Gumbel", "Frank", "Gaussian"]
-_FRAME_TIMES = """async () => {
-  const slider = document.querySelector('.se-slider[data-ready=true] input[type=range]'), times = [];
+CHANGED = ["", "?f=ishigami", "?f=ishigami&among=all", "?f=product", "?f=sobol-g&d=3"]
+COPULAS = ["student", "clayton", "gumbel", "frank", "gaussian"]
+# One step of the slider a frame. A view counts when its own value is written beside the slider.
+DRAG = """async (key) => {
+  const [box, track] = document.querySelectorAll(`[data-slider=${key}] input`), times = [], shown = new Set();
   const frame = () => new Promise(requestAnimationFrame);
   await frame();
-  for (let step = 0; step <= 60; step++) {
+  for (let step = 0; step <= 120; step++) {
     const started = performance.now();
-    slider.value = +slider.min + (slider.max - slider.min) * step / 60;
-    slider.dispatchEvent(new Event('input'));
+    track.value = +track.min + (track.max - track.min) * step / 120;
+    track.dispatchEvent(new Event('input'));
     await frame();
     times.push(performance.now() - started);
+    shown.add(box.value);
   }
-  return times;
+  track.dispatchEvent(new Event('change'));
+  return [times, shown.size - 1];
 }"""
-# Marks that a script moves count as well as a redraw by Plotly, unless they may be interpolated.
-_WATCH_REDRAW = """(mayBeInterpolated) => {
-  window.redrawn = new Promise((done) => addEventListener('keydown', (key) => {
-    const chart = document.querySelector('[data-chart=shares]');
-    const report = () => requestAnimationFrame(() => done(performance.now() - key.timeStamp));
-    chart.once('plotly_afterplot', report);
-    const moves = new MutationObserver(() => (moves.disconnect(), report()));
-    const bars = chart.querySelector('.barlayer');
-    if (!mayBeInterpolated) moves.observe(bars, {subtree: true, attributeFilter: ['d']});
-  }, {once: true, capture: true}));
+# From the change to the frame that shows other bars.
+_WATCH_THE_BARS = """() => {
+  window.redrawn = new Promise((done) => ['keydown', 'change'].forEach((type) => {
+    addEventListener(type, ({ timeStamp }) => {
+      const report = () => requestAnimationFrame(() => done(performance.now() - timeStamp));
+      const moves = new MutationObserver(() => (moves.disconnect(), report()));
+      moves.observe(document.querySelector('[data-chart=shares]'), {subtree: true, attributeFilter: ['d']});
+    }, {once: true, capture: true});
+  }));
 }"""
 
 
@@ -72,40 +71,43 @@ def _spread(times: list[float]) -> list[str]:
     return [f"{value:.0f}" for value in np.percentile(times, [50, 95])]
 
 
-def _time_to_bars(page: Any, *, may_be_interpolated: bool = False) -> float:
-    page.evaluate(_WATCH_REDRAW, may_be_interpolated)
-    page.keyboard.press("Enter")
+def _time_to_bars(page: Any, act: Callable[[], object]) -> float:
+    page.evaluate(_WATCH_THE_BARS)
+    act()
     milliseconds = page.evaluate("window.redrawn")
     driving.settle(page)
     return float(milliseconds)
 
 
-def _release_times(page: Any) -> list[str]:
+def change_times(page: Any) -> list[str]:
     """β and the copula change in turn, so that no setting comes from the cache."""
     by_beta, by_copula = [], []
-    for step, copula in enumerate(_COPULAS * 2):
+    menu = page.get_by_role("combobox", name="Copula")
+    for step, copula in enumerate(COPULAS * 2):
         page.get_by_label("β₁").first.fill(f"{3 + step / 10:g}")
-        by_beta.append(_time_to_bars(page, may_be_interpolated=True))
-        page.get_by_role("combobox", name="Copula").click()
-        page.keyboard.type(copula)
-        page.get_by_role("option", name=copula).hover()
-        by_copula.append(_time_to_bars(page))
+        by_beta.append(_time_to_bars(page, partial(page.keyboard.press, "Enter")))
+        by_copula.append(_time_to_bars(page, partial(menu.select_option, copula)))
     return [*_spread(by_beta), *_spread(by_copula)]
 
 
-def browser_times(tree: Path) -> None:
-    with driving.serving(command=_COMMAND, cwd=tree) as server, driving.chromium() as browser:
+def drag_times(page: Any, key: str) -> list[str]:
+    times, views = page.evaluate(DRAG, key)
+    return [*_spread(times), f"{np.mean(times):.0f}", f"{1000 * views / sum(times):.0f}"]
+
+
+def browser_times() -> None:
+    with driving.serving() as server, driving.chromium() as browser:
         page = driving.open_page(browser)
-        print_header("Milliseconds a frame during a drag", ["Address", "Median", "95th percentile"])
-        for address in _DRAGGED:
+        columns = ["Address", "Slider", "Median", "95th percentile", "Mean", "Views a second"]
+        print_header("Milliseconds a frame during a drag", columns)
+        for address, key in DRAGGED:
             driving.visit(page, server.url + address)
-            page.wait_for_selector('.se-slider[data-ready="true"]')
-            print_row([f"/{address}", *_spread(page.evaluate(_FRAME_TIMES))])
+            print_row([f"/{address}", key, *drag_times(page, key)])
         columns = ["Address", "β: median", "95th percentile", "Copula: median", "95th percentile"]
         print_header("Milliseconds from a change to the new bars", columns)
-        for address in _RELEASED:
+        for address in CHANGED:
             driving.visit(page, server.url + address)
-            print_row([f"/{address}", *_release_times(page)])
+            print_row([f"/{address}", *change_times(page)])
 
 
 def _files_of(url: str) -> list[str]:
@@ -114,13 +116,11 @@ def _files_of(url: str) -> list[str]:
         page, asked = driving.open_page(browser), []
         page.on("request", lambda request: asked.append(request.url))
         driving.visit(page, url)
-        page.locator(".se-slider").first.hover()
-        page.wait_for_timeout(500)
-    return [one for one in dict.fromkeys(asked) if one.startswith("http") and "frames?" not in one]
+    return [one for one in dict.fromkeys(asked) if one.startswith("http") and "/view?" not in one]
 
 
-def load(tree: Path, students: int, seconds: float, *, with_heavy: bool) -> None:
-    with driving.serving("--workshop", command=_COMMAND, cwd=tree) as server:
+def load(students: int, seconds: float, *, with_heavy: bool) -> None:
+    with driving.serving("--workshop") as server:
         files = _files_of(server.url)
         family = [process := psutil.Process(server.pid), *process.children()]
         while not all(one.cpu_percent(0.5) < 5 for one in family * 2):  # It is still warming up.
@@ -130,7 +130,7 @@ def load(tree: Path, students: int, seconds: float, *, with_heavy: bool) -> None
     found = {
         "Changes": len(waits),
         "Processor ms a change": f"{1000 * record.processor_seconds / len(waits):.0f}",
-        "With no run": f"{record.in_place / len(waits):.0%}",
+        "Whole before the next": f"{record.finished / len(waits):.0%}",
         "Within 1 s": f"{np.mean(waits <= 1):.1%}",
         "Median, 95th percentile (ms)": ", ".join(_spread(list(1000 * waits))),
         "Joining (s)": f"{np.median(record.joins):.1f}, at most {max(record.joins):.1f}",
@@ -143,28 +143,14 @@ def load(tree: Path, students: int, seconds: float, *, with_heavy: bool) -> None
         print(error)
 
 
-def _measure(trees: dict[str, Path], arguments: argparse.Namespace) -> None:
-    parts: list[Callable[[Path], None]] = [] if arguments.only == "load" else [browser_times]
-    for students in arguments.students if arguments.only != "browser" else ():
-        parts.append(partial(load, students=students, seconds=arguments.seconds, with_heavy=arguments.heavy))
-    for part, (name, tree) in product(parts, trees.items()):
-        print(f"\n## {name}")
-        part(tree)
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["browser", "load"])
-    parser.add_argument("--students", type=int, nargs="+", default=[100])
+    parser.add_argument("--students", type=int, nargs="+", default=[30])
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--heavy", action="store_true", help="one more student asks only for heavy jobs")
-    parser.add_argument("--against", metavar="COMMIT")
     given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        if given.against:
-            archive = subprocess.check_output(["git", "archive", given.against], cwd=driving.ROOT)
-            subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-            install = [sys.executable, "-m", "pip", "install", "--quiet", "-r", "requirements.txt"]
-            subprocess.run(install, cwd=folder, check=True)
-        earlier = {given.against: Path(folder)} if given.against else {}
-        _measure(earlier | {"This tree": driving.ROOT}, given)
+    if given.only != "load":
+        browser_times()
+    for count in given.students if given.only != "browser" else ():
+        load(count, given.seconds, with_heavy=given.heavy)

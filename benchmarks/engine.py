@@ -64,7 +64,7 @@ def few() -> None:
     print_header("From few runs, over 10 seeds", ["Case", *Score.HEADER])
     for name, case in FEW_RUNS.items():
         print_row([name, *score(ours(case.model, case.inputs, case.runs), case.shapley, 10).cells()])
-    flood = replace(Setting.initial("flood").study(), budget=500, is_hurried=False)
+    flood = replace(Setting.initial("flood").study(), budget=500)
     worst = max(np.abs(replace(flood, seed=seed).run().shapley - FLOOD_SHAPLEY).max() for seed in range(50))
     print(f"\nFlood from 500 runs: no share of 50 seeds is more than {worst:.4f} from the published one.")
 

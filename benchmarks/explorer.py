@@ -14,7 +14,6 @@ import shapley_core as sc
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.results.indices import value_table
 from shapley_core.teaching.explorer.setting import COPULAS, Setting
-from shapley_core.teaching.explorer.variations import correlation
 
 from .lessons import MOVES
 from .references import REFERENCES, chain
@@ -48,8 +47,9 @@ def _solve(setting: Setting) -> None:
 
 
 def _sweep(setting: Setting) -> None:
-    with suppress(sc.InputError):
-        correlation(setting).sweep()
+    rho = setting.correlation()
+    for value in rho.grid(41):
+        rho.point(value)
 
 
 def _print_times(title: str, target: int, times: dict[Setting, float]) -> None:

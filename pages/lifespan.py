@@ -1,24 +1,28 @@
 """What the server does when it starts and stops."""
 
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, nullcontext
-from threading import Event, Thread
+from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
+from threading import Thread
 
 from threadpoolctl import threadpool_limits
 
 from shapley_core.hosting import workers
+from shapley_core.hosting.host import is_workshop
+from shapley_core.hosting.jobs import AbandonedError, Job
+from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.studies.answers import helped_by
-from shapley_core.teaching.explorer.presets import warm_caches
+from shapley_core.views.assets import compressed
 
-from .parts import limits
-from .parts.server import compressed
+from .explorer.presets import PRESETS
+from .navigation import build
+from .routes import HOST
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     workers.collect_seldom()
     # The matrices are small, and each visitor has a thread already: more threads only get in the way.
-    with threadpool_limits(1, user_api="blas"), _workshop() if limits.is_workshop() else nullcontext():
+    with threadpool_limits(1, user_api="blas"), _workshop() if is_workshop() else nullcontext():
         yield
 
 
@@ -26,12 +30,19 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 def _workshop() -> Iterator[None]:
     """The warm-up uses the workers, so it ends before they do."""
     compressed("plotly.js")
-    closing = Event()
-    warm_up = Thread(target=warm_caches, args=(lambda: not closing.is_set(),), daemon=True)
-    with workers.working() as helper, helped_by(helper):
+    job = Job()
+    warm_up = Thread(target=_warm_up, args=(job,), daemon=True)
+    with workers.working() as executor, helped_by(executor):
         warm_up.start()
         try:
             yield
         finally:
-            closing.set()
+            job.abandoned.set()
             warm_up.join()
+
+
+def _warm_up(job: Job) -> None:
+    """Compute what a room is sure to ask for: every preset, and every function's bars as it opens."""
+    with job, suppress(AbandonedError):
+        for values in (*PRESETS.values(), *({"f": function, "view": "cloud"} for function in CATALOGUE)):
+            build("", values, HOST, job)

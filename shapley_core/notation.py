@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from typing import Any
 
 import numpy as np
 
@@ -21,9 +22,18 @@ def subset_name(mask: int, names: Sequence[str]) -> str:
     return "{" + ", ".join(pretty(names[member]) for member in members(mask)) + "}" if mask else "∅"
 
 
+def past_ties(values: Any) -> Any:
+    """A hair further from 0. So 0.125 rounds up in Python and in a browser, whatever its last bits are."""
+    return values + np.sign(values) * 1e-10
+
+
 def signed(value: float, digits: int = 2) -> str:
     """With a real minus sign, and none on a value that rounds to 0."""
-    return f"{value:z.{digits}f}".replace("-", "−")
+    return f"{past_ties(value):z.{digits}f}".replace("-", "−")
+
+
+def percent(share: float, digits: int = 0) -> str:
+    return f"{past_ties(share):z.{digits}%}".replace("-", "−")
 
 
 def listing(names: Sequence[str]) -> str:
@@ -37,10 +47,10 @@ def leaders(values: Array, tolerance: float) -> list[int]:
     return np.flatnonzero(values >= values.max() - tolerance).tolist()
 
 
-def nearest_word(word: str, known: Iterable[str]) -> str | None:
+def nearest_word(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
     """The known word of which this one may be a misspelling."""
     by_lower_case = {name.lower(): name for name in known}
-    close = get_close_matches(word[:100].lower(), by_lower_case, n=1)
+    close = get_close_matches(word[:100].lower(), by_lower_case, n=1, cutoff=likeness)
     return by_lower_case[close[0]] if close else None
 
 

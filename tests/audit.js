@@ -3,11 +3,11 @@
   const found = [];
   const SLACK = 2;
   const said = (element) => `"${element.textContent.trim().slice(0, 30)}"`;
-  const main = document.querySelector(".stMain");
+  const main = document.querySelector(".se-app");
   if (main.scrollWidth > main.clientWidth + SLACK) found.push("the page scrolls sideways");
   if (mustFit && main.scrollHeight > main.clientHeight + SLACK) found.push(`${main.scrollHeight - main.clientHeight} px are below the fold`);
 
-  for (const element of main.querySelectorAll(".katex-display, p, .se-slider label, .se-slider [type=text], h1")) {
+  for (const element of main.querySelectorAll(".se-latex, p, .se-slider label, .se-slider [type=text], h1")) {
     if (element.clientWidth > SLACK && element.scrollWidth > element.clientWidth + SLACK) found.push(`${said(element)} is cut off`);
   }
 

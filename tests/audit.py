@@ -7,7 +7,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from tests.driving import PHONE, PROJECTOR, chromium, open_page, serving, settle, turn_to
+from tests.driving import PHONE, PROJECTOR, chromium, open_page, parts_of, serving, turn_to
 
 FAULTS = (Path(__file__).parent / "audit.js").read_text("utf-8")
 _AXE = """async () => (await axe.run({resultTypes: ['violations']})).violations
@@ -18,21 +18,19 @@ _VIEWS += " convergence numbers"
 
 
 def every_address():
-    from pages.frames import MODULES, parts_of
+    from pages.navigation import TITLES
     from shapley_core.models.catalogue import CATALOGUE
 
     found = [f"?f={function}&view={view}" for function in CATALOGUE for view in ("rho", "why")]
     found += [f"?f={function}&view={view}" for function in ("linear", "wing") for view in _VIEWS.split()]
     found += [f"own-model?view={view}" for view in ("numbers", "why", "rho", "copulas", "beta")]
-    for page in filter(None, MODULES):
+    for page in filter(None, TITLES):
         found += [f"{page}?part={part}" for part in parts_of(page)] or [page]
     return list(dict.fromkeys(found))
 
 
 def faults(page, url, *, presented=False):
     turn_to(page, url + ("&" if "?" in url else "?") + "present=1" if presented else url)
-    page.wait_for_timeout(200)  # Pages and formulas are fitted a moment after they are drawn.
-    settle(page)
     is_form = any(name in url for name in ("own-", "reference", "view=numbers"))
     return page.evaluate(FAULTS, presented and not is_form)
 

@@ -1,5 +1,3 @@
-from unittest import mock
-
 import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
@@ -11,11 +9,4 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def one_blas_thread():
     with threadpool_limits(1, user_api="blas"):
-        yield
-
-
-@pytest.fixture(scope="session", autouse=True)
-def no_search_for_components():
-    """Streamlit would read every installed package's metadata for each page that is run in memory."""
-    with mock.patch("streamlit.components.v2.manifest_scanner.scan_component_manifests", return_value=[]):
         yield

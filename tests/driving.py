@@ -11,99 +11,141 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import parse_qsl
 
 import plotly.graph_objects as go
-from streamlit.testing.v1 import AppTest
-from streamlit.util import calc_hash
+
+from pages.navigation import build
+from shapley_core.hosting.host import Host
+from shapley_core.hosting.jobs import Job
+from shapley_core.views.controls import is_among
+from shapley_core.views.tree import every_node
 
 ROOT = Path(__file__).parent.parent
 PROJECTOR, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 664}
-_UNDER_WAY = """() => [
-  document.querySelector('[data-testid=stApp]')?.dataset.testScriptState !== 'notRunning' && 'a run',
-  !document.querySelector('h1') && 'the title',
-  ...['[data-stale=true]', '[data-testid=stSkeleton]', 'body[aria-busy]', '.se-moving']
-    .filter((selector) => document.querySelector(selector)),
-  ...[...document.querySelectorAll('.se-slider')].filter((one) => one.isMoving || one.sent !== null)
-    .map(({ source, sent, isMoving }) => [source.control, source.value, sent, isMoving].join()),
-  ...[...document.querySelectorAll('[class*=st-key-chart-]')].map((box) => {
-    const chart = box.querySelector('.se-chart');
-    const isDrawn = box.querySelector('.main-svg') && !chart.isQueued && !chart.isPreview;
-    return box.clientWidth && !isDrawn && `${box.className}, between frames: ${chart?.isPreview}`;
-  }),
-].filter(Boolean)"""
+TAB = "a tab's secret"
 # Playwright's own polling calls eval, which a saved file forbids.
-_CATCH_UP = """async () => {
-  const frame = () => new Promise(requestAnimationFrame), deadline = performance.now() + 30000;
-  await frame();
+_SETTLE = """async (waitsForPlotly) => {
+  const isBusy = () => !document.querySelector('.se-app h1') || document.querySelector('[aria-busy=true]')
+    || (waitsForPlotly && document.querySelector('.se-sketched'));
+  const deadline = performance.now() + 120000;
   do {
-    if (performance.now() > deadline) throw new Error('The charts never caught up with the slider.');
-    await frame();
-  } while ([...document.querySelectorAll('.se-chart, .se-slider')].some((one) => one.pause || one.textTimer));
+    if (performance.now() > deadline) throw new Error(`${location} never settled.`);
+    await new Promise((done) => setTimeout(done, 10));
+  } while (isBusy());
 }"""
-# Ten looks in a row take longer than any control waits before it sends.
-_SETTLED = f"() => (window.looks = ({_UNDER_WAY})().length ? 0 : (window.looks % 10 || 0) + 1) === 10"
 
 
-def _app():
-    from pages.navigation import main
-
-    main()
-
-
-def open_app(path="", **params):
-    """Run a page in memory at this address. Fails on an exception or on a figure that Plotly rejects."""
-    app = AppTest.from_function(_app, default_timeout=120)
-    app.query_params.update({key: str(value) for key, value in params.items()})
-    if path:
-        app._page_hash = calc_hash(path)  # AppTest.switch_page knows only pages that are files.
-    return rerun(app)
+#: The numbers and words of a view, as they are written on the page.
+ON_SCREEN = """() => {
+  const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
+  return {
+    words: all('h1, .se-sentence, .se-warning, .se-error, annotation', (one) => one.textContent),
+    labels: all('.bartext, .textpoint', (one) => one.textContent.replace(/[\\s\\u200b]/g, ''))
+      .filter(Boolean),
+    sliders: all('.se-slider', (one) => [one.dataset.slider, one.querySelector('[type=text]').value]),
+  };
+}"""
 
 
-def open_address(address):
-    """Such as "turtles?p1=0"."""
-    path, _, query = address.partition("?")
-    return open_app(path, **dict(parse_qsl(query, keep_blank_values=True)))
+@dataclass
+class View:
+    """What an address shows."""
+
+    path: str
+    values: dict
+    host: Host
+    tree: dict
+    files: dict
 
 
-def rerun(app_or_widget):
-    main = sys.modules["__main__"]
-    try:
-        app = app_or_widget.run()
-    finally:
-        sys.modules["__main__"] = main  # AppTest leaves its script there, and a spawned process would run it.
-    assert not app.exception, [(error.message, error.stack_trace) for error in app.exception]
-    assert app.title, "nothing was drawn"
-    for figure in charts(app).values():
+_valid = set()
+
+
+def _validate(figure):
+    """Plotly's check is slow, so each figure passes it once for all of its numbers."""
+    if (form := re.sub(r"[-\d.e,]*\d", "", json.dumps(figure, separators=(",", ":")))) not in _valid:
         go.Figure(figure)
-    return app
+        _valid.add(form)
 
 
-def control(app, kind, name):
-    """The widget "page.key", whose own key has a suffix once the page has replaced it."""
-    (found,) = (widget for widget in getattr(app, kind) if (widget.key or "").partition("~")[0] == name)
+def open_app(path="", host=None, **values):
+    """Build a page in memory at this address. Fails on an exception or on a figure that Plotly rejects."""
+    with Job() as job:
+        page = build(path, {key: str(value) for key, value in values.items()}, host or Host(), job, TAB)
+    view = View(path, page.values, page.host, json.loads(page.view()), page.files)
+    for figure in charts(view).values():
+        _validate(figure)
+    return view
+
+
+def open_address(address, host=None):
+    """Such as "turtles?p1=0"."""
+    path, _, query = address.lstrip("/").partition("?")
+    return open_app(path, host, **dict(parse_qsl(query, keep_blank_values=True)))
+
+
+def nodes(view, *roles):
+    return [node for node in every_node(view.tree["nodes"]) if node["role"] in roles]
+
+
+def control(view, key):
+    (found,) = (node for node in nodes(view, "choice", "choices", "entry", "slider") if node["name"] == key)
     return found
 
 
-def components(app, role):
-    payloads = (json.loads(element.proto.json) for element in app.get("bidi_component"))
-    return {payload["name"]: payload for payload in payloads if payload["role"] == role}
+def _changed(view, changes, node):
+    """As the browser changes an address."""
+    stale = (key for key in view.values if node.get("clears") or is_among(key, node.get("resets", ())))
+    values = view.values | dict.fromkeys(stale) | changes
+    return open_app(
+        view.path, view.host, **{key: value for key, value in values.items() if value is not None}
+    )
 
 
-def charts(app):
-    """Each chart's figure, by key."""
-    return {name: json.loads(payload["figure"]) for name, payload in components(app, "chart").items()}
+def change(view, key, value):
+    node = control(view, key)
+    return _changed(view, {key: None if value == node["default"] else value}, node)
+
+
+def press(view, label):
+    """The view after the first button or link with this label."""
+    node = next(node for node in nodes(view, "button", "link") if node["label"] == label)
+    return open_address(node["to"], view.host) if "to" in node else _changed(view, node["changes"], node)
+
+
+def downloaded(view, label):
+    return view.files[label].make()
+
+
+def charts(view):
+    """Each chart's figure, by name."""
+    return {node["name"]: node["figure"] for node in nodes(view, "chart")}
 
 
 def lengths(bars):
     return bars["x" if bars.get("orientation") == "h" else "y"]
 
 
-def messages(app, kind):
-    """The plain texts of one kind: "sentence", "remark", "warning" or "error"."""
-    bodies = (element.proto.body for element in app.get("html"))
-    return [html.unescape(re.sub("<[^>]*>", "", body)) for body in bodies if f'<p class="se-{kind}"' in body]
+def messages(view, role):
+    """The texts of one role, such as "sentence", "remark", "warning", "error" or "latex"."""
+    return [" ".join(filter(None, [node.get("badge"), node["text"]])) for node in nodes(view, role)]
+
+
+def prose(view):
+    return html.unescape(re.sub("<[^>]*>", "", " ".join(node["html"] for node in nodes(view, "markdown"))))
+
+
+def right_predictions(app):
+    return sum(app.values.get(asked["name"]) == asked["right"] for asked in nodes(app, "question"))
+
+
+def parts_of(path):
+    """The ids of a lesson's parts."""
+    choices = (node for node in nodes(open_app(path), "choice") if node["name"] == "part")
+    return next(([part for part, _ in node["options"]] for node in choices), [])
 
 
 def free_port():
@@ -208,13 +250,9 @@ def tap(page, target):
         page.touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
 
-def settle(page):
-    """Wait until the page has stayed computed and drawn for a moment."""
-    try:
-        page.wait_for_function(_SETTLED, polling=25, timeout=120_000)
-    except Exception as error:
-        error.add_note(f"Under way at {page.url}: {page.evaluate(_UNDER_WAY)}")
-        raise
+def settle(page, waits_for_plotly=True):
+    """Wait until the page shows the finished view of its address."""
+    page.evaluate(_SETTLE, waits_for_plotly)
 
 
 def visit(page, url):
@@ -223,49 +261,49 @@ def visit(page, url):
     settle(page)
 
 
-def turn_to(page, url):
+def turn_to(page, url, waits_for_plotly=True):
     """Like `visit`, but as Back does it if the app is open, which spares loading it all again."""
     if not page.url.startswith("http"):
         return visit(page, url)
     page.bring_to_front()
     page.evaluate(
-        "(url) => [url, url].forEach((one) => History.prototype.pushState.call(history, 0, '', one))", url
+        "(url) => (history.pushState(0, '', url), dispatchEvent(new PopStateEvent('popstate')))", url
     )
-    page.go_back()
-    return settle(page)
+    return settle(page, waits_for_plotly)
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=re.compile(rf"(^|\. ){re.escape(label)}$")).click()
-    page.keyboard.type(option)
-    page.get_by_role("option", name=option, exact=True).click()
+    page.get_by_role("combobox", name=label, exact=True).select_option(label=option)
     settle(page)
 
 
 def traces(page, chart):
     """What a chart is showing now."""
-    return page.eval_on_selector(
-        f'[data-chart="{chart}"]', "(root) => JSON.parse(JSON.stringify(root.shown.data))"
-    )
+    return page.eval_on_selector(f'[data-chart="{chart}"]', "(root) => JSON.parse(JSON.stringify(root.data))")
 
 
 def shapley_bars(page, chart="shares"):
     return next(lengths(trace) for trace in traces(page, chart) if trace["name"] == "Shapley")
 
 
+def on_screen(page):
+    return page.evaluate(ON_SCREEN)
+
+
 def grab_slider(page, key=None):
-    """Hold a slider, once its frames are in. Returns a function that drags it to a fraction."""
+    """Hold a slider. Returns a function that drags it to a fraction of its track, and waits for the view."""
     slider = page.locator(f'[data-slider="{key}"]' if key else ".se-slider").first
     slider.locator("[type=range]").hover()
-    slider.and_(page.locator('[data-ready="true"]')).wait_for(timeout=120_000)
     box = slider.locator("[type=range]").bounding_box()
-    thumb = 16 if slider.get_attribute("data-small") == "true" else 22
+    thumb = 16 if "se-small" in slider.get_attribute("class") else 22
 
-    def drag_to(fraction):
+    def drag_to(fraction, waits=True):
         page.mouse.move(
             box["x"] + thumb / 2 + fraction * (box["width"] - thumb), box["y"] + box["height"] / 2
         )
-        page.evaluate(_CATCH_UP)
+        if waits:
+            page.evaluate("new Promise(requestAnimationFrame)")
+            settle(page, waits_for_plotly=False)
 
     drag_to(0.4)
     page.mouse.down()

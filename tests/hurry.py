@@ -1,6 +1,6 @@
 """Use the app at random and with no pauses: python -m tests.hurry [--help]
 
-After every burst of actions the page must show no exception, and the same view as its address opened afresh.
+After every burst of actions the page must show the same view as its address opened afresh.
 """
 
 import argparse
@@ -12,47 +12,25 @@ from itertools import zip_longest
 from urllib.parse import urlsplit
 
 from pages.lessons import LESSONS
-from tests.driving import PROJECTOR, chromium, serving, settle, turn_to, visit
+from tests.driving import PROJECTOR, chromium, serving, settle, visit
 
 PATHS = ["", "start", *LESSONS, "reference", "own-model", "own-data"]
 _BURST = 20
 _WORDS = ["0", "1", "2.5", "-0.5", "0.9", "", "a + b*c", "x1 +", "price*sale", "1e9", "<b>", "1\n.5 1"]
 _TARGETS = {
-    "click": ".stButton button, .stButtonGroup button, .stPopover button, [role=tab], summary, "
-    ".stDownloadButton button, .stNumberInput button, [data-testid=stPageLink-NavLink]",
+    "click": "main :is(button, summary, a):not(nav *, .se-slider *, [data-name=title] > button, .modebar *)",
     # The menu that asks for millions of runs is left alone, as it would only test the tester's patience.
-    "menu": "[role=combobox]:not([aria-label$='Model runs'])",
-    "option": "[role=option]",
-    "page": "a[data-testid=stTopNavLink]",
-    "lessons": "[data-testid=stTopNavSection]",
-    "lesson": "a[data-testid=stTopNavDropdownLink]",
+    "menu": "select:not([id$=effort])",
+    "page": "nav > a",
+    "lessons": "nav button",
+    "lesson": "nav .se-menu-panel a",
     "drag": ".se-slider [type=range]",
     "play": ".se-slider button",
-    "type": ".stTextInput input, .stTextArea textarea, .stNumberInput input, .se-slider [type=text]",
-    "present": ".st-key-title-row .stButton button",
+    "type": "[type=text], textarea",
+    "present": "[data-name=title] > button",
 }
-_WEIGHTS = {
-    "click": 24,
-    "menu": 12,
-    "page": 4,
-    "lessons": 10,
-    "drag": 12,
-    "play": 5,
-    "type": 12,
-    "present": 4,
-}
-_WEIGHTS |= {"clicker": 7, "back": 9, "forward": 3}
-# A student stays on the Explorer, where releases are answered in place if the page is at rest.
-_STUDENT_WEIGHTS = {
-    "click": 10,
-    "menu": 8,
-    "drag": 30,
-    "play": 8,
-    "type": 8,
-    "back": 6,
-    "forward": 3,
-    "wait": 50,
-}
+_WEIGHTS = {"click": 24, "menu": 12, "page": 4, "lessons": 10, "drag": 12, "play": 5, "type": 12}
+_WEIGHTS |= {"present": 4, "clicker": 7, "back": 9, "forward": 3, "wait": 6}
 _PICK = """([selector, chance]) => {
   const all = [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility());
   const one = all[Math.floor(chance * all.length)];
@@ -60,29 +38,33 @@ _PICK = """([selector, chance]) => {
   const box = one?.getBoundingClientRect();
   return one && [box.x, box.y + box.height / 2, box.width, one.ariaLabel ?? one.textContent.slice(0, 30)];
 }"""
-_WATCH_FOR_EXCEPTIONS = """() => new MutationObserver(() => {
-  window.exception ??= document.querySelector('[data-testid=stException]')?.textContent;
-}).observe(document.body, {childList: true, subtree: true})"""
+_CHOOSE = """([selector, chance, luck]) => {
+  const all = [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility());
+  const menu = all[Math.floor(chance * all.length)];
+  if (!menu) return null;
+  menu.focus();
+  menu.selectedIndex = Math.floor(luck * menu.length);
+  const chosen = `${menu.id} ${menu.value}`;
+  if (!menu.selectedOptions[0].hidden) menu.dispatchEvent(new Event('change', {bubbles: true}));
+  return chosen;
+}"""
 _VIEW = """() => {
-  const main = document.querySelector('.stMain');
-  const all = (selector, read) =>
-    [...main.querySelectorAll(selector)].filter((one) => !one.closest('[data-covered]')).map(read);
+  const all = (selector, read) => [...document.querySelectorAll(`main :is(${selector})`)].map(read);
   return {
     address: [location.href],
-    hasMenu: [document.querySelector('[data-testid=stHeader]').checkVisibility()],
-    words: all('h1, p[class^=se-], annotation', (one) => one.textContent),
-    boxes: all('input:not([type=file]), textarea',
-      (one) => one.ariaInvalid === 'true' || one.validity.customError
-        ? 'refused' : `${one.ariaLabel}: ${one.value}`),
-    chosen: all('[aria-checked=true], [aria-pressed=true], .stMultiSelect', (one) => one.textContent),
+    hasMenu: [Boolean(document.querySelector('nav'))],
+    words: all('h1, p[class^=se-], annotation, .se-verdict', (one) => one.textContent),
+    labels: all('.bartext, .textpoint', (one) => one.textContent),
+    boxes: all('input:not([type=file]), textarea, select',
+      (one) => one.validity.customError ? 'refused' : `${one.ariaLabel ?? one.id}: ${one.value}`),
+    chosen: all('[aria-checked=true], [aria-pressed=true], .se-chosen > button', (one) => one.textContent),
     charts: all('.se-chart', (one) => one.dataset.chart + JSON.stringify(one.shown.data)),
   };
 }"""
 
 
 class Hand:
-    def __init__(self, page, seed, weights):
-        self.weights = weights
+    def __init__(self, page, seed):
         self.page, self.rng, self.log, self.done = page, random.Random(seed), [], Counter()
 
     def _aim(self, kind):
@@ -111,7 +93,7 @@ class Hand:
     def act(self):
         """One action. If the page offers none of the kind that is drawn, another is drawn."""
         while True:
-            (kind,) = self.rng.choices(list(self.weights), list(self.weights.values()))
+            (kind,) = self.rng.choices(list(_WEIGHTS), list(_WEIGHTS.values()))
             if self._try(kind):
                 self.done[kind] += 1
                 return
@@ -124,9 +106,13 @@ class Hand:
         if kind in ("clicker", "back", "forward"):
             self._leave(kind)
             return True
+        if kind == "menu":
+            chosen = self.page.evaluate(_CHOOSE, [_TARGETS[kind], self.rng.random(), self.rng.random()])
+            self.log.append(f"menu {chosen}")
+            return chosen
         found = (self._aim if kind == "drag" else self._click)(kind)
-        if found and kind in ("menu", "lessons"):
-            self._click("option" if kind == "menu" else "lesson")
+        if found and kind == "lessons":
+            self._click("lesson")
         elif found and kind == "type":
             self.page.keyboard.press("Control+a")
             self.page.keyboard.type(word := self.rng.choice(_WORDS))
@@ -156,7 +142,6 @@ def _contrast(here, there):
 
 
 def _compare(page, other):
-    assert not page.evaluate("window.exception")
     shown = page.evaluate(_VIEW)
     visit(other, *shown["address"])
     afresh = other.evaluate(_VIEW)
@@ -166,16 +151,13 @@ def _compare(page, other):
             assert here in (there, "refused"), f"At {shown['address']}, in {part}:\n{_contrast(here, there)}"
 
 
-def hurry(page, other, url, *, actions, seed, as_student=False):
+def hurry(page, other, url, *, actions, seed):
     """``other`` is a second page, which opens each address afresh. Returns what was done, and where."""
-    hand, paths = Hand(page, seed, _STUDENT_WEIGHTS if as_student else _WEIGHTS), Counter()
+    hand, paths = Hand(page, seed), Counter()
     # In place of the blank page, so that Back cannot leave the app.
     with page.expect_navigation():
-        page.evaluate(
-            "(address) => location.replace(address)", url + ("" if as_student else hand.rng.choice(PATHS))
-        )
+        page.evaluate("(address) => location.replace(address)", url + hand.rng.choice(PATHS))
     settle(page)
-    page.evaluate(_WATCH_FOR_EXCEPTIONS)
     for done in range(1, actions + 1):
         page.bring_to_front()
         hand.act()
@@ -185,8 +167,6 @@ def hurry(page, other, url, *, actions, seed, as_student=False):
         try:
             hand.let_go()
             _compare(page, other)
-            if as_student and (urlsplit(page.url).path != "/" or "present=" in page.url):
-                turn_to(page, url)
         except Exception as error:
             error.add_note(f"After action {done} of seed {seed}: {'; '.join(hand.log[-2 * _BURST :])}")
             raise
@@ -212,18 +192,18 @@ if __name__ == "__main__":
     parser.add_argument("--actions", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--firefox", metavar="PATH")
-    parser.add_argument("--student", action="store_true", help="on a workshop's Explorer")
+    parser.add_argument("--workshop", action="store_true")
     arguments = parser.parse_args()
     with (
         tempfile.TemporaryFile("w+") as log,
-        serving(*["--workshop"] * arguments.student, stderr=log) as server,
+        serving(*["--workshop"] * arguments.workshop, stderr=log) as server,
         _firefox(arguments.firefox) if arguments.firefox else chromium() as browser,
     ):
         faults = []
         browser.on("weberror", lambda failure: faults.append(failure.error.stack))
         try:
             pages = browser.new_page(), browser.new_page()
-            how = {"actions": arguments.actions, "seed": arguments.seed, "as_student": arguments.student}
+            how = {"actions": arguments.actions, "seed": arguments.seed}
             print(*hurry(*pages, server.url, **how), sep="\n")
         finally:
             log.seek(0)

@@ -3,7 +3,12 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from tests.driving import ROOT, charts, messages, open_app
+from tests.driving import (
+    ROOT,
+    charts,
+    messages,
+    open_app,
+)
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 GUIDE_LINKS = sorted(

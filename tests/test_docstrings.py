@@ -2,6 +2,7 @@
 
 import doctest
 import inspect
+from collections.abc import Mapping
 from operator import attrgetter
 
 import pandas as pd
@@ -9,11 +10,18 @@ import pytest
 from scipy import stats
 
 import shapley_core as sc
-from tests.released.observing import signature
-from tests.released.record import public_names
 
 PUBLIC = {name: getattr(sc, name) for name in sc.__all__}
-CALLABLE = [name for name in public_names() if signature(name) is not None]
+# Users are handed these, and do not make them.
+HANDED = {"Indices", "OutputIndices", "InputError"}
+INTERNAL = {"complete", "exchangeable", "matrix", "noise_of", "parts", *dir(Mapping), *dir(Exception)}
+CALLABLE = [name for name in PUBLIC if name not in HANDED and callable(PUBLIC[name])] + [
+    f"{name}.{member}"
+    for name, found in PUBLIC.items()
+    if inspect.isclass(found)
+    for member, _ in inspect.getmembers(found, callable)
+    if member[0] != "_" and member not in INTERNAL
+]
 
 
 @pytest.mark.parametrize("name", [*CALLABLE, "Indices", "OutputIndices"])

@@ -1,6 +1,6 @@
 """The lessons, in the order of the talk: each one's address, and its title in the menu.
 
-A lesson's module is named as its address, with _ for -, and has a function ``show``.
+A lesson's module is named as its address, with _ for -, and has a function ``show(page)``.
 """
 
 LESSONS = {

@@ -7,9 +7,9 @@ import numpy as np
 from shapley_core import linear_gaussian
 from shapley_core.reporting.glossary import GLOSSARY
 from shapley_core.teaching.shared.linear_model import freezing_costs
+from shapley_core.views.page import Page
 
-from ..parts import frame, layout
-from ..parts.scene import st
+from . import layout
 
 _QUESTIONS = (
     (
@@ -111,48 +111,49 @@ _SOURCES = (
 )
 
 
-def show() -> None:
-    frame.title("Which index answers which question?")
+def show(page: Page) -> None:
+    page.title("Which index answers which question?")
     layout.open_part(
+        page,
         {
             "questions": ("Questions", _questions),
             "glossary": ("Glossary", _glossary),
             "notation": ("Notation", _notation),
             "sources": ("Sources", _sources),
-        }
+        },
     )
 
 
-def _table(rows: Sequence[Sequence[str]]) -> None:
+def _table(page: Page, rows: Sequence[Sequence[str]]) -> None:
     """The first row is the heading."""
     lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
-    st.markdown("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
+    page.markdown("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
 
 
-def _questions() -> None:
+def _questions(page: Page) -> None:
     beta, cov = np.ones(3), np.array([[1, 0.99, 0], [0.99, 1, 0], [0, 0, 1]])
     example = {"total": linear_gaussian(beta, cov).total_order[0], "cost": freezing_costs(beta, cov)[0]}
     # Two columns, because three are too narrow on a phone.
     rows = [(question, f"{use}. {caution.format(**example)}.") for question, use, caution in _QUESTIONS]
-    _table([("You ask", "Use"), *rows])
+    _table(page, [("You ask", "Use"), *rows])
 
 
-def _side_by_side(*tables: Sequence[Sequence[str]]) -> None:
-    for table, column in zip(tables, st.columns(len(tables), gap="medium"), strict=True):
+def _side_by_side(page: Page, *tables: Sequence[Sequence[str]]) -> None:
+    for table, column in zip(tables, page.columns([1] * len(tables)), strict=True):
         with column:
-            _table(table)
+            _table(page, table)
 
 
-def _glossary() -> None:
+def _glossary(page: Page) -> None:
     rows = [(f"**{term}**", meaning) for term, meaning in GLOSSARY.items()]
     half = len(rows) // 2
-    _side_by_side(*([("Term", "In plain words"), *some] for some in (rows[:half], rows[half:])))
+    _side_by_side(page, *([("Term", "In plain words"), *some] for some in (rows[:half], rows[half:])))
 
 
-def _notation() -> None:
-    _side_by_side(_INPUTS, _INDICES)
+def _notation(page: Page) -> None:
+    _side_by_side(page, _INPUTS, _INDICES)
 
 
-def _sources() -> None:
-    st.markdown(_MAIN_SOURCE)
-    _table(_SOURCES)
+def _sources(page: Page) -> None:
+    page.markdown(_MAIN_SOURCE)
+    _table(page, _SOURCES)

@@ -9,9 +9,12 @@ from shapley_core.reporting.provenance import Provenance
 from shapley_core.teaching.shared.linear_model import PUZZLE_BETA, PUZZLE_RHO, puzzle_correlation
 from shapley_core.teaching.which_number import figures
 from shapley_core.teaching.which_number.measures import LinearModel
+from shapley_core.views import result_views
+from shapley_core.views.page import Page
+from shapley_core.views.questions import predict
 
-from ..parts import chart, frame, layout, lesson, link, live, text, views
-from ..parts.layout import HEIGHT, bracketed, number
+from . import layout
+from .layout import HEIGHT, bracketed, number
 
 
 class _Measure(NamedTuple):
@@ -67,47 +70,50 @@ _STRONGEST = 0.99
 _CLOSED_FORM = Provenance("exact", "closed form")
 
 
-def show() -> None:
-    frame.title("Which number answers my question?")
+def show(page: Page) -> None:
+    page.title("Which number answers my question?")
     parts = {
         "all": ("Six numbers", _side_by_side),
         "shap": ("SHAP: one prediction", _one_prediction),
         "bridge": ("From SHAP to Shapley effects", _bridge),
     }
-    layout.open_part(parts)
+    layout.open_part(page, parts)
 
 
 def _puzzle(rho: float, beta: tuple[float, ...] = PUZZLE_BETA) -> LinearModel:
     return LinearModel(np.array(beta), puzzle_correlation(rho))
 
 
-def _controls() -> LinearModel:
-    layout.model(r"Y = \beta_1 x_1 + \beta_2 x_2 + \beta_3 x_3", "Y = β₁x₁ + β₂x₂ + β₃x₃, standard normals")
-    rho = live.slider("ρ of x₁ and x₃", "rho", -_STRONGEST, _STRONGEST, PUZZLE_RHO)
-    return _puzzle(rho, live.coefficients(PUZZLE_BETA, -3, 3))
+def _controls(page: Page) -> LinearModel:
+    layout.model(
+        page, r"Y = \beta_1 x_1 + \beta_2 x_2 + \beta_3 x_3", "Y = β₁x₁ + β₂x₂ + β₃x₃, standard normals"
+    )
+    rho = page.slider("ρ of x₁ and x₃", "rho", -_STRONGEST, _STRONGEST, PUZZLE_RHO)
+    return _puzzle(rho, page.coefficients(PUZZLE_BETA, -3, 3))
 
 
-def _side_by_side() -> None:
-    left, right = layout.columns()
+def _side_by_side(page: Page) -> None:
+    left, right = layout.columns(page)
     with left:
-        frame.prose(
+        page.prose(
             "One model of three standard normals, and six measures of importance. They disagree because "
             "they answer different questions."
         )
-        asked = link.choice("Explain", "measure", {key: measure.name for key, measure in _MEASURES.items()})
-        model = _controls()
-    with layout.answer(right):
+        asked = page.choice("Explain", "measure", {key: measure.name for key, measure in _MEASURES.items()})
+        model = _controls(page)
+    with layout.answer(page, right):
         values, measure = model.measures(), _MEASURES[asked]
         rows = {(one.name, one.question): values[key] for key, one in _MEASURES.items()}
         figure = figures.measure_table(rows, list(_MEASURES).index(asked), height=HEIGHT + 20)
-        chart.show(figure, "measures", "Six measures of each input's importance")
+        page.chart("measures", figure, "Six measures of each input's importance")
         first, _, third = values[asked]
-        text.sentence(
+        page.sentence(
             f"{measure.name}: x₁ gets {signed(first)} and x₃ gets {signed(third)}. {measure.meaning}",
             _CLOSED_FORM,
         )
-        layout.formula(measure.formula)
-    lesson.predict(
+        layout.formula(page, measure.formula)
+    predict(
+        page,
         "guess-falls",
         f"With β = (2, 1, 0), raise ρ to {_STRONGEST}. Which number of x₁ falls nearly to 0?",
         {key: _MEASURES[key].name for key in ("shapley", "total", "freezing")},
@@ -122,16 +128,16 @@ def _falling_answer() -> tuple[str, str]:
     )
 
 
-def _one_prediction() -> None:
-    left, right = layout.columns()
+def _one_prediction(page: Page) -> None:
+    left, right = layout.columns(page)
     with left:
-        frame.prose(
+        page.prose(
             "SHAP shares out one prediction, not the variance. An input not yet known is drawn as if "
             "independent (**marginal**, the usual way), or given those known (**conditional**)."
         )
-        model = _controls()
+        model = _controls(page)
         point = np.array(
-            [live.slider(pretty(x), x, -2, 2, at, 0.1) for x, at in zip(_NAMES, _POINT, strict=True)]
+            [page.slider(pretty(x), x, -2, 2, at, 0.1) for x, at in zip(_NAMES, _POINT, strict=True)]
         )
     with right:
         marginal, conditional = model.marginal_shap(point), model.conditional_shap(point)
@@ -139,21 +145,23 @@ def _one_prediction() -> None:
             "<b>Marginal SHAP</b><br>What did the model read?": marginal,
             "<b>Conditional SHAP</b><br>What told us about Y?": conditional,
         }
-        chart.show(
-            figures.shap_bars(kinds, height=HEIGHT - 40), "shap", "Two kinds of SHAP value at one point"
+        page.chart(
+            "shap", figures.shap_bars(kinds, height=HEIGHT - 40), "Two kinds of SHAP value at one point"
         )
         output = float(model.predict(point))
-        text.sentence(
+        page.sentence(
             f"Both share out this prediction, {signed(output)}, against a mean of 0. Marginal SHAP gives x₃ "
             f"{signed(marginal[2])}, and conditional SHAP gives it {signed(conditional[2])}.",
             _CLOSED_FORM,
         )
         layout.formula(
+            page,
             r"f(x) - \mathrm E\,Y",
             *(f"= {' + '.join(map(bracketed, values))}" for values in (marginal, conditional)),
             f"= {number(output)}",
         )
-    lesson.predict(
+    predict(
+        page,
         "guess-average",
         "With β = (2, 1, 0) and ρ = 0.8, set x₁ to 0 and x₃ to 1. What is the conditional SHAP of x₁?",
         {"negative": "Negative", "zero": "Zero", "positive": "Positive"},
@@ -168,16 +176,18 @@ def _average_answer() -> tuple[str, str]:
     )
 
 
-def _bridge() -> None:
-    left, right = layout.columns()
+def _bridge(page: Page) -> None:
+    left, right = layout.columns(page)
     with left:
-        frame.prose(
+        page.prose(
             "Take an input's SHAP value for many predictions, and plot it against $Y$. The slope is the part "
             "of each swing in $Y$ that the input is credited with, so the slopes sum to 1."
         )
-        player = int(link.choice("Follow", "input", views.by_position(_NAMES), "3", style="buttons")) - 1
-        model = _controls()
-    with layout.answer(right):
+        player = (
+            int(page.choice("Follow", "input", result_views.by_position(_NAMES), "3", style="buttons")) - 1
+        )
+        model = _controls(page)
+    with layout.answer(page, right):
         values, sd = model.measures(), model.indices().variance ** 0.5
         sage, effect, points = values["sage"][player], values["shapley"][player], model.draws() / sd
         kinds = {
@@ -185,8 +195,8 @@ def _bridge() -> None:
             "Conditional SHAP": (model.conditional_shap(points)[:, player], "Shapley effect", effect),
         }
         figure = figures.shap_slopes(model.predict(points), kinds, player, height=HEIGHT + 30)
-        chart.show(figure, "slopes", "Two kinds of SHAP value against the prediction")
-        text.sentence(
+        page.chart("slopes", figure, "Two kinds of SHAP value against the prediction")
+        page.sentence(
             f"For {pretty(_NAMES[player])}, the slope of marginal SHAP is the usual SAGE, {signed(sage)}. "
             f"That of conditional SHAP is the Shapley effect, {signed(effect)}, "
             "which conditional SAGE gives too.",
@@ -194,7 +204,8 @@ def _bridge() -> None:
         )
         j = player + 1
         layout.formula(
+            page,
             rf"\varphi_{j} / \sigma^2",
             rf"= \operatorname{{Cov}}(Y, \text{{conditional SHAP}}_{j}) / \sigma^2",
-            f"= {effect:z.3f}",
+            f"= {signed(effect, 3)}",
         )

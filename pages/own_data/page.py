@@ -9,9 +9,10 @@ from shapley_core.plots.table_rows import MOST_ROWS, share_rows
 from shapley_core.reporting import table_narration
 from shapley_core.reporting.provenance import ESTIMATED
 from shapley_core.results.outputs import is_defined
+from shapley_core.tables.selection import preview_cells
+from shapley_core.views import downloads, result_views
+from shapley_core.views.page import Page
 
-from ..parts import caption, chart, downloads, frame, text, views
-from ..parts.scene import st
 from . import source
 from .question import Question, ask
 from .source import Table
@@ -19,74 +20,76 @@ from .source import Table
 _PREVIEW_ROWS = 100
 
 
-def show() -> None:
-    frame.title("Which columns of your table explain the output?")
-    left, right = st.columns([1, 2.7], gap="medium")
+def show(page: Page) -> None:
+    page.title("Which columns of your table explain the output?")
+    left, right = page.columns([1, 2.7])
     with left:
-        table = source.choose()
+        table = source.choose(page)
         if table is None:
             return
-        question = ask(table)
-    caption.start(*(f"{label}: {fact}" for label, fact in question.facts(table).items()))
+        question = ask(page, table)
+    page.caption = [f"{label}: {fact}" for label, fact in question.facts(table).items()]
     with right:
         try:
-            results = question.answer(table)
+            results = question.answer(page, table)
         except InputError as error:
-            text.error(error)
-            _preview(table)
+            page.error(error)
+            _preview(page, table)
         else:
-            _results(table, question, results)
+            _results(page, table, question, results)
 
 
-def _results(table: Table, question: Question, results: OutputIndices) -> None:
+def _results(page: Page, table: Table, question: Question, results: OutputIndices) -> None:
     output = question.outputs[0]
     if len(results) > 1:
-        chart.show(output_figure(results), "outputs", "The Shapley effect of each input on each output")
-        output = question.outputs[views.pick_input("Look closer at", "shown", question.outputs)]
+        page.chart("outputs", output_figure(results), "The Shapley effect of each input on each output")
+        output = question.outputs[result_views.pick_input(page, "Look closer at", "shown", question.outputs)]
     result = results[output]
     if not is_defined(result):
-        text.error(result.notes[0])
+        page.error(result.notes[0])
         return
-    with st.container():
-        chart.show(share_rows(result), "shares", "Shapley, first-order and total indices of each column")
-        text.verdict(table_narration.headline(result, output), result)
+    with page.box():
+        page.chart("shares", share_rows(result), "Shapley, first-order and total indices of each column")
+        page.verdict(table_narration.headline(result, output), result)
         if len(result.names) > MOST_ROWS:
-            text.remark(f"The figure shows the {MOST_ROWS} largest shares. “Numbers” has them all.")
+            page.remark(f"The figure shows the {MOST_ROWS} largest shares. “Numbers” has them all.")
     question = replace(question, outputs=(output,))
-    views.open_one(
+    result_views.open_one(
+        page,
         {
-            "rows": ("Preview", lambda: _preview(table)),
-            "methods": ("Linear or flexible", lambda: _methods(table, question, result)),
-            "subsets": ("Subsets", lambda: views.origins(result)),
-            "pairs": ("Pairs", lambda: views.interactions(result)),
-            "numbers": ("Numbers", lambda: _numbers(table, question, result)),
+            "rows": ("Preview", lambda: _preview(page, table)),
+            "methods": ("Linear or flexible", lambda: _methods(page, table, question, result)),
+            "subsets": ("Subsets", lambda: result_views.origins(page, result)),
+            "pairs": ("Pairs", lambda: result_views.interactions(page, result)),
+            "numbers": ("Numbers", lambda: _numbers(page, table, question, result)),
         },
         upfront=5,
     )
 
 
-def _preview(table: Table) -> None:
-    rows, columns = st.columns([3, 2])
-    for place, shown_rows in ((rows, table.frame.head(_PREVIEW_ROWS)), (columns, table.summary)):
-        place.dataframe(shown_rows, hide_index=True, height=views.HEIGHT if len(shown_rows) > 6 else "auto")
+def _preview(page: Page, table: Table) -> None:
+    shown_tables = {"The first rows": table.frame.head(_PREVIEW_ROWS), "The columns": table.summary}
+    for place, (description, frame) in zip(page.columns([3, 2]), shown_tables.items(), strict=True):
+        with place:
+            page.table(list(frame.columns), preview_cells(frame), description)
     count, width = table.frame.shape
     shown = f" The first {_PREVIEW_ROWS} rows are shown." * (count > _PREVIEW_ROWS)
-    text.remark(f"{table.title}: {count:,} rows and {width:,} columns.{shown}")
+    page.remark(f"{table.title}: {count:,} rows and {width:,} columns.{shown}")
 
 
-def _methods(table: Table, question: Question, result: Indices) -> None:
+def _methods(page: Page, table: Table, question: Question, result: Indices) -> None:
     linear, flexible = (
         result
         if method == result.method
-        else replace(question, method=method).answer(table)[question.outputs[0]]
+        else replace(question, method=method).answer(page, table)[question.outputs[0]]
         for method in ("linear", "flexible")
     )
     series = {"Flexible": flexible.shapley, "Linear": linear.shapley}
-    figure = shares.compared_bars(result.names, series, height=views.HEIGHT)
-    chart.show(figure, "methods", "Shapley effects by the flexible and the linear method")
-    text.sentence(table_narration.linear_against_flexible(linear, flexible), ESTIMATED)
+    figure = shares.compared_bars(result.names, series, height=result_views.HEIGHT)
+    page.chart("methods", figure, "Shapley effects by the flexible and the linear method")
+    page.sentence(table_narration.linear_against_flexible(linear, flexible), ESTIMATED)
 
 
-def _numbers(table: Table, question: Question, result: Indices) -> None:
+def _numbers(page: Page, table: Table, question: Question, result: Indices) -> None:
     title = f"Shapley effects: {question.outputs[0]} in {table.title}"
-    downloads.numbers(result, title=title, facts=question.facts(table), seed=question.seed)
+    downloads.numbers(page, result, title=title, facts=question.facts(table), seed=question.seed)

@@ -2,21 +2,21 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from threading import Lock
 
 from shapley_core import InputError, OutputIndices, analyze_table
 from shapley_core.tables.methods.choice import TABLE_METHODS
 from shapley_core.tables.outputs import output_of, written_in_formula
 from shapley_core.tables.selection import IN_THE_FORMULA, describe_left_out, is_number
+from shapley_core.views.page import Page
 
-from ..parts import jobs, link, text
-from ..parts.scene import st
 from .source import Table
 
 _METHODS = {"auto": "Choose for me"} | {
     name: f"{name.capitalize()}: {method.summary}" for name, method in reversed(TABLE_METHODS.items())
 }
 _GROUPS = ("First group", "Second group", "Third group")
-_RESULTS_KEPT = 8
+_lock = Lock()
 _NO_WEIGHTS, _FORMULA, _SEVERAL = "none", "formula", "several"
 
 
@@ -29,10 +29,12 @@ class Question:
     method: str
     seed: int
 
-    def answer(self, table: Table) -> OutputIndices:
-        if self not in table.results:
-            with jobs.turn("Analysing the table") as progress:
-                table.results[self] = analyze_table(
+    def answer(self, page: Page, table: Table) -> OutputIndices:
+        with _lock:
+            results = table.results.get(self)
+        if results is None:
+            with page.working("Analysing the table") as progress:
+                results = analyze_table(
                     table.frame,
                     list(self.outputs),
                     inputs=self.inputs,
@@ -42,58 +44,58 @@ class Question:
                     rng=self.seed,
                     progress=progress,
                 )
-            if len(table.results) > _RESULTS_KEPT:
-                del table.results[next(iter(table.results))]
-        return table.results[self]
+            with _lock:
+                table.results[self] = results
+        return results
 
     def facts(self, table: Table) -> dict[str, str]:
         facts = {"Table": table.title, "Output": ", ".join(self.outputs), "Inputs": ", ".join(self.inputs)}
         return facts | ({"Weights": self.weights} if self.weights else {})
 
 
-def ask(table: Table) -> Question:
+def ask(page: Page, table: Table) -> Question:
     """Columns go into the address by position, so that it holds nothing of an upload."""
     names = {str(position): name for position, name in enumerate(table.frame.columns, 1)}
-    outputs = _outputs(table, names)
+    outputs = _outputs(page, table, names)
     others = {id_: name for id_, name in names.items() if name not in outputs}
     unfit = dict(table.unfit)
     with suppress(InputError):  # The answer gives the cause.
         unfit |= dict.fromkeys(output_of(table.frame, outputs[0]).sources, IN_THE_FORMULA)
     # The weights decide which columns can be inputs, but are folded away below them.
-    above = st.container()
-    method = link.choice("Method", "method", _METHODS)
-    folded = st.expander("Weights, groups and seed")
+    above = page.box()
+    method = page.choice("Method", "method", _METHODS)
+    folded = page.fold("Weights, groups and seed")
     with folded:
         numeric = {id_: name for id_, name in others.items() if is_number(table.frame[name])}
-        weights = link.choice("Weights", "weights", {_NO_WEIGHTS: "(no weights)"} | numeric)
+        weights = page.choice("Weights", "weights", {_NO_WEIGHTS: "(no weights)"} | numeric)
     with above:
         fit = [id_ for id_, name in others.items() if name not in unfit and id_ != weights]
-        chosen = link.choices("Inputs", "inputs", others, fit, placeholder="Choose columns")
+        chosen = page.choices("Inputs", "inputs", others, fit, placeholder="Choose columns")
         inputs = {id_: name for id_, name in others.items() if id_ in chosen and id_ != weights}
         spare = [name for id_, name in others.items() if id_ not in (*inputs, weights)]
         if left_out := {name: unfit[name] for name in spare if name in unfit}:
-            text.remark(describe_left_out(left_out))
+            page.remark(describe_left_out(left_out))
     with folded:
         groups = [
-            link.choices(label, f"group{number}", others, placeholder="Inputs to count as one")
+            page.choices(label, f"group{number}", others, placeholder="Inputs to count as one")
             for number, label in enumerate(_GROUPS, 1)
         ]
-        seed = link.seed()
+        seed = page.seed()
     members = (tuple(name for id_, name in inputs.items() if id_ in group) for group in groups)
     return Question(
         outputs, tuple(inputs.values()), names.get(weights), tuple(filter(None, members)), method, seed
     )
 
 
-def _outputs(table: Table, names: dict[str, str]) -> tuple[str, ...]:
+def _outputs(page: Page, table: Table, names: dict[str, str]) -> tuple[str, ...]:
     usual = next(id_ for id_, name in names.items() if name == table.usual_output)
     options = names | {_FORMULA: "A formula of columns…", _SEVERAL: "Several columns…"}
     resets = ("inputs", "weights", "group", "input", "shown")
-    output = link.choice("Output", "output", options, usual, resets=resets)
+    output = page.choice("Output", "output", options, usual, resets=resets)
     if output == _FORMULA:
         hint = "Such as log(price / area). Put a name with spaces between backticks."
-        return (link.text("Formula", "formula", written_in_formula(table.usual_output), help=hint),)
+        return (page.entry("Formula", "formula", written_in_formula(table.usual_output), help=hint),)
     if output == _SEVERAL:
-        chosen = link.choices("Outputs", "outputs", names, [usual], placeholder="Choose columns")
+        chosen = page.choices("Outputs", "outputs", names, [usual], placeholder="Choose columns")
         return tuple(names[id_] for id_ in chosen or [usual])
     return (names[output],)

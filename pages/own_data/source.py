@@ -1,21 +1,24 @@
-"""Where the table comes from: an example, or an upload that only this browser tab's session holds."""
+"""Where the table comes from: an example, or an upload that only its own browser tab can reach."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 import pandas as pd
+from cachetools import LRUCache
 
 from shapley_core import InputError, OutputIndices
+from shapley_core.hosting.uploads import MAX_BYTES, PREFIX, Upload
 from shapley_core.tables.examples import EXAMPLES
 from shapley_core.tables.reading.cells import AmbiguousMarkError
 from shapley_core.tables.reading.files import sheet_names, table_from
 from shapley_core.tables.selection import column_summary, likely_output, unfit_columns
+from shapley_core.views.controls import is_among
+from shapley_core.views.page import Page
 
-from ..parts import address, jobs, limits, link, server, text
-from ..parts.scene import st
-
-_UPLOAD, _GONE = "upload", "gone"
+_KEY, _GONE = "table", "gone"
+_RESULTS_KEPT = 8
+_BYTES_A_CELL = 8
 # The one before the latest is kept for the Back button.
 _UPLOADS_KEPT = 2
 # The address names columns by position, which means nothing in another table.
@@ -33,7 +36,7 @@ class Table:
     frame: pd.DataFrame
     usual_output: str
     unfit: dict[str, str]
-    results: dict[object, OutputIndices] = field(default_factory=dict)
+    results: "LRUCache[object, OutputIndices]" = field(default_factory=lambda: LRUCache(_RESULTS_KEPT))
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -41,7 +44,7 @@ class Table:
 
 
 @dataclass
-class _Upload:
+class _Reading:
     """The bytes are kept, as another sheet or decimal mark may be asked for. So is their latest reading."""
 
     title: str
@@ -55,110 +58,76 @@ class _Upload:
             return sheet_names(self.content)
         return []
 
-    def table(self, sheet: str | None, decimal: str | None) -> Table | str:
+    def table(self, page: Page, sheet: str | None, decimal: str | None) -> Table | str:
         """Or the reason why it is refused."""
-        if (sheet, decimal) not in self.latest:
+        if (found := self.latest.get((sheet, decimal))) is None:
             try:
-                found: Table | str = self._read(sheet, decimal)
+                found = self._read(page, sheet, decimal)
             except InputError as error:
                 found = str(error)
                 self.is_ambiguous |= isinstance(error, AmbiguousMarkError)
             self.latest = {(sheet, decimal): found}
-        return self.latest[sheet, decimal]
+        return found
 
-    def _read(self, sheet: str | None, decimal: str | None) -> Table:
-        with jobs.turn("Reading the table") as progress:
+    def _read(self, page: Page, sheet: str | None, decimal: str | None) -> Table:
+        with page.working("Reading the table") as progress:
             frame = table_from(self.content, sheet, decimal, progress)
-        if frame.size > (most := limits.current().table_cells):
+        if frame.size > (most := page.host.limits.table_cells):
             raise InputError(
                 f"The table has {frame.size:,} cells, and the limit here is {most:,}. Keep fewer."
             )
         unfit = unfit_columns(frame)
-        return Table(self.title + f", {sheet}" * bool(sheet), frame, likely_output(frame, unfit), unfit)
+        return Table(
+            f"{self.title}, {sheet}" if sheet else self.title, frame, likely_output(frame, unfit), unfit
+        )
 
 
-@dataclass
-class _Uploads:
-    """By their ids in the address. No id is used twice, so Back never shows one table for another."""
-
-    held: dict[str, _Upload] = field(default_factory=dict)
-    count: int = 0
-
-    def take(self, upload: _Upload) -> None:
-        self.count += 1
-        id_ = f"{_UPLOAD}{self.count}" if self.count > 1 else _UPLOAD
-        self.held = dict([*self.held.items(), (id_, upload)][-_UPLOADS_KEPT:])
-        address.update({"table": id_}, resets=_OF_ONE_TABLE)
-
-    def remove(self, id_: str) -> None:
-        self.held.pop(id_, None)
-        address.update({"table": None}, resets=_OF_ONE_TABLE)
-
-
-def choose() -> Table | None:
+def choose(page: Page) -> Table | None:
     """The controls for the source. None means that the upload was refused, and the reason is shown."""
-    uploads: _Uploads = st.session_state.setdefault("own-data.uploads", _Uploads())
-    # Streamlit's uploader forgets its file on another page. So it hands files on, and the menu names them.
-    file = st.file_uploader(
-        "Upload a table: CSV, a workbook or Parquet",
-        key=f"own-data.file{uploads.count}",
-        max_upload_size=limits.current().upload_mb,
-    )
-    if file is not None:
-        uploads.take(_Upload(file.name, file.getvalue()))
-        server.discard(file)
-        st.rerun()
-    text.remark("Only this browser tab sees an upload. It is never saved, and a link does not carry it.")
-    if address.get("table").startswith(_UPLOAD) and address.get("table") not in uploads.held:
-        address.amend({"table": None, _GONE: "1"}, resets=_OF_ONE_TABLE)
-    if address.get(_GONE):
-        text.warning("This link was made with an upload, which it does not carry. Upload the table again.")
+    uploads = page.host.uploads.of(page.tab, _KEY)
+    for old in list(uploads)[:-_UPLOADS_KEPT]:
+        page.host.uploads.remove(old, page.tab)
+        del uploads[old]
+    page.upload("Upload a table: CSV, a workbook or Parquet", _KEY, resets=_OF_ONE_TABLE)
+    page.remark("Only this browser tab sees an upload. It is never saved, and a link does not carry it.")
+    if page.get(_KEY).startswith(PREFIX) and page.get(_KEY) not in uploads:
+        stale = [key for key in page.values if is_among(key, _OF_ONE_TABLE)]
+        page.amend({**dict.fromkeys(stale), _KEY: None, _GONE: "1"})
+    if page.get(_GONE):
+        page.warning("This link was made with an upload, which it does not carry. Upload the table again.")
     options = {key: f"Example: {example.title}" for key, example in EXAMPLES.items()}
-    # Numbered, because two files may have one name.
-    options |= {
-        id_: f"Upload {id_.removeprefix(_UPLOAD) or 1}: {table.title}" for id_, table in uploads.held.items()
-    }
-    chosen = link.choice("Table", "table", options, resets=_OF_ONE_TABLE)
-    if chosen not in uploads.held:
+    options |= {id_: f"Upload {upload.number}: {upload.name}" for id_, upload in uploads.items()}
+    chosen = page.choice("Table", _KEY, options, resets=_OF_ONE_TABLE)
+    if (upload := page.uploaded(chosen)) is None:
         return _example(chosen)
-    st.button(
-        "Remove this upload",
-        icon=":material/close:",
-        type="tertiary",
-        on_click=uploads.remove,
-        args=(chosen,),
-    )
-    return _uploaded(uploads.held[chosen])
+    page.button("Remove this upload", {_KEY: None}, style="quiet", resets=_OF_ONE_TABLE, forgets=[chosen])
+    return _uploaded(page, upload)
 
 
-def _uploaded(upload: _Upload) -> Table | None:
-    sheets = {str(position): name for position, name in enumerate(upload.sheets, 1)}
+def _uploaded(page: Page, upload: Upload) -> Table | None:
+    reading: _Reading = upload.reading or _Reading(upload.name, upload.content)
+    upload.reading = reading
+    sheets = {str(position): name for position, name in enumerate(reading.sheets, 1)}
     sheet = _FOUND
     if len(sheets) > 1:
-        sheet = link.choice(
+        sheet = page.choice(
             "Sheet", "sheet", {_FOUND: "The first with a table"} | sheets, resets=_OF_ONE_SHEET
         )
-    table = upload.table(sheets.get(sheet), _MARKS.get(address.get("decimal")))
-    if upload.is_ambiguous or address.get("decimal"):
+    table = reading.table(page, sheets.get(sheet), _MARKS.get(page.get("decimal")))
+    if reading.is_ambiguous or page.get("decimal"):
         marks = {
             _FOUND: "Not given",
             "point": "A point: 1,603 is a thousand and more",
             "comma": "A comma: 1,603 is under 2",
         }
-        link.choice("Decimal mark", "decimal", marks)
-    if isinstance(table, Table):
-        return table
-    text.error(table)
-    return None
-
-
-def _example(key: str) -> Table:
-    tables: dict[str, Table] = st.session_state.setdefault("own-data.examples", {})
-    if key not in tables:
-        tables[key] = Table(EXAMPLES[key].title, _example_frame(key), EXAMPLES[key].columns[0], {})
-    return tables[key]
+        page.choice("Decimal mark", "decimal", marks)
+    if not isinstance(table, Table):
+        page.error(table)
+        return None
+    upload.reading_bytes = min(_BYTES_A_CELL * table.frame.size, MAX_BYTES // 2)
+    return table
 
 
 @cache
-def _example_frame(key: str) -> pd.DataFrame:
-    return EXAMPLES[key].frame()
+def _example(key: str) -> Table:
+    return Table(EXAMPLES[key].title, EXAMPLES[key].frame(), EXAMPLES[key].columns[0], {})

@@ -3,19 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-import pandas as pd
-
 from shapley_core.inputs.families import FAMILIES, TITLES
 from shapley_core.models.formulas import parse_number
 from shapley_core.notation import listing
 from shapley_core.studies.dependence import Dependence, ImpossibleCorrelations, dependence_from
+from shapley_core.studies.fields import MAX_BLOCKS, MAX_PAIRS, block_fields, pair_keys
 from shapley_core.studies.pasted import pasted_matrix, with_names
 from shapley_core.studies.study import require_separate
 
-from ..parts import address, text
-from ..parts.scene import st
-from ..parts.study_fields import MAX_BLOCKS, MAX_PAIRS, block_fields, pair_keys
-from .draft import Draft, remove_button
+from .draft import Draft
 
 PART = "Dependence"
 _COPULAS = {"": "None"} | TITLES
@@ -33,7 +29,7 @@ def show(draft: Draft, names: Sequence[str]) -> tuple[Dependence, ...]:
     blocks: dict[int, Dependence] = {}
     chosen = [number for number in range(2, MAX_BLOCKS + 1) if draft.get(f"copula{number}")]
     for number in range(1, min(max(chosen, default=1) + 1, MAX_BLOCKS) + 1):
-        with st.container(key=f"block-{number}"), draft.checking(PART):
+        with draft.page.box("block"), draft.checking(PART):
             if spec := _spec(draft, number, names):
                 block = dependence_from(spec, names, f"Block {number}")
                 require_separate(blocks | {number: block})
@@ -44,7 +40,7 @@ def show(draft: Draft, names: Sequence[str]) -> tuple[Dependence, ...]:
 
 def _spec(draft: Draft, number: int, names: Sequence[str]) -> dict[str, Any] | None:
     """None for a block that joins nothing yet."""
-    with st.container(horizontal=True, gap="xsmall", key=f"fields-copula-{number}"):
+    with draft.page.row("fields"):
         label, default = ("Copula", "gaussian") if number == 1 else (f"Copula of block {number}", "")
         family = draft.menu(label, f"copula{number}", _COPULAS, default)
         if not family:
@@ -65,16 +61,14 @@ def _pairs(draft: Draft, number: int, names: Sequence[str], label: str) -> dict[
     rows = [pair_keys(number, row) for row in range(1, MAX_PAIRS + 1)]
     pairs = []
     for place, row in enumerate(draft.rows_in_use(rows)):
-        keys, shown = rows[row - 1], "collapsed" if place else "visible"
-        with st.container(
-            horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"fields-{keys[2]}"
-        ):
-            first = draft.input_menu("Input", keys[0], names, label_visibility=shown)
-            second = draft.input_menu("With input", keys[1], names, label_visibility=shown)
-            value = draft.box(label, keys[2], label_visibility=shown)
-            remove_button(keys, disabled=not (first or second or value))
+        keys, is_later = rows[row - 1], place > 0
+        with draft.page.row("fields"):
+            first = draft.input_menu("Input", keys[0], names, hides_label=is_later)
+            second = draft.input_menu("With input", keys[1], names, hides_label=is_later)
+            value = draft.box(label, keys[2], hides_label=is_later)
+            draft.remove_button(keys)
         if gone := [name for name in (first, second) if name and name not in names]:
-            text.remark(f"This pair is left out, as {gone[0]} is no longer an input.")
+            draft.page.remark(f"This pair is left out, as {gone[0]} is no longer an input.")
             if len(gone) == 1:  # With both gone it is another model; with one, it may be a slip.
                 draft.omit(f"The dependence of {first} and {second} is left out: there is no {gone[0]}.")
         elif first and second and value.strip():
@@ -89,23 +83,22 @@ def _matrix(draft: Draft, number: int, names: Sequence[str], label: str) -> dict
     pasted = draft.box(
         f"{label} of each pair",
         f"matrix{number}",
-        area=True,
-        height=170,
+        lines=7,
         placeholder="Paste it from a spreadsheet, or type a triangle. Missing names are filled in.\n"
         f"{' '.join([*names, 'a', 'b'][:2])}\n1\n0.5 1",
     )
     if not pasted.strip():
-        text.remark("This block counts once it has a matrix.")
+        draft.page.remark("This block counts once it has a matrix.")
         return None
     inputs, matrix = pasted_matrix(pasted, names)
     # The inputs' order follows the formula, so only names can keep each correlation with its pair.
     if (named := with_names(pasted, inputs)) != pasted and len(inputs) > 1:
-        address.amend({f"matrix{number}": named})
+        draft.page.amend({f"matrix{number}": named})
     return {"inputs": inputs, "matrix": matrix}
 
 
 def _one_value(draft: Draft, number: int, names: Sequence[str], label: str) -> dict[str, Any] | None:
-    with st.container(horizontal=True, gap="xsmall", key=f"fields-value-{number}"):
+    with draft.page.row("fields"):
         inputs = draft.inputs_menu("Among", f"among{number}", names, f"Dependence block {number}")
         value = draft.box(label, f"value{number}")
     if len(inputs) < 2 or not value.strip():
@@ -124,18 +117,16 @@ def _check_possible(draft: Draft, number: int, block: Dependence, *, is_matrix: 
         _offer_nearest(draft, number, block, is_matrix=is_matrix)
     else:
         if translation := block.translation():
-            text.remark(translation)
+            draft.page.remark(translation)
 
 
 def _offer_nearest(draft: Draft, number: int, block: Dependence, *, is_matrix: bool) -> None:
     nearest = block.nearest()
-    changes = [(f"{first} and {second}", old, new) for first, second, old, new in block.changes_to(nearest)]
-    st.dataframe(pd.DataFrame(changes, columns=["Pair", "As stated", "Nearest valid"]), hide_index=True)
+    changes = [
+        (f"{first} and {second}", f"{old:g}", f"{new:g}")
+        for first, second, old, new in block.changes_to(nearest)
+    ]
+    draft.page.table(["Pair", "As stated", "Nearest valid"], changes, "The nearest valid values")
     emptied = {key: "" for row in range(1, MAX_PAIRS + 1) for key in pair_keys(number, row) if draft.get(key)}
-    st.button(
-        "Use the nearest valid values",
-        key=f"nearest-{number}",
-        type="primary",
-        on_click=address.update,
-        args=(emptied | block_fields(number, nearest, as_matrix=is_matrix),),
-    )
+    mended = emptied | block_fields(number, nearest, as_matrix=is_matrix)
+    draft.page.button("Use the nearest valid values", mended, style="primary")

@@ -7,16 +7,15 @@ from typing import Any
 from shapley_core import InputError
 from shapley_core.notation import listing
 from shapley_core.studies.dependence import ImpossibleCorrelations
-
-from ..parts import address, link, text
-from ..parts.scene import st
+from shapley_core.views.page import Page
 
 
 class Draft:
     """The address holds only what differs from ``start``, the fields of the study that was opened."""
 
-    def __init__(self, start: Mapping[str, str]) -> None:
-        self._start, self._values = start, {**start, **address.params()}
+    def __init__(self, page: Page, start: Mapping[str, str]) -> None:
+        self.page = page
+        self._start, self._values = start, {**start, **page.values}
         #: The first fault in each part of the page.
         self.faults: dict[str, InputError] = {}
         #: What was typed but has no effect, to be said beside the answer.
@@ -36,7 +35,7 @@ class Draft:
         self.is_unfinished = True
 
     def await_more(self, remark: str, *, has_begun: bool) -> None:
-        text.remark(remark)
+        self.page.remark(remark)
         self.is_unfinished |= has_begun
 
     def get(self, key: str, default: str = "") -> str:
@@ -45,22 +44,22 @@ class Draft:
     def names(self, key: str) -> list[str]:
         return list(dict.fromkeys(self.get(key).replace(",", " ").split()))
 
-    def box(self, label: str, key: str, default: str = "", **widget: Any) -> str:
-        return link.text(label, key, self._start.get(key, default), **widget)
+    def box(self, label: str, key: str, default: str = "", **look: Any) -> str:
+        return self.page.entry(label, key, self._start.get(key, default), **look)
 
-    def menu(self, label: str, key: str, options: Mapping[str, str], default: str, **widget: Any) -> str:
-        return link.choice(label, key, options, self._start.get(key, default), **widget)
+    def menu(self, label: str, key: str, options: Mapping[str, str], default: str, **look: Any) -> str:
+        return self.page.choice(label, key, options, self._start.get(key, default), **look)
 
-    def input_menu(self, label: str, key: str, names: Sequence[str], **widget: Any) -> str:
+    def input_menu(self, label: str, key: str, names: Sequence[str], **look: Any) -> str:
         """One input, or "". A name that has left the formula stays on offer, as it may come back."""
         options = {"": "—"} | {name: name for name in (*names, self._start.get(key), self.get(key)) if name}
-        return self.menu(label, key, options, "", **widget)
+        return self.menu(label, key, options, "", **look)
 
     def inputs_menu(self, label: str, key: str, names: Sequence[str], owner: str) -> list[str]:
         """Any of the inputs. Chosen names that have left the formula are kept, but not returned."""
         options = {name: name for name in (*names, *self.get(key).split(",")) if name}
         start = [name for name in self._start.get(key, "").split(",") if name]
-        chosen = link.choices(label, key, options, start, placeholder="Choose inputs")
+        chosen = self.page.choices(label, key, options, start, placeholder="Choose inputs")
         if gone := [name for name in chosen if name not in names]:
             self.omit(f"{owner} goes without {listing(gone)}, which the formula does not have.")
         return [name for name in chosen if name in names]
@@ -80,16 +79,10 @@ class Draft:
             self.faults.setdefault(part, error)
             # A study file can hold impossible correlations, and opening it offers to mend them.
             self.is_unfinished |= not isinstance(error, ImpossibleCorrelations)
-            text.error(error)
+            self.page.error(error)
 
-
-def remove_button(keys: Sequence[str], *, disabled: bool) -> None:
-    st.button(
-        "Remove",
-        key=f"remove-{keys[0]}",
-        icon=":material/close:",
-        type="tertiary",
-        disabled=disabled,
-        on_click=address.update,
-        args=(dict.fromkeys(keys, ""),),
-    )
+    def remove_button(self, keys: Sequence[str]) -> None:
+        """For a row that holds something. An empty one keeps the button's place."""
+        with self.page.box("remove"):
+            if any(map(self.get, keys)):
+                self.page.button("Remove", dict.fromkeys(keys, ""), style="remove")

@@ -1,6 +1,5 @@
 """One row for each input: its law, its parameters and a preview."""
 
-from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,13 +8,12 @@ from shapley_core.inputs.laws import NAMED_LAWS, NamedLaw
 from shapley_core.models.formulas import parse_number
 from shapley_core.notation import nearest_word
 from shapley_core.plots.colours import input_colour
+from shapley_core.studies.fields import law_key
 from shapley_core.studies.law_specs import BOUNDS, LISTS, build_law, checked_spec
 from shapley_core.studies.pasted import pasted_numbers
 from shapley_core.studies.preview import Preview, preview
 from shapley_core.studies.study import require_input_names
 
-from ..parts.scene import st
-from ..parts.study_fields import law_key
 from .draft import Draft
 
 PART = "Inputs"
@@ -24,7 +22,7 @@ _TITLES = {key: form.title for key, form in NAMED_LAWS.items()}
 
 def show(draft: Draft, used: Sequence[str]) -> tuple[list[str], dict[str, dict[str, Any]]]:
     """All the inputs in order, and the spec of each that has a valid one."""
-    rows, names = st.container(key="laws"), list(used)
+    rows, names = draft.page.box("laws"), list(used)
     if not draft.is_program:
         draft.box("Inputs that the formula does not use", "unused", placeholder="Names, such as z1, z2")
         with draft.checking(PART):
@@ -35,7 +33,7 @@ def show(draft: Draft, used: Sequence[str]) -> tuple[list[str], dict[str, dict[s
     names.sort(key=lambda name: places.get(name, len(places)))
     laws = {}
     for position, name in enumerate(names):
-        with rows, st.container(key=f"law-{position}"), draft.checking(PART):
+        with rows, draft.page.box(f"law-{name}"), draft.checking(PART):
             laws[name] = _row(draft, name, position)
     _notice_misspellings(draft, names)
     return names, laws
@@ -54,8 +52,7 @@ def _notice_misspellings(draft: Draft, names: Sequence[str]) -> None:
 
 
 def _row(draft: Draft, name: str, position: int) -> dict[str, Any]:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"marginal-{position}"):
-        # A checked name is letters, digits and inner underscores, none of which Markdown reads.
+    with draft.page.row("marginal"):
         form = NAMED_LAWS[draft.menu(name, law_key(name, "law"), _TITLES, "normal")]
         cuts = {end: "none" for end in BOUNDS if form.cuts or draft.get(law_key(name, end))}
         typed = {key: draft.box(key, law_key(name, key), usual) for key, usual in form.required.items()}
@@ -63,10 +60,12 @@ def _row(draft: Draft, name: str, position: int) -> dict[str, Any]:
             typed[key] = draft.box(key, law_key(name, key), placeholder=when_empty)
         try:
             spec = _spec(name, form, typed)
-            st.html(_sketch(preview(build_law(name, spec)), input_colour(position)))
+            shape = preview(build_law(name, spec))
         except InputError:
-            st.html('<div class="se-law">no preview</div>')  # It holds the place, so the boxes do not jump.
+            draft.page.remark("no preview")  # It holds the place, so the boxes do not jump.
             raise
+        moments = f"mean {_rounded(shape.mean, shape.sd)}\nsd {_rounded(shape.sd)}"
+        draft.page.drawing(_sketch(shape, input_colour(position)), "Shape of the law", moments, "law")
     return spec
 
 
@@ -81,15 +80,10 @@ def _spec(name: str, form: NamedLaw, typed: Mapping[str, str]) -> dict[str, Any]
 def _sketch(shape: Preview, colour: str) -> str:
     """A drawing this small needs no Plotly, and a hundred of them stay quick."""
     points = " ".join(f"{2 + 96 * x:.1f},{23 - 21 * y:.1f}" for x, y in zip(shape.x, shape.y, strict=True))
-    drawing = (
+    return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 24">'
         f'<polyline points="2,23 {points} 98,23" fill="{colour}" fill-opacity="0.3" '
         f'stroke="{colour}" stroke-width="1.5" stroke-linejoin="round"/></svg>'
-    )
-    source = f"data:image/svg+xml;base64,{b64encode(drawing.encode()).decode()}"
-    return (
-        f'<div class="se-law"><img alt="Shape of the law" src="{source}">'
-        f"mean {_rounded(shape.mean, shape.sd)}<br>sd {_rounded(shape.sd)}</div>"
     )
 
 

@@ -12,8 +12,9 @@ from shapley_core.reporting.exports import output_notes
 from shapley_core.results.outputs import doubts_of
 from shapley_core.studies.outputs import Program, each_line
 from shapley_core.studies.study import Study
+from shapley_core.views import downloads
+from shapley_core.views.page import Page
 
-from ..parts import chart, downloads, jobs, text
 from .draft import Draft
 
 
@@ -43,14 +44,14 @@ def _each(study: Study, runs: Program | None, progress: Progress) -> OutputIndic
     return runs.each_output(study, progress) if runs else each_line(study, names(study, runs), progress)
 
 
-def compared(study: Study, runs: Program | None) -> None:
+def compared(page: Page, study: Study, runs: Program | None) -> None:
     study = replace(study, output="")
-    with jobs.turn("Analysing every output", background=True) as progress:
+    with page.working("Analysing every output") as progress:
         results = _each(replace(study, emulated=None), runs, progress)
-    chart.show(output_figure(results), "outputs", "The Shapley effect of each input on each output")
-    text.remark(output_notes(results)[0])
+    page.chart("outputs", output_figure(results), "The Shapley effect of each input on each output")
+    page.remark(output_notes(results)[0])
     for doubt in doubts_of(results):
-        text.warning(doubt)
+        page.warning(doubt)
     downloads.of_outputs(
-        results, title=study.title or "Shapley effects", facts=study.facts(), seed=study.seed
+        page, results, title=study.title or "Shapley effects", facts=study.facts(), seed=study.seed
     )

@@ -3,12 +3,9 @@
 from contextlib import suppress
 from functools import partial
 from io import BytesIO
-from secrets import token_urlsafe
-from threading import Lock
-
-from cachetools import TTLCache
 
 from shapley_core import InputError
+from shapley_core.hosting.uploads import MAX_BYTES, Upload
 from shapley_core.models.formulas import inputs_in
 from shapley_core.plots.fit import held_out_figure
 from shapley_core.reporting.provenance import ESTIMATED
@@ -18,18 +15,15 @@ from shapley_core.simulators.files import NeedsDesignError, design_text, finishe
 from shapley_core.studies import variations
 from shapley_core.studies.outputs import Program
 from shapley_core.studies.study import Study, require_input_names
+from shapley_core.views.page import Page
+from shapley_core.views.result_views import HEIGHT
 
-from ..parts import address, chart, jobs, limits, link, live, server, text, views
-from ..parts.scene import st
 from .draft import Draft
 
 PART = "Program"
-#: The key in the address that names an upload. It is too long to guess.
+#: The key in the address that has the ids of the uploaded files.
 UPLOAD = "results"
-_UPLOADERS = "own-model.result-uploaders"
-# Not in the session, as a slider's frames and a reload come with the address alone.
-_held: TTLCache[str, Program] = TTLCache(200 * 2**20, 12 * 3600, getsizeof=lambda found: found.footprint)
-_lock = Lock()
+_GONE = "gone"
 
 
 def input_names(draft: Draft) -> list[str]:
@@ -50,78 +44,82 @@ def input_names(draft: Draft) -> list[str]:
 
 def exchange(draft: Draft, study: Study) -> Program | None:
     """The controls for the design and the results, and the emulator of those if they are in."""
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="fields-design"):
+    page = draft.page
+    with page.row("design"):
         least = least_runs(len(study.laws))
-        runs = link.integer("Runs to make", "runs", least, MAX_RUNS, max(200, 2 * least))
-        st.download_button(
-            "Download the design",
-            "" if draft.faults else partial(design_text, study.inputs(), runs, study.seed),
-            "design.csv",
-            "text/csv",
-            icon=":material/download:",
-            on_click="ignore",
-            disabled=bool(draft.faults),
-        )
-    with _lock:
-        if found := _held.get(token := address.get(UPLOAD)):
-            _held[token] = found  # Its twelve hours start again.
+        runs = page.integer("Runs to make", "runs", least, MAX_RUNS, max(200, 2 * least))
+        if not draft.faults:
+            page.download(
+                "Download the design", "design.csv", partial(design_text, study.inputs(), runs, study.seed)
+            )
+    ids = [id_ for id_ in dict.fromkeys(page.get(UPLOAD).split(",")) if id_]
+    uploads = {id_: upload for id_ in ids if (upload := page.uploaded(id_)) and upload.key == UPLOAD}
+    found: Program | None = next((upload.reading for upload in uploads.values() if upload.reading), None)
+    if not found:
+        found = _take_uploads(draft, study, uploads, is_whole=len(uploads) == len(ids))
     if found:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            text.remark(f"The results of {found.emulated.runs:,} runs are in.")
-            st.button("Remove", icon=":material/close:", type="tertiary", on_click=_remove, args=(token,))
-    else:
-        _take_upload(draft, study)
+        with page.row():
+            page.remark(f"The results of {found.emulated.runs:,} runs are in.")
+            page.button("Remove", {UPLOAD: None}, style="quiet", resets=("output", "rho"), forgets=ids)
     return found
 
 
-def _remove(token: str) -> None:
-    with _lock:
-        _held.pop(token, None)
-    address.update({UPLOAD: None}, resets=("output", "rho"))
-
-
-def _take_upload(draft: Draft, study: Study) -> None:
-    if address.get(UPLOAD):
-        text.warning("The server no longer holds this link's results. Upload them again.")
-    files = st.file_uploader(
-        "The results, and the design that they were made from",
-        accept_multiple_files=True,
-        key=f"{_UPLOADERS}{st.session_state.get(_UPLOADERS, 0)}",
-        max_upload_size=limits.current().upload_mb,
-    )
-    if not files or draft.faults:
-        return
-    # Refused files stay in the uploader, so that one can be added or a name mended.
+def _take_uploads(
+    draft: Draft, study: Study, uploads: dict[str, Upload], *, is_whole: bool
+) -> Program | None:
+    """Refused files stay, so that one can be added or a name mended."""
+    page = draft.page
+    with page.box() as controls:
+        page.upload(
+            "The results, and the design that they were made from", UPLOAD, several=True, resets=(_GONE,)
+        )
+        for id_, upload in uploads.items():
+            others = ",".join(other for other in uploads if other != id_)
+            with page.row():
+                page.remark(upload.name)
+                page.button(f"Remove {upload.name}", {UPLOAD: others or None}, style="remove", forgets=[id_])
+    if not is_whole:
+        # The files that are left would be taken for all the results.
+        page.amend({UPLOAD: None, _GONE: "1"})
+        controls.nodes[1:] = []
+    if page.get(_GONE) and not page.get(UPLOAD):
+        page.warning("The server no longer holds this link's results. Upload them again.")
+    if not uploads or not is_whole or draft.faults:
+        return None
     try:
-        with jobs.turn("Fitting the emulator") as progress:
-            finished = finished_among([read_runs(BytesIO(file.getvalue())) for file in files], study.inputs())
-            found = Program.fitted(finished, study.inputs(), progress)
-        if found.footprint > _held.maxsize / 2:
-            raise InputError("These results are too large to hold. Use the command shapley-explorer results.")
+        found = _fitted(page, study, list(uploads.values()))
     except InputError as error:
-        text.error(f"{error}{' Add it to the upload.' * isinstance(error, NeedsDesignError)}")
-        return
-    with _lock:
-        _held[token := token_urlsafe(16)] = found
-    for file in files:
-        server.discard(file)
-    st.session_state[_UPLOADERS] = st.session_state.get(_UPLOADERS, 0) + 1
-    address.update({UPLOAD: token})
-    st.rerun()
+        page.error(f"{error} Add it to the upload." if isinstance(error, NeedsDesignError) else error)
+        return None
+    controls.nodes.clear()
+    return found
 
 
-def with_dragged_rho(study: Study) -> Study:
+def _fitted(page: Page, study: Study, uploads: list[Upload]) -> Program:
+    with page.working("Fitting the emulator") as progress:
+        finished = finished_among([read_runs(BytesIO(upload.content)) for upload in uploads], study.inputs())
+        found = Program.fitted(finished, study.inputs(), progress)
+    if found.footprint > MAX_BYTES / 3:
+        raise InputError("These results are too large to hold. Use the command shapley-explorer results.")
+    # The emulator takes the files' place, and serves anyone who has the link.
+    for upload in uploads:
+        upload.reading, upload.reading_bytes = found, found.footprint // len(uploads)
+        upload.content, upload.tab = b"", None
+    return found
+
+
+def with_dragged_rho(page: Page, study: Study) -> Study:
     if len(study.laws) < 2:
         return study
     typed = variations.correlation(study)
-    rho = live.slider(typed.title, "rho", -1, 1, typed.value)
+    rho = page.slider(typed.title, "rho", -1, 1, typed.value)
     return study if rho == typed.value else typed.vary(rho)
 
 
-def fit(study: Study) -> None:
+def fit(page: Page, study: Study) -> None:
     assert study.emulated
-    figure = held_out_figure(*study.emulated.held_out(), height=views.HEIGHT + 30)
-    chart.show(figure, "fit", "Each run's result against its prediction from the other runs")
-    text.sentence(
+    figure = held_out_figure(*study.emulated.held_out(), height=HEIGHT + 30)
+    page.chart("fit", figure, "Each run's result against its prediction from the other runs")
+    page.sentence(
         "Each dot is a run that the emulator has not seen. A perfect fit puts all on the line.", ESTIMATED
     )

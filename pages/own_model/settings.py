@@ -6,28 +6,24 @@ from dataclasses import replace
 from shapley_core import InputError
 from shapley_core.models.formulas import parse_number
 from shapley_core.studies import checks
+from shapley_core.studies.fields import MAX_GROUPS, group_keys
 from shapley_core.studies.study import MAX_NAME_LENGTH, MAX_SEED, Study, checked_groups
 
-from ..parts import limits, text
-from ..parts.scene import st
-from ..parts.study_fields import MAX_GROUPS, group_keys
-from .draft import Draft, remove_button
+from .draft import Draft
 
 GROUPS, SETTINGS = "Groups", "Settings"
 
 
 def groups(draft: Draft, names: Sequence[str]) -> dict[str, tuple[str, ...]]:
-    text.remark("A group is one player, with one share. Inputs in no group stay single.")
+    draft.page.remark("A group is one player, with one share. Inputs in no group stay single.")
     rows = [group_keys(row) for row in range(1, MAX_GROUPS + 1)]
     found: dict[str, tuple[str, ...]] = {}
     for row in draft.rows_in_use(rows):
         name_key, members_key = rows[row - 1]
-        with st.container(
-            horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"fields-group-{row}"
-        ):
+        with draft.page.row("fields"):
             inside = draft.inputs_menu("Inputs of the group", members_key, names, "A group")
             name = draft.box("Its name", name_key, placeholder="optional")
-            remove_button(rows[row - 1], disabled=not (name or draft.get(members_key)))
+            draft.remove_button(rows[row - 1])
         if inside:
             with draft.checking(GROUPS):
                 name = name if name.strip() else " + ".join(inside)[:MAX_NAME_LENGTH]
@@ -47,12 +43,12 @@ def with_settings(draft: Draft, study: Study) -> Study:
         study = replace(
             study, threshold=parse_number(threshold, "The threshold") if threshold.strip() else None
         )
-    with st.container(horizontal=True, gap="xsmall", key="fields-run"):
+    with draft.page.row("fields"):
         budget = draft.box("Most model runs", "budget", placeholder="automatic").strip()
         seed = draft.box("Seed", "seed", placeholder="0").strip()
     with draft.checking(SETTINGS):
         study = replace(
-            study, budget=_whole(budget, "The budget", 1, limits.current().runs) if budget else None
+            study, budget=_whole(budget, "The budget", 1, draft.page.host.limits.runs) if budget else None
         )
     with draft.checking(SETTINGS):
         study = replace(study, seed=_whole(seed or "0", "The seed", 0, MAX_SEED))

@@ -13,7 +13,6 @@ import psutil
 
 #: Set for the app when it serves a room. It holds any addresses to give out, with spaces between.
 WORKSHOP_VARIABLE = "SHAPLEY_EXPLORER_WORKSHOP"
-WORKSHOP_UPLOAD_MB = 5
 # `python -m streamlit`, but quiet about a Ctrl-C that comes while it is still loading.
 _STREAMLIT = """
 try:
@@ -43,7 +42,7 @@ def export(addresses: list[str], target: Path) -> int:
     """Have the pages write these views as one file, in a process of their own. Returns its exit status."""
     paths = [str(app_path().parent), *filter(None, [os.environ.get("PYTHONPATH")])]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
-    return subprocess.call([sys.executable, "-P", "-m", "pages.saved", target, *addresses], env=environment)
+    return subprocess.call([sys.executable, "-P", "-m", "pages.export", target, *addresses], env=environment)
 
 
 def _ip(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -109,7 +108,6 @@ def workshop_plan(flags: list[str]) -> tuple[list[str], list[str], str]:
     options = {
         "server.address": bound,
         "server.port": port,
-        "server.maxUploadSize": WORKSHOP_UPLOAD_MB,
         # Without an address of its own to show, Streamlit would look up the machine's public one.
         "browser.serverAddress": hosts[0] if hosts else "127.0.0.1",
     }

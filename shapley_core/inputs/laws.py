@@ -41,8 +41,6 @@ class NamedLaw:
     positive: tuple[str, ...] = ()
     #: Whether a page offers min and max. False for a law of listed values, or one made from low and high.
     cuts: bool = True
-    #: The first format of study files that has it.
-    format: int = 1
 
     @property
     def law(self) -> str:
@@ -159,15 +157,15 @@ _LISTED = (
         "loguniform", "Log-uniform", {"low": "1", "high": "10"}, _loguniform, positive=("low",), cuts=False
     ),
     NamedLaw("triangular", "Triangular", _PEAKED, _triangular),
-    NamedLaw("pert", "PERT", _PEAKED, _pert, format=2),
+    NamedLaw("pert", "PERT", _PEAKED, _pert),
     NamedLaw("exponential", "Exponential", {"rate": "1"}, lambda rate: stats.expon(scale=1 / rate)),
     NamedLaw("gamma", "Gamma", _SHAPED, lambda shape, scale: stats.gamma(shape, scale=scale)),
-    NamedLaw("gamma-moments", "Gamma by mean", _MOMENTS, _gamma_by_moments, positive=("mean",), format=2),
+    NamedLaw("gamma-moments", "Gamma by mean", _MOMENTS, _gamma_by_moments, positive=("mean",)),
     NamedLaw("beta", "Beta", {"alpha": "2", "beta": "2"}, _beta, optional=_ENDS),
-    NamedLaw("beta-moments", "Beta by mean", _MOMENTS, _beta_by_moments, optional=_ENDS, format=2),
+    NamedLaw("beta-moments", "Beta by mean", _MOMENTS, _beta_by_moments, optional=_ENDS),
     NamedLaw("weibull", "Weibull", _SHAPED, lambda shape, scale: stats.weibull_min(shape, scale=scale)),
     NamedLaw("gumbel", "Gumbel", _LOCATED, lambda location, scale: stats.gumbel_r(location, scale)),
-    NamedLaw("poisson", "Poisson", {"mean": "3"}, _poisson, positive=("mean",), format=2),
+    NamedLaw("poisson", "Poisson", {"mean": "3"}, _poisson, positive=("mean",)),
     NamedLaw("discrete", "Discrete", {"values": "0, 1"}, _discrete, {"probabilities": "equal"}, cuts=False),
     NamedLaw("constant", "Constant", {"value": "1"}, lambda value: _discrete((value,)), cuts=False),
 )

@@ -30,20 +30,27 @@ _LEAD = 0.08
 
 
 def sweep_panels(
-    sweep: Sweep, parameter: str, current: float, *, height: int = 260, titles: Mapping[str, str] = {}
+    sweep: Sweep,
+    parameter: str,
+    current: float,
+    *,
+    ends: tuple[float, float] | None = None,
+    height: int = 260,
+    titles: Mapping[str, str] = {},
 ) -> Figure:
     """One panel for each kind of index and one line for each input, with bands where estimated.
 
     Lines are named at their ends: by their titles in the first panel, and briefly in the others.
+    ``ends`` is the parameter's range, for a sweep that does not yet cover it.
     """
     shown = titled(sweep.names, titles)
-    ends = [shown, *[list(sweep.names)] * (len(KINDS) - 1)]
+    names = [shown, *[list(sweep.names)] * (len(KINDS) - 1)]
     has_bands = sweep.precision == "estimated" or bool((sweep.margins > 0.005).any())
-    width = np.ptp(sweep.values)
-    span = [sweep.values[0] - 0.02 * width, sweep.values[-1] + _LEAD * width]
+    low, high = ends or sweep.values[[0, -1]]
+    span = [low - 0.02 * (high - low), high + _LEAD * (high - low)]
     traces: list[Spec] = []
     layout: Spec = {}
-    for panel, domain in enumerate(_beside_their_names(ends)):
+    for panel, domain in enumerate(_beside_their_names(names)):
         suffix = axis_suffix(panel)
         axes = {"type": "scatter", "mode": "lines", "xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
         for position, name in enumerate(shown):
@@ -53,7 +60,7 @@ def sweep_panels(
             line = {"name": label(name), "x": sweep.values, "y": shares, "line": input_line(position)}
             hover = f"{label(name)}: %{{y:.4f}} at {label(parameter)} = %{{x:.2f}}<extra></extra>"
             traces.append(axes | line | {"hovertemplate": hover})
-        traces += [axes | mark for mark in _end_names(sweep, panel, ends[panel])]
+        traces += [axes | mark for mark in _end_names(sweep, panel, names[panel], (high, span[1]))]
         layout[f"xaxis{suffix}"] = axis(
             label(parameter), domain=domain, anchor=f"y{suffix}", range=span, zeroline=False, tickangle=0
         )
@@ -106,14 +113,13 @@ def _one_above_another(names: Sequence[str]) -> Spec:
     return layout
 
 
-def _end_names(sweep: Sweep, panel: int, names: Sequence[str]) -> list[Spec]:
-    """The names, and thin lines to them from the curves' ends."""
+def _end_names(sweep: Sweep, panel: int, names: Sequence[str], lead: tuple[float, float]) -> list[Spec]:
+    """The names, and thin lines to them from the curves' ends, which cross the stretch ``lead``."""
     shares = sweep.shares[np.isfinite(sweep.shares[:, panel]).all(axis=1), panel]
     ends, is_named = shares[-1], (shares.max(axis=0) >= _FLAT) | (len(names) <= _FEW)
     places = ends.copy()
     places[is_named] = nudged_apart(ends[is_named], _spacing(is_named.sum()))
-    start = np.full(len(names), sweep.values[-1])
-    stop, pause = start + _LEAD * np.ptp(sweep.values), np.full(len(names), np.nan)
+    start, stop, pause = (np.full(len(names), place) for place in (*lead, np.nan))
     leads = {
         "x": np.column_stack([start, np.where(is_named, stop, start), pause]).ravel(),
         "y": np.column_stack([ends, places, pause]).ravel(),

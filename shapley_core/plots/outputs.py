@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
+from ..notation import signed
 from ..results.indices import KINDS, half_widths, least_precision
 from ..results.outputs import OutputIndices, is_defined
 from .colours import INK, KIND_COLOURS, NEUTRAL, PAPER, input_colour, input_line, translucent
@@ -77,7 +78,7 @@ def _heat_map(
         "colorbar": {"thickness": 12, "outlinewidth": 0},
         "xgap": 2,
         "ygap": 2,
-        "text": [[f"{share:z.2f}" if np.isfinite(share) else "" for share in row] for row in shares],
+        "text": [[f"{signed(share)}" if np.isfinite(share) else "" for share in row] for row in shares],
         "texttemplate": "%{text}" if shares.size <= _MOST_WRITTEN_CELLS else "",
         "textfont": {"color": INK},
         "hovertemplate": "%{z:.4f} ± %{customdata:.4f}<extra></extra>",

@@ -1,6 +1,6 @@
 """Bars of shares: an upright cluster for each of a few inputs, or a row for each of many.
 
-Only numbers and the value axis's range depend on the shares, so a drag can move the marks without a redraw.
+Only numbers depend on the shares, so a drag can move the marks without a redraw.
 """
 
 from collections.abc import Mapping, Sequence
@@ -100,6 +100,14 @@ def compared_bars(
     return _chart(titled(names, titles), drawn, height, title, horizontal)
 
 
+def on_one_scale(figures: Sequence[Figure]) -> None:
+    """Widen the value axes of these bars, so that one share has one length in all."""
+    axes = [one["layout"][key] for one in figures for key in one["layout"]["meta"]["scale"]]
+    ends = np.array([axis["range"] for axis in axes])
+    for each in axes:
+        each["range"] = [ends.min(), ends.max()]
+
+
 def _chart(
     names: Sequence[str], series: Sequence[_Series], height: int, title: str, horizontal: bool | None
 ) -> Figure:
@@ -109,11 +117,11 @@ def _chart(
 
 
 def _span(series: Sequence[_Series]) -> tuple[float, float]:
-    """The tenths that hold everything drawn. A hair over a tenth does not take up the next."""
+    """From 0 to 1, so that a slider moves the bars and not the scale, and any tenths beyond that it needs."""
     ends = [part for one in series for part in (one.shares, one.tops, one.independent) if part is not None]
     drawn = np.nan_to_num(np.concatenate(ends))
     low, high = np.floor(10 * drawn.min() + 0.2), np.ceil(10 * drawn.max() - 0.05)
-    return min(float(low), 0) / 10, max(float(high), 1) / 10
+    return min(float(low), 0) / 10, max(float(high), 10) / 10
 
 
 def _ticks(span: Sequence[float]) -> Spec:
@@ -139,7 +147,7 @@ def _clusters(names: Sequence[str], series: Sequence[_Series], height: int, titl
             numbers[-1]["textposition"] = "none"
     low, high = _span(series)
     has_number_below = any((one.shares < _NEGATIVE).any() for one in series)
-    clearance = 0.2 * (high - low)
+    clearance = 0.16 * (high - low)
     span = [low - clearance * (1 if has_number_below else 0.1), high + clearance]
     return figure(
         bars + strips + numbers,
@@ -148,7 +156,7 @@ def _clusters(names: Sequence[str], series: Sequence[_Series], height: int, titl
         showlegend=True,
         xaxis=category_axis(names, range=[-0.5, len(names) - 0.5], tickfont={"size": 16}) | _UNTITLED,
         yaxis=axis(folded(title, 22), range=span, **_ticks(span), tickfont={"size": 13}),
-        meta={"holds": ["yaxis"]},
+        meta={"scale": ["yaxis"]},
     )
 
 
@@ -170,9 +178,9 @@ def _rows(names: Sequence[str], series: Sequence[_Series], height: int, title: s
     # A legend would cost the rows a line of their own.
     foot = label(title) + f'  <span style="color:{NEUTRAL}">━━</span> if independent' * bool(strips)
     wide, narrow = _panels(series, foot, 0.09, 66), _panels(series, foot, 0.14, 36)
-    held = [f"xaxis{axis_suffix(panel)}" for panel in range(len(series))]
+    scales = [f"xaxis{axis_suffix(panel)}" for panel in range(len(series))]
     bare: Spec = {"showticklabels": False, "showgrid": False, "automargin": False}
-    for key in held:
+    for key in scales:
         wide[key] = axis(range=span, dtick=0.2, anchor="y", **bare, **wide[key])
     brief = [name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…" for name in names]
     least = _ROW_HEIGHT * len(names) + wide["margin"]["t"] + wide["margin"]["b"]
@@ -183,7 +191,7 @@ def _rows(names: Sequence[str], series: Sequence[_Series], height: int, title: s
         showlegend=False,
         shapes=[_stripe(row) for row in range(0, len(names), 2)],
         yaxis=category_axis(brief, range=[len(names) - 0.5, -0.5], ticklabelstandoff=6) | _UNTITLED,
-        meta={"holds": held, "narrow": narrow},
+        meta={"scale": scales, "narrow": narrow},
         **wide,
     )
 
@@ -227,6 +235,7 @@ def _bars(names: Sequence[str], one: _Series, along: str) -> Spec:
     fill = {"shape": one.pattern, "fillmode": "overlay", "fgcolor": "white", "fgopacity": 0.45}
     bars = _lengths(names, one.title, one.shares, along)
     bars["marker"] = {"color": one.colour, "pattern": fill | {"solidity": 0.2}}
+    bars["legendgroup"] = label(one.title)
     if one.margins is not None:
         # With no caps, an interval too small to matter leaves no mark.
         bars[f"error_{along}"] = {"array": one.margins, "color": INK, "thickness": 2, "width": 0}
@@ -242,6 +251,7 @@ def _numbers(one: _Series, size: int) -> Spec:
     """Unseen bars that carry the numbers."""
     return {
         "name": f"{label(one.title)} values",
+        "legendgroup": label(one.title),  # So that they are hidden with their bars.
         "customdata": one.shares,
         "marker": {"color": "rgba(0,0,0,0)", "line": {"width": 0}},
         "texttemplate": ["%{customdata:.2f}" if abs(share) >= 0.005 else BLANK for share in one.shares],

@@ -5,14 +5,16 @@ dark pages alike, and nothing relies on colour alone.
 """
 
 import html
+import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias
 
+import numpy as np
 import plotly.graph_objects as go
 
-from ..notation import pretty
+from ..notation import past_ties, pretty
 from .colours import GRID, INK, NEUTRAL
 
 Spec: TypeAlias = dict[str, Any]
@@ -101,7 +103,15 @@ def figure(traces: Sequence[Mapping[str, Any]], *, height: int = 320, **layout: 
         "hovermode": "closest",
         "dragmode": False,
     }
-    return Figure(data=list(traces), layout=base | layout)
+    return Figure(data=[_rounding_like_sentences(trace) for trace in traces], layout=base | layout)
+
+
+def _rounding_like_sentences(trace: Mapping[str, Any]) -> Spec:
+    """The numbers that Plotly writes on the marks are prepared as `notation.signed` prepares its own."""
+    templates = trace.get("texttemplate", "")
+    written = set(re.findall(r"%\{(\w+)(?:\[\d\])?:", "".join(templates)))
+    # As lists they keep every digit on their way to the browser.
+    return {**trace, **{field: past_ties(np.asarray(trace[field], float)).tolist() for field in written}}
 
 
 def heading(title: str) -> Spec:

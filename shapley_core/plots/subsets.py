@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import games
 from ..arrays import Array
-from ..notation import subset_name
+from ..notation import signed, subset_name
 from .colours import GRID, INK, NEUTRAL, input_colour, translucent
 from .style import Figure, Spec, axis, category_axis, figure, label, share_axis
 
@@ -92,7 +92,7 @@ def gain_bars(values: Array, names: Sequence[str], player: int, *, height: int =
     mean = {
         "type": "scatter",
         "mode": "lines",
-        "name": f"Weighted mean: {effect:z.3f}",
+        "name": f"Weighted mean: {signed(effect, 3)}",
         "x": [0, 1],
         "y": [effect, effect],
         "line": {"color": INK, "dash": "dash", "width": 2},
@@ -110,7 +110,7 @@ def gain_bars(values: Array, names: Sequence[str], player: int, *, height: int =
 
 
 def _cell_text(value: float, margin: float) -> str:
-    return "" if np.isnan(value) else f"{value:+z.3f}" + f"<br>± {margin:.3f}" * bool(margin >= 5e-4)
+    return "" if np.isnan(value) else f"{value:+z.3f}" + f"<br>± {signed(margin, 3)}" * bool(margin >= 5e-4)
 
 
 def interaction_map(matrix: Array, margins: Array, names: Sequence[str], *, height: int = 320) -> Figure:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..freezing import Freezing
-from ..notation import listing, pretty
+from ..notation import listing, pretty, signed
 from ..results.indices import Indices, shared_variance
 from ..studies.freezing import TOLERATED, Advice
 from .provenance import Provenance, margin_in_words
@@ -45,8 +45,8 @@ def advice_sentence(advice: Advice, result: Indices) -> str:
     if (traps := (result.total_order < TOLERATED) & (lows > 3 * TOLERATED)).any():
         j = int((lows * traps).argmax())
         text += (
-            f" Do not fix {pretty(each.names[j])}: its total index is only {result.total_order[j]:z.3f}, "
-            f"yet that would cost {_percent(each.costs[j])}."
+            f" Do not fix {pretty(each.names[j])}: its total index is only "
+            f"{signed(result.total_order[j], 3)}, yet that would cost {_percent(each.costs[j])}."
         )
     return text
 
@@ -62,6 +62,6 @@ def freezing_provenance(found: Freezing) -> Provenance:
 def freezing_cells(found: Freezing) -> list[list[str]]:
     rows = [["Input", "Freezing cost"]]
     for name, cost, margin in zip(found.names, found.costs, found.margins, strict=True):
-        spread = "" if found.precision == "exact" else f" ± {np.ceil(margin * 1e4) / 1e4:.4f}"
-        rows.append([name, "the model fails" if np.isnan(cost) else f"{cost:z.4f}{spread}"])
+        spread = "" if found.precision == "exact" else f" ± {signed(np.ceil(margin * 1e4) / 1e4, 4)}"
+        rows.append([name, "the model fails" if np.isnan(cost) else f"{signed(cost, 4)}{spread}"])
     return rows

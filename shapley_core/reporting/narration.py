@@ -1,7 +1,6 @@
 """Sentences, made from the numbers, that say what a result shows. All are plain text."""
 
 from collections.abc import Collection, Mapping, Sequence
-from decimal import ROUND_HALF_UP, Decimal
 
 import numpy as np
 from scipy.stats import kendalltau
@@ -38,11 +37,6 @@ def _twins(result: Indices) -> list[int]:
     return next((twins for twins in sets if len(twins) > 1), [])
 
 
-def _as_on_bars(share: float) -> str:
-    """Two decimals. A browser rounds 0.125 up, where Python would round it to even."""
-    return signed(float(Decimal(round(float(share), 6)).quantize(Decimal("0.01"), ROUND_HALF_UP)))
-
-
 def headline(
     result: Indices,
     independent: Indices | None = None,
@@ -57,8 +51,8 @@ def headline(
 
 def _lead(result: Indices, names: Sequence[str]) -> str:
     shapley = result.shapley
-    most, close = _as_on_bars(shapley.max()), leaders(shapley, _SAME)
-    tied = [at for at, share in enumerate(shapley) if at in close or _as_on_bars(share) == most]
+    most, close = signed(shapley.max()), leaders(shapley, _SAME)
+    tied = [at for at, share in enumerate(shapley) if at in close or signed(share) == most]
     if len(tied) == 1:
         return f"{names[tied[0]]} has the largest share of the variance: its Shapley effect is {most}."
     # Titles hold commas, so a longer list of them could not be read.
@@ -81,30 +75,30 @@ def _surprise(
     if (unused := np.isin(result.names, list(ignored)) & is_credited).any():
         j = int((shapley * unused).argmax())
         return (
-            f"The model ignores {names[j]}, yet it gets {_as_on_bars(shapley[j])}. Dependence causes this, "
+            f"The model ignores {names[j]}, yet it gets {signed(shapley[j])}. Dependence causes this, "
             "so a Shapley share is no test for dropping an input."
         )
     if independent is not None and (slight := (independent.total_order < 1e-6) & is_credited).any():
         j = int((shapley * slight).argmax())
         return (
             f"With independent inputs {names[j]} would get next to nothing, yet here it gets "
-            f"{_as_on_bars(shapley[j])}. It tells of the inputs that matter."
+            f"{signed(shapley[j])}. It tells of the inputs that matter."
         )
     # One number is said to be above another only if two decimals show it.
     gap = np.maximum(noise, 0.01)
     if (excess := shapley - np.maximum(first, total) - gap).max() > 0:
         j = int(excess.argmax())
         return (
-            f"The Shapley effect of {names[j]}, {_as_on_bars(shapley[j])}, is above both its first-order "
+            f"The Shapley effect of {names[j]}, {signed(shapley[j])}, is above both its first-order "
             "and its total index. Only dependence can cause that."
         )
     if (excess := first - total - gap).max() > 0:
         j = int(excess.argmax())
         return (
-            f"For {names[j]}, first-order ({_as_on_bars(first[j])}) is above total "
-            f"({_as_on_bars(total[j])}). Dependence causes this: other inputs carry some of its information."
+            f"For {names[j]}, first-order ({signed(first[j])}) is above total "
+            f"({signed(total[j])}). Dependence causes this: other inputs carry some of its information."
         )
-    sums = f"First-order indices sum to {first.sum():z.2f}, and totals to {total.sum():z.2f}."
+    sums = f"First-order indices sum to {signed(first.sum())}, and totals to {signed(total.sum())}."
     if (total - first > noise).any() and ((first - _SAME <= shapley) & (shapley <= total + _SAME)).all():
         return f"Every Shapley effect lies between first-order and total. {sums}"
     return sums
@@ -122,11 +116,11 @@ def sweep_summary(sweep: Sweep, parameter: str, *, titles: Mapping[str, str] = {
     j, how = most_changed(high - low)
     name = pretty(titles.get(sweep.names[j], sweep.names[j]))
     moved = f"As {parameter} moves, the Shapley effect of {name} {how}"
-    text = f"{moved} between {low[j]:z.2f} and {high[j]:z.2f}."
+    text = f"{moved} between {signed(low[j])} and {signed(high[j])}."
     if high[j] - low[j] < _NOTICEABLE:
         text = f"The Shapley effects hardly change with {parameter}."
     least, most = np.nanmin(first), np.nanmax(first)
-    text += f" They always sum to 1; first-order sums run from {least:z.2f} to {most:z.2f}."
+    text += f" They always sum to 1; first-order sums run from {signed(least)} to {signed(most)}."
     if np.isnan(first).any():
         text += " A gap marks where the output is constant or undefined."
     return text
@@ -142,11 +136,13 @@ def gains_summary(result: Indices, player: int) -> str:
     before, gain, _ = gains(value_table(result).values, player)
     name, share = pretty(result.names[player]), result.shapley[player]
     if np.ptp(gain) < _NOTICEABLE:
-        return f"{name} adds about {share:z.3f} whatever is known already, so that is its Shapley effect."
+        return (
+            f"{name} adds about {signed(share, 3)} whatever is known already, so that is its Shapley effect."
+        )
     least, most = (subset_name(before[at], result.names) for at in (gain.argmin(), gain.argmax()))
     return (
-        f"{name} adds {gain.max():z.2f} after {most} but {gain.min():z.2f} after {least}. "
-        f"The mean over all orders of arrival is its Shapley effect, {share:z.3f}."
+        f"{name} adds {signed(gain.max())} after {most} but {signed(gain.min())} after {least}. "
+        f"The mean over all orders of arrival is its Shapley effect, {signed(share, 3)}."
     )
 
 
@@ -176,7 +172,7 @@ def largest_change(names: tuple[str, ...], before: Array, after: Array) -> str:
     if np.abs(after - before).max() < 0.001:
         return "No share differs by as much as 0.001."
     j, how = most_changed(after - before)
-    return f"The share of {pretty(names[j])} {how} from {before[j]:z.3f} to {after[j]:z.3f}."
+    return f"The share of {pretty(names[j])} {how} from {signed(before[j], 3)} to {signed(after[j], 3)}."
 
 
 def cloud_summary(cloud: Cloud) -> str:
@@ -192,10 +188,10 @@ def group_summary(groups: Mapping[str, Sequence[str]], grouped: Indices, single:
     if not groups:
         return "Choose inputs to join into a group."
     name, inside = next(iter(groups.items()))
-    text = f"As one player, {name} gets {grouped.shapley[grouped.names.index(name)]:z.3f}."
+    text = f"As one player, {name} gets {signed(grouped.shapley[grouped.names.index(name)], 3)}."
     if set(inside) <= set(single.names):
         apart = sum(single.shapley[single.names.index(member)] for member in inside)
-        text += f" Apart, its members get {apart:z.3f} in all."
+        text += f" Apart, its members get {signed(apart, 3)} in all."
     return text
 
 
@@ -218,5 +214,5 @@ def copula_summary(results: Mapping[str, Indices], rho: float, *, titles: Mappin
     start = f"At the same Kendall's τ, {signed(tau_of(rho))},"
     if shapley[high, j] - shapley[low, j] < 0.001:
         return f"{start} no Shapley effect differs between the copulas by as much as 0.001."
-    least, most = (f"{shapley[row, j]:z.3f} ({copulas[row]})" for row in (low, high))
+    least, most = (f"{signed(shapley[row, j], 3)} ({copulas[row]})" for row in (low, high))
     return f"{start} {titles.get(name, pretty(name))} gets from {least} to {most}."

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..notation import leaders, listing, pretty
+from ..notation import leaders, listing, percent, pretty, signed
 from ..results.indices import Indices
 from .narration import most_changed
 
@@ -33,13 +33,13 @@ def headline(result: Indices, output: str) -> str:
 
 def _percent(share: float) -> str:
     """With a decimal where rounding would say all or nothing."""
-    return f"{share:.1%}" if 5e-4 <= min(share, 1 - share) < 0.01 else f"{share:z.0%}"
+    return f"{percent(share, 1)}" if 5e-4 <= min(share, 1 - share) < 0.01 else f"{percent(share)}"
 
 
 def linear_against_flexible(linear: Indices, flexible: Indices) -> str:
     text = (
-        f"Straight lines explain {1 - linear.unexplained:z.0%} of the variance, and curves and interactions "
-        f"{1 - flexible.unexplained:z.0%}."
+        f"Straight lines explain {percent(1 - linear.unexplained)} of the variance, and curves and "
+        f"interactions {percent(1 - flexible.unexplained)}."
     )
     change = flexible.shapley - linear.shapley
     most, how = most_changed(change)
@@ -47,5 +47,5 @@ def linear_against_flexible(linear: Indices, flexible: Indices) -> str:
         return f"{text} No share differs by as much as 0.01."
     return (
         f"{text} The share of {pretty(linear.names[most])} {how} from "
-        f"{linear.shapley[most]:z.2f} by lines to {flexible.shapley[most]:z.2f} by curves."
+        f"{signed(linear.shapley[most])} by lines to {signed(flexible.shapley[most])} by curves."
     )

@@ -57,7 +57,7 @@ def estimate(
     is_finite = all(isinstance(law, Discrete) for law in marginals_of(inputs))
     is_finite_sum = is_finite and trials.affords(quadrature.ROUTE, runs, inputs, players)
     if method == "auto":
-        usable = [r for r in ROUTES.values() if r.curve_budget and trials.affords(r, runs, inputs, players)]
+        usable = [r for r in ROUTES.values() if r.is_quick and trials.affords(r, runs, inputs, players)]
         if not usable or (runs.budget < _FEW_RUNS and not is_finite_sum):
             method = emulator.ROUTE.name
         else:

@@ -304,7 +304,6 @@ ROUTE = Route(
     applies=applies,
     scope="Quadrature takes up to three varying inputs, with up to 4 million discrete cases. No discrete "
     "one may be dependent.",
-    curve_budget=2**16,
     is_random=False,
     takes_noise=False,
 )

@@ -21,9 +21,8 @@ class Route(Method):
     applies: Callable[[Inputs, Players], bool] = lambda inputs, players: True
     #: Where it applies, as a sentence for whoever asks for it elsewhere.
     scope: str = ""
-    #: Runs for each point of a curve, which needs less accuracy than a printed number. With None, the
-    #: route is too slow or too special to draw curves by. The 128 are for the checks on the tails.
-    curve_budget: int | None = 2**15 + 128
+    #: Whether it takes any output and answers in a moment. The emulator is slow, and rare events are special.
+    is_quick: bool = True
     is_random: bool = True
     #: Whether it tells a model's own randomness from the effect of the inputs.
     takes_noise: bool = True

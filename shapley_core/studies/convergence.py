@@ -26,12 +26,10 @@ class Convergence:
 
 def convergence(study: Study, progress: Progress) -> Convergence:
     """The reference is exact where a closed form exists, and otherwise a run with a far larger budget."""
-    longest = replace(
-        study, budget=_REFERENCE_FACTOR * _BUDGETS[-1], seed=study.seed + _SEEDS, is_hurried=True
-    )
+    longest = replace(study, budget=_REFERENCE_FACTOR * _BUDGETS[-1], seed=study.seed + _SEEDS)
     reference = answer(longest, lambda done: progress(0.3 * done))
     curves = {}
-    methods = [name for name, route in ROUTES.items() if route.curve_budget]
+    methods = [name for name, route in ROUTES.items() if route.is_quick]
     for step, method in enumerate(methods):
         points = []
         for budget in _BUDGETS:

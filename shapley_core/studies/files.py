@@ -10,7 +10,7 @@ import tomlkit
 from ..errors import InputError
 from ..models.formulas.tokens import lines_of
 from . import checks
-from .study import Study, document_of, format_for, require_known_format, study_from
+from .study import FORMAT, Study, document_of, require_known_format, study_from
 
 MAX_BYTES = 1_000_000
 # tomllib takes time and memory that grow with the square of the number of dots in a key.
@@ -44,10 +44,7 @@ def read_study_or_draft(content: bytes) -> Study | dict[str, str]:
 
 def draft_text(boxes: Mapping[str, str]) -> str:
     heading = "# An unfinished study. Open it on the Own model page to go on.\n"
-    formula = "" if boxes.get("model") == "program" else boxes.get("formula", "").strip() or "0"
-    forms = (typed for key, typed in boxes.items() if key.endswith(".law"))
-    version = format_for(formula, boxes.get("output", ""), forms)
-    return heading + tomlkit.dumps({"format": version, "draft": boxes})
+    return heading + tomlkit.dumps({"format": FORMAT, "draft": boxes})
 
 
 def study_text(study: Study) -> str:

@@ -1,6 +1,6 @@
 """A study, and the table of plain values that describes it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from threading import Lock
@@ -15,17 +15,17 @@ from ..errors import InputError
 from ..inputs.copula import Copula
 from ..inputs.groups import players_of
 from ..inputs.joint import MAX_INPUTS, Inputs
-from ..inputs.laws import NAMED_LAWS
 from ..models.event import Event
 from ..models.formulas import Formula, parse_formula
 from ..models.formulas.tokens import is_name, lines_of, plain
 from ..results.indices import Indices, as_event
+from ..routes.closed_forms import closed_form
 from ..simulators.emulated import Emulated
 from . import checks
 from .dependence import Dependence, dependence_from, spec_of
-from .law_specs import build_law, checked_spec, describe_law, form_of
+from .law_specs import build_law, checked_spec, describe_law
 
-#: The latest. A file is written in the earliest format that holds it, so that older releases can open it.
+#: The format that files are written in. Every earlier one is read too.
 FORMAT = 2
 MAX_BUDGET = 2**26
 MAX_SEED = 2**63 - 1
@@ -50,8 +50,6 @@ class Study:
     budget: int | None = None
     seed: int = 0
     title: str = ""
-    #: A live page cannot wait the seconds that an emulator takes. A study file does not keep this.
-    is_hurried: bool = False
     #: The line of the formula that is analysed, if not the last; or the program's output.
     output: str = ""
     #: It stands in for the model. A study file does not keep it.
@@ -97,9 +95,14 @@ class Study:
             )
         else:
             model = self.model() if self.threshold is None else Event(self.model(), self.threshold)
-            asked = (method, self.budget, self.groups, self.seed, progress)
-            (result,) = analyze_outputs(model, inputs, 1, *asked, is_hurried=self.is_hurried)
+            (result,) = analyze_outputs(
+                model, inputs, 1, method, self.budget, self.groups, self.seed, progress
+            )
         return result if self.threshold is None else as_event(result, self.threshold)
+
+    def has_closed_form(self) -> bool:
+        players = list(players_of(tuple(self.laws), self.groups).values())
+        return self.threshold is None and closed_form(self.model(), self.inputs(), players) is not None
 
     def ignored(self) -> set[str]:
         """The inputs and groups that the formula is known not to read."""
@@ -169,7 +172,7 @@ def study_from(document: Mapping[str, Any]) -> Study:
 def document_of(study: Study) -> dict[str, Any]:
     """The inverse of `study_from`. What is empty is left out."""
     document = {
-        "format": format_for(study.formula, study.output, map(form_of, study.laws.values())),
+        "format": FORMAT,
         "title": study.title,
         "formula": study.formula,
         "output": study.output,
@@ -180,12 +183,6 @@ def document_of(study: Study) -> dict[str, Any]:
         "run": ({} if study.budget is None else {"budget": study.budget}) | {"seed": study.seed},
     }
     return {key: value for key, value in document.items() if value}
-
-
-def format_for(formula: str, output: str, forms: Iterable[str]) -> int:
-    """The earliest format that has all of these. ``forms`` are keys of `NAMED_LAWS`."""
-    is_plain = len(lines_of(formula)) == 1 and not output
-    return max([1 if is_plain else 2, *(NAMED_LAWS[form].format for form in forms if form in NAMED_LAWS)])
 
 
 def require_input_names(names: Sequence[str]) -> None:

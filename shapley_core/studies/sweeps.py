@@ -1,22 +1,31 @@
 """Indices as one parameter runs over a range."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from threading import Lock
+from typing import get_args
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 
 from ..arrays import Array, Progress
 from ..errors import InputError
 from ..estimates import Precision
-from ..results.indices import KINDS, Indices, half_widths, least_precision
-from .answers import answer, curve_point, draft
+from ..results.indices import KINDS, Indices, half_widths
+from .answers import answer
 from .study import Study
 
-_ROUGH_POINTS = 9
-_remembered: "LRUCache[tuple[str, ...], Sweep]" = LRUCache(512)
-_lock = Lock()
+
+@dataclass(frozen=True)
+class Point:
+    """What a curve keeps of one result. ``shares`` and ``margins`` are (3, d)."""
+
+    names: tuple[str, ...]
+    shares: Array
+    margins: Array
+    precision: Precision
+    is_doubtful: bool
 
 
 @dataclass(frozen=True)
@@ -31,66 +40,64 @@ class Sweep:
     is_doubtful: bool
 
 
-def sweep(solve: Callable[[float], Indices], values: Array, progress: Progress | None = None) -> Sweep:
-    """Solve at every value, leaving a gap where that is refused, as when the output stops varying."""
-    results: dict[int, Indices] = {}
-    refusal = InputError("There is nothing to sweep over.")
-    for row, value in enumerate(values):
-        if progress is not None:
-            progress(row / len(values))
-        try:
-            results[row] = solve(float(value))
-        except InputError as error:
-            refusal = error
-    if not results:
-        raise refusal
-    names = next(iter(results.values())).names
-    shares, margins = np.full((2, len(values), len(KINDS), len(names)), np.nan)
-    for row, result in results.items():
-        shares[row] = [getattr(result, kind) for kind in KINDS]
-        margins[row] = [half_widths(result, kind) for kind in KINDS]
-    is_doubtful = any(result.warnings for result in results.values())
-    return Sweep(names, values, shares, margins, least_precision(results.values()), is_doubtful)
-
-
-def study_sweep(
-    vary: Callable[[float], Study],
-    ends: tuple[float, float],
-    progress: Progress | None = None,
-    *,
-    may_be_rough: bool = False,
-) -> Sweep:
-    """One route serves the whole curve, so that it cannot jump: the one that suits a typical point.
-
-    Points are remembered one by one, so a sweep that was cut short goes on where it stopped. A rough one has
-    few points, unless the full one is at hand.
-    """
-    key = (repr(ends), *(vary(float(end)).cache_key() for end in ends))
-    with _lock:
-        if found := _remembered.get(key) or (_remembered.get((*key, "rough")) if may_be_rough else None):
-            return found
-    if progress is not None:
-        progress(0)
-    size = len(vary(float(ends[0])).laws)
-    values: Array = np.linspace(*ends, 41 if size <= 3 else 21).round(12)
+def point_of(solve: Callable[[], Indices]) -> Point | str:
+    """Or the reason why there is none, as when the output stops varying."""
     try:
-        method = (draft if size <= 3 else answer)(vary(float(values[len(values) * 2 // 3]))).method
-    except InputError:
-        method = "orderings"
-    if size <= 3 and method != "closed form":
-        method = "quadrature"
-    is_rough = may_be_rough and method != "closed form"
+        result = solve()
+    except InputError as refusal:
+        return str(refusal)
+    shares = np.array([getattr(result, kind) for kind in KINDS])
+    margins = np.array([half_widths(result, kind) for kind in KINDS])
+    return Point(result.names, shares, margins, result.precision, bool(result.warnings))
 
-    def solve(value: float) -> Indices:
-        study = vary(value)
-        try:
-            return curve_point(study, method, is_rough=is_rough)
-        except InputError:
-            return answer(study)  # At an end of the range the route may not apply.
 
-    if is_rough:
-        key, values = (*key, "rough"), np.linspace(*ends, _ROUGH_POINTS).round(12)
-    found = sweep(solve, values, progress)
-    with _lock:
-        _remembered[key] = found
-    return found
+def sweep_of(points: Mapping[float, Point | str]) -> Sweep:
+    """It has a gap at each refusal, and is refused if it has nothing else."""
+    values = sorted(points)
+    rows = {row: point for row, value in enumerate(values) if isinstance(point := points[value], Point)}
+    if not rows:
+        raise InputError(str(points[values[-1]]))
+    names = next(iter(rows.values())).names
+    shares, margins = np.full((2, len(values), len(KINDS), len(names)), np.nan)
+    for row, point in rows.items():
+        shares[row], margins[row] = point.shares, point.margins
+    precision = max((point.precision for point in rows.values()), key=get_args(Precision).index)
+    is_doubtful = any(point.is_doubtful for point in rows.values())
+    return Sweep(names, np.array(values), shares, margins, precision, is_doubtful)
+
+
+def sweep(solve: Callable[[float], Indices], values: Iterable[float]) -> Sweep:
+    return sweep_of({float(value): point_of(partial(solve, float(value))) for value in values})
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A number in a study, the range worth sweeping, and the study at any other value of it."""
+
+    title: str
+    value: float
+    ends: tuple[float, float]
+    vary: Callable[[float], Study]
+
+    def grid(self, size: int) -> list[float]:
+        """The ends come first and then ever finer steps, so that any beginning outlines the whole curve."""
+        values = np.linspace(*self.ends, size).round(12).tolist()
+        order, spans = [0, size - 1], [(0, size - 1)]
+        for start, stop in spans:
+            if stop - start > 1:
+                order.append(middle := (start + stop) // 2)
+                spans += [(start, middle), (middle, stop)]
+        zero = [0.0] if self.ends[0] < 0 < self.ends[1] else []
+        return list(dict.fromkeys([*zero, *(values[at] for at in order)]))
+
+    def point(self, value: float, progress: Progress | None = None) -> Point | str:
+        """The very answer that the study has at this value."""
+        return point_of(lambda: answer(self.vary(value), progress))
+
+    def _curve_key(self) -> tuple[object, ...]:
+        return self.ends, *(self.vary(float(end)).cache_key() for end in self.ends)
+
+    @cached(LRUCache(512), key=_curve_key, lock=Lock())
+    def points_so_far(self) -> dict[float, Point | str]:
+        """Shared by all who draw this curve, so that one that was cut short goes on where it stopped."""
+        return {}

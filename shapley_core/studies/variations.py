@@ -3,40 +3,20 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Progress
 from ..errors import InputError
 from ..inputs.families import FAMILIES
 from ..inputs.kendall import tau_of
 from ..notation import pretty
 from .dependence import Dependence
 from .study import Study
-from .sweeps import Sweep, study_sweep
+from .sweeps import Parameter
 
 _NUMBER = re.compile(r"(?<![\w.])(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
-_LIGHT_BUDGET = 2**16
 _MOST_NUMBERS = 60
-
-
-@dataclass(frozen=True)
-class Parameter:
-    """A number in a study, the range worth sweeping, and the study at any other value of it."""
-
-    title: str
-    value: float
-    ends: tuple[float, float]
-    vary: Callable[[float], Study]
-
-    def sweep(self, progress: Progress | None = None, *, may_be_rough: bool = False) -> Sweep:
-        return study_sweep(self.vary, self.ends, progress, may_be_rough=may_be_rough)
-
-
-def lightened(study: Study) -> Study:
-    """For views that answer many studies."""
-    return replace(study, budget=min(study.budget or _LIGHT_BUDGET, _LIGHT_BUDGET), is_hurried=True)
 
 
 def _restated(block: Dependence, family: str, scale: float) -> Dependence:

@@ -161,3 +161,12 @@ def column_summary(frame: pd.DataFrame) -> pd.DataFrame:
         kind = "Numbers" if is_number(column) else "Times" if is_time(column) else "Text"
         rows.append((name, kind, column.nunique(), int(column.isna().sum())))
     return pd.DataFrame(rows, columns=["Column", "Read as", "Distinct", "Missing"])
+
+
+def preview_cells(frame: pd.DataFrame) -> list[list[str]]:
+    """Each cell as text, with a missing one left empty."""
+
+    def written(cell: object) -> str:
+        return "" if pd.isna(cell) else f"{cell:.10g}" if isinstance(cell, float) else str(cell)[:200]
+
+    return [[written(cell) for cell in row] for row in frame.itertuples(index=False)]

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.driving import chromium, chromium_path, open_page, serving, settle
+from tests.driving import PROJECTOR, chromium, chromium_path, open_page, serving, settle
 
 
 @pytest.fixture(scope="session")
@@ -73,6 +73,8 @@ def tab(lasting_page):
     yield lasting_page
     lasting_page.mouse.up()
     lasting_page.keyboard.press("Escape")
+    lasting_page.set_viewport_size(PROJECTOR)
+    lasting_page.unroute_all()
     settle(lasting_page)
 
 

@@ -1,13 +1,12 @@
-import re
 from urllib.parse import parse_qsl, urlsplit
 from xml.etree import ElementTree
 
-import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from playwright.sync_api import expect
 
 from benchmarks.references import FLOOD_SHAPLEY
-from tests.driving import PHONE, choose, grab_slider, settle, shapley_bars, traces, turn_to, visit
+from tests.driving import PHONE, choose, grab_slider, on_screen, settle, shapley_bars, traces, turn_to, visit
 
 UNUSED_INPUT = "?d=2&b2=0"
 
@@ -18,11 +17,6 @@ def query(page):
 
 def marker(page):
     return page.eval_on_selector('[data-chart="sweep"]', "(root) => root.shown.layout.shapes[0].x0")
-
-
-def cloud_correlation(page):
-    points = traces(page, "cloud")[0]
-    return np.corrcoef(points["x"], points["y"])[0, 1]
 
 
 def test_the_flood_model_from_first_click_to_shared_link(page, new_page, url):
@@ -46,76 +40,6 @@ def test_the_flood_model_from_first_click_to_shared_link(page, new_page, url):
     assert [traces(other, chart) for chart in ("shares", "sweep", "cloud")] == after
 
 
-def test_charts_follow_the_drag_and_release_gives_the_computed_value(tab, url):
-    turn_to(tab, url + UNUSED_INPUT)
-    drag_to = grab_slider(tab)
-    for rho in (-0.9, -0.33, 0.62):
-        drag_to((rho + 1) / 2)
-        assert marker(tab) == pytest.approx(rho, abs=0.011)
-        assert shapley_bars(tab)[1] == pytest.approx(marker(tab) ** 2 / 2, abs=1e-3)
-        assert cloud_correlation(tab) == pytest.approx(rho, abs=0.03)
-    assert "rho" not in query(tab)
-    tab.mouse.up()
-    settle(tab)
-    assert shapley_bars(tab)[1] == pytest.approx(float(query(tab)["rho"]) ** 2 / 2, abs=1e-6)
-    assert not tab.locator("body.se-moving").count()
-
-
-def test_marks_moved_during_a_drag_stand_where_plotly_then_draws_them(tab, url):
-    marks = ".se-chart:not([data-chart=cloud]) :is(.point, .bartext, .shapelayer path)"
-    places = f"""() => [...document.querySelectorAll('{marks}')]
-        .map((mark) => mark.getBoundingClientRect()).map((box) => [box.left, box.top, box.bottom])"""
-
-    def dots(selector, attribute):
-        written = tab.eval_on_selector_all(
-            selector, f"(all) => all.map((one) => one.getAttribute('{attribute}'))"
-        )
-        return np.sort(np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", " ".join(written)), float), axis=0)
-
-    labels = tab.locator('[data-chart="shares"] .bartext')
-    turn_to(tab, url)
-    at_first = tab.evaluate(places)
-    grab_slider(tab, "rho")(0.25)
-    during, written = tab.evaluate(places), labels.all_text_contents()
-    cloud = dots(".se-dots path", "d")
-    tab.mouse.up()
-    tab.wait_for_url("**rho=-0.5*")
-    settle(tab)
-    assert_allclose(during, tab.evaluate(places), atol=1.5)
-    assert_allclose(cloud, dots("[data-chart=cloud] .point", "transform"), atol=1.5)
-    assert written == labels.all_text_contents() and np.abs(np.subtract(during, at_first)).max() > 50
-
-
-def words(page):
-    return " ".join(page.locator(".se-sentence:visible, .katex-html:visible").all_text_contents())
-
-
-def test_a_coefficient_moves_the_bars_the_formula_the_sentence_and_the_view(tab, url):
-    turn_to(tab, f"{url}?d=2&copula=independent&view=proportional")
-    grab_slider(tab, "b2")(0.9)
-    beta = float(tab.get_by_label("β₂, typed").input_value())
-    share = beta**2 / (4 + beta**2)
-    assert beta > 3 and "b2" not in query(tab)
-    assert shapley_bars(tab)[1] == pytest.approx(share, abs=2e-3)
-    assert traces(tab, "proportional")[1]["y"][1] == pytest.approx(share, abs=2e-3)
-    assert f"{beta:g}" in words(tab) and f"{share:.1f}"[:2] in words(tab) and "Interpolated" in words(tab)
-    formula = tab.locator(".st-key-formula .base:visible").first.bounding_box()
-    tab.mouse.up()
-    settle(tab)
-    assert tab.locator(".st-key-formula .base:visible").first.bounding_box() == pytest.approx(formula, abs=2)
-    assert f"{share:.2f}" in words(tab) and "Interpolated" not in words(tab)
-
-
-def test_between_frames_a_sentence_s_numbers_move_even_if_its_neighbour_changes(tab, url):
-    turn_to(tab, url)
-    written = tab.evaluate("""async () => {
-      const folder = document.querySelector('script[src$="plotly.js"]').src;
-      const { blended } = await import(new URL("texts.js", folder));
-      return [0.25, 0.75].map((t) => blended("It is −0.20. The end.", "Here is news. It is 0.20. Done.", t));
-    }""")
-    assert written == ["It is −0.10. The end.", "Here is news. It is 0.10. Done."]
-
-
 def test_a_value_can_be_typed_beyond_the_track_but_not_beyond_its_bounds(tab, url):
     turn_to(tab, f"{url}?d=2&copula=independent")
     box = tab.get_by_label("β₁, typed")
@@ -132,47 +56,38 @@ def test_the_inputs_arrive_step_by_step_in_a_view_from_the_menu(tab, url):
     tab.get_by_role("button", name="Step on").click()
     tab.wait_for_url("**arrived=1*")
     settle(tab)
-    assert "x₃ arrives and takes 0.51" in words(tab)
+    assert "x₃ arrives and takes 0.51" in tab.locator(".se-sentence").last.inner_text()
     tab.get_by_role("button", name="More").click()
-    tab.get_by_role("menuitem", name="Pairs").click()
+    tab.get_by_role("button", name="Pairs").click()
     tab.locator('[data-chart="interactions"]').wait_for()
 
 
-def test_a_phone_has_rho_and_the_bars_on_its_first_screen_and_brings_them_to_beta(new_page, url):
+def test_a_phone_has_rho_and_the_bars_on_its_first_screen_and_brings_them_to_beta(tab, url):
     def is_in_view(selector):
-        box = page.locator(selector).bounding_box()
+        box = tab.locator(selector).bounding_box()
         return box["y"] >= 0 and box["y"] + box["height"] <= PHONE["height"]
 
-    page = new_page(viewport=PHONE)
-    visit(page, url)
+    tab.set_viewport_size(PHONE)
+    turn_to(tab, url)
     assert is_in_view('[data-slider="rho"]') and is_in_view('[data-chart="shares"]')
-    page.locator('[data-slider="b1"]').evaluate("(slider) => slider.scrollIntoView({block: 'center'})")
+    tab.locator('[data-slider="b1"]').evaluate("(slider) => slider.scrollIntoView({block: 'center'})")
     assert not is_in_view('[data-chart="shares"]')
-    grab_slider(page, "b1")(0.9)
+    grab_slider(tab, "b1")(0.9)
     assert is_in_view('[data-slider="b1"]') and is_in_view('[data-chart="shares"]')
 
 
-def test_arrow_keys_and_the_back_button(page, url):
-    visit(page, f"{url}{UNUSED_INPUT}&embed=true")
-    page.get_by_role("slider", name="Correlation ρ", exact=True).focus()
+def test_arrow_keys_and_the_back_button(tab, url):
+    turn_to(tab, f"{url}{UNUSED_INPUT}&embed=true")
+    tab.get_by_role("slider", name="Correlation ρ", exact=True).focus()
     for _ in range(3):
-        page.keyboard.press("ArrowLeft")
-    page.wait_for_url("**rho=0.77*")
-    settle(page)
-    assert shapley_bars(page)[1] == pytest.approx(0.77**2 / 2, abs=1e-6)
-    page.go_back()
-    settle(page)
-    assert shapley_bars(page)[1] == pytest.approx(float(query(page).get("rho", 0.8)) ** 2 / 2, abs=1e-6)
-    assert marker(page) != 0.77 and query(page)["embed"] == "true"
-
-
-def test_play_sweeps_the_range_and_commits_its_end(tab, url):
-    turn_to(tab, url + UNUSED_INPUT)
-    tab.get_by_role("button", name="Play").click()
-    tab.wait_for_function("document.querySelector('[data-chart=sweep]').shown.layout.shapes[0].x0 < 0.5")
-    tab.wait_for_url("**rho=1*")
+        tab.keyboard.press("ArrowLeft")
+    tab.wait_for_url("**rho=0.77*")
     settle(tab)
-    assert_allclose(shapley_bars(tab), 0.5)
+    assert shapley_bars(tab)[1] == pytest.approx(0.77**2 / 2, abs=1e-6)
+    tab.go_back()
+    settle(tab)
+    assert shapley_bars(tab)[1] == pytest.approx(float(query(tab).get("rho", 0.8)) ** 2 / 2, abs=1e-6)
+    assert marker(tab) != 0.77 and query(tab)["embed"] == "true"
 
 
 def test_another_control_redraws_in_place_and_moves_nothing(tab, url):
@@ -185,46 +100,23 @@ def test_another_control_redraws_in_place_and_moves_nothing(tab, url):
     assert tab.evaluate(boxes) == tops
 
 
-def highlight_copula(page, title):
-    page.get_by_role("combobox", name="Copula").click()
-    with page.expect_response(f"**/option?*option={title.lower()}") as fetched:
-        page.get_by_role("option", name=title).hover()
-    fetched.value.finished()
+def test_hiding_a_series_hides_its_numbers(tab, url):
+    turn_to(tab, url)
+    assert "0.51" in on_screen(tab)["labels"]
+    tab.locator('[data-chart="shares"] .legendtoggle').nth(1).click()
+    expect(tab.locator('[data-chart="shares"] .bartext', has_text="0.51")).to_have_count(0)
+    assert "0.54" in on_screen(tab)["labels"]
 
 
-def test_a_chosen_copula_s_bars_come_before_the_page_answers_and_an_abandoned_one_s_never(page, url):
-    held = []
-
-    def relay(browser_side):
-        server_side = browser_side.connect_to_server()
-        browser_side.on_message(lambda sent: (held.append if held else server_side.send)(sent))
-        relay.send = server_side.send
-
-    page.route_web_socket("**/stream", relay)
-    visit(page, url + UNUSED_INPUT)
-    ways_out = {
-        "Independent": lambda: page.keyboard.press("Escape"),
-        "Clayton": lambda: page.mouse.click(900, 90),
-    }
-    for title, leave in ways_out.items():
-        highlight_copula(page, title)
-        page.keyboard.type(title)
-        leave()
-        page.wait_for_timeout(200)
-        assert_allclose(shapley_bars(page), [0.68, 0.32])
-    held.append(None)
-    page.get_by_role("combobox", name="Copula").click()
-    page.get_by_role("option", name="Independent").click()
-    page.locator('.se-behind[data-chart="sweep"]').wait_for()
-    page.wait_for_function("document.querySelector('[data-chart=shares]').shown.data[0].y[0] === 1")
-    assert "copula" not in query(page)
-    for sent in held[1:]:
-        relay.send(sent)
-    held.clear()
-    page.wait_for_url("**copula=independent*")
-    settle(page)
-    assert_allclose(shapley_bars(page), [1, 0], atol=1e-9)
-    assert not page.locator(".se-behind, .se-stand-in").count()
+def test_on_a_phone_the_live_bars_come_before_the_pinned_ones_and_more_can_be_reached(tab, url):
+    tab.set_viewport_size(PHONE)
+    turn_to(tab, f"{url}?pin=f%3Dlinear&rho=0.2&view=numbers")
+    live, pinned = (tab.locator(f'[data-chart="{name}"]').bounding_box() for name in ("shares", "pinned"))
+    assert live["y"] + live["height"] <= min(PHONE["height"], pinned["y"])
+    tab.get_by_role("table").click()
+    tab.get_by_role("button", name="More").click()
+    tab.get_by_role("button", name="Pairs").click()
+    tab.locator('[data-chart="interactions"]').wait_for()
 
 
 def test_a_preset_sets_everything(tab, url):
@@ -265,12 +157,13 @@ def test_the_table_and_the_report_download_and_the_report_draws_off_line(page, u
     assert page.locator("#shares .bartext").first.text_content() == "0.54"
 
 
-def test_charts_follow_the_theme(new_page, url):
-    inks = []
-    for scheme in ("light", "dark"):
-        page = new_page(color_scheme=scheme)
-        visit(page, url)
-        ink = page.eval_on_selector('[data-chart="shares"] .bartext', "(text) => getComputedStyle(text).fill")
-        assert ink == page.eval_on_selector("h1", "(title) => getComputedStyle(title).color")
-        inks.append(ink)
-    assert inks[0] != inks[1]
+def test_charts_follow_the_theme(page, url):
+    def ink(selector, property):
+        return page.eval_on_selector(selector, f"(text) => getComputedStyle(text).{property}")
+
+    visit(page, url)
+    light = ink("h1", "color")
+    assert ink('[data-chart="shares"] .bartext', "fill") == light
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("h1")).not_to_have_css("color", light)
+    expect(page.locator('[data-chart="shares"] .bartext').first).to_have_css("fill", ink("h1", "color"))

@@ -3,7 +3,13 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.driving import PHONE, grab_slider, traces, visit
+from tests.driving import (
+    PHONE,
+    grab_slider,
+    traces,
+    turn_to,
+    visit,
+)
 
 
 def cell(page, coalition):
@@ -17,9 +23,6 @@ def enter(page, coalition, written):
 
 def expect_split(page, split):
     expect(page.locator(".se-sentence")).to_contain_text(f"{split[0]} to A, {split[1]} to B", timeout=60_000)
-    page.wait_for_function(
-        "(mean) => document.querySelector('[data-chart=orders]')?.data?.[1].x[0] === mean", arg=split[0]
-    )
     assert [bars["x"][0] for bars in traces(page, "orders")[1::2]] == pytest.approx(split)
 
 
@@ -38,16 +41,16 @@ def test_a_game_edited_on_a_phone_survives_a_bad_cell_and_a_reload(new_page, url
     enter(page, "A", "7")
     expect_split(page, [4.5, 5, 5.5])
     overflows = page.eval_on_selector_all(
-        "[data-testid=stMain], .katex-display", "(all) => all.map((one) => one.scrollWidth - one.clientWidth)"
+        ".se-app, .se-latex", "(all) => all.map((one) => one.scrollWidth - one.clientWidth)"
     )
     assert max(overflows) <= 2
 
 
-def test_a_second_job_follows_its_slider_before_release(page, url):
-    visit(page, f"{url}shapley-value?part=additivity")
-    grab_slider(page, "bonus")(1)
+def test_a_second_job_follows_its_slider_before_release(tab, url):
+    turn_to(tab, f"{url}shapley-value?part=additivity")
+    grab_slider(tab, "bonus")(1)
     # A has 4.5 from the first game, and half of the job.
-    expect(page.get_by_text("worth 30, needs just A and B. Shapley pays A 19.5")).to_be_visible()
-    assert "bonus" not in page.url
-    page.mouse.up()
-    page.wait_for_url(lambda address: "bonus=30" in address)
+    expect(tab.get_by_text("worth 30, needs just A and B. Shapley pays A 19.5")).to_be_visible()
+    assert "bonus" not in tab.url
+    tab.mouse.up()
+    tab.wait_for_url(lambda address: "bonus=30" in address)

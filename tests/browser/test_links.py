@@ -1,18 +1,59 @@
+"""Every link of every page is clicked."""
+
+from urllib.parse import unquote
+
 import pytest
 
-from tests.driving import settle, shapley_bars, visit
+from pages.navigation import TITLES
+from tests.driving import messages, on_screen, open_address, parts_of, settle, turn_to
+
+# What stands in a fold or a menu is opened first.
+_OPEN_ALL = "document.querySelectorAll('details').forEach((fold) => (fold.open = true))"
 
 
-@pytest.mark.parametrize(
-    ("address", "label", "rho"),
-    [
-        ("start?part=puzzle&rho=0.5", "Open this case in the Explorer", 0.5),
-        ("start?part=puzzle", "Explorer", 0.8),
-    ],
-)
-def test_a_lesson_s_link_opens_the_explorer(page, url, address, label, rho):
-    visit(page, url + address)
-    page.locator(".stMain a", has_text=label).last.click()
-    page.get_by_role("heading", name="Which input matters, when").wait_for()
-    settle(page)
-    assert shapley_bars(page)[2] == pytest.approx(0.4 * rho**2)
+def check_where_it_leads(tab, url, link, promised):
+    """``promised`` is the address of the page that its words name."""
+    assert link.get_attribute("href").startswith(url + promised)
+    address = link.get_attribute("href").removeprefix(url)
+    link.click()
+    settle(tab, waits_for_plotly=False)
+    assert tab.url.partition("?")[0] == url + promised.partition("?")[0]
+    expected = open_address(tab.url.removeprefix(url))
+    assert tab.locator("h1").inner_text() == messages(expected, "title")[0]
+    assert not messages(expected, "error") and "cannot be used" not in str(messages(expected, "remark"))
+    if "?" in address:
+        assert unquote(tab.url) == unquote(url + address)
+        assert set(messages(expected, "sentence")) <= set(on_screen(tab)["words"])
+
+
+def promised_by(label):
+    by_title = {title: path for path, title in TITLES.items()}
+    by_title |= {
+        "Open this case in the Explorer": "?f=",
+        "Glossary": "reference?part=glossary",
+        "Edit it as your own model": "own-model?start=blank",
+    }
+    return by_title[label.strip("←→ ")]
+
+
+@pytest.mark.parametrize("path", TITLES)
+def test_each_link_in_each_part_leads_where_it_says(tab, url, path):
+    links, tried = tab.locator("main a:not(nav a)"), set()
+    for address in [f"{path}?part={part}" for part in parts_of(path)] or [path]:
+        turn_to(tab, url + address, waits_for_plotly=False)
+        for at, (label, href) in enumerate(links.evaluate_all("(all) => all.map((a) => [a.text, a.href])")):
+            if (label, href) not in tried:
+                tried.add((label, href))
+                turn_to(tab, url + address, waits_for_plotly=False)
+                tab.evaluate(_OPEN_ALL)
+                check_where_it_leads(tab, url, links.nth(at), promised_by(label))
+    assert tried or path.startswith("own")
+
+
+def test_each_link_of_the_menu_leads_where_it_says(tab, url):
+    turn_to(tab, f"{url}reference")
+    for path, title in TITLES.items():
+        link = tab.locator("nav").get_by_role("link", name=title, exact=True)
+        if not link.count():
+            tab.get_by_role("button", name="Lessons").click()
+        check_where_it_leads(tab, url, link, path)

@@ -3,7 +3,15 @@ from itertools import product
 
 import pytest
 
-from tests.driving import PHONE, ROOT, choose, settle, traces, visit
+from tests.driving import (
+    PHONE,
+    ROOT,
+    choose,
+    settle,
+    traces,
+    turn_to,
+    visit,
+)
 
 NAMES = ["<b>x</b>", "$x$", "![a](b)", "=1+1", "10"]
 SLOPES = [1, 2, 3, 4, 5]
@@ -22,7 +30,7 @@ def upload(page, content, shows, name="mine.csv"):
     page.locator("input[type=file]").set_input_files(
         {"name": name, "mimeType": "text/csv", "buffer": content}
     )
-    page.get_by_text(shows).first.wait_for()
+    page.locator("p", has_text=shows).first.wait_for()
     settle(page)
 
 
@@ -49,7 +57,7 @@ def test_an_upload_from_file_to_download(page, new_page, url):
 
     page.get_by_role("radio", name="Numbers").click()
     with page.expect_download() as download:
-        page.get_by_test_id("stDownloadButton").get_by_role("button", name="CSV").click()
+        page.get_by_role("button", name="CSV", exact=True).click()
     lines = download.value.path().read_text("utf-8-sig").splitlines()
     assert any("=1+1" in line for line in lines)
     assert not any(line.lstrip('"').startswith("=") for line in lines)
@@ -63,12 +71,12 @@ def test_an_upload_from_file_to_download(page, new_page, url):
 def test_the_table_shown_is_the_one_named_and_can_be_removed(page, url):
     def named():
         settle(page)
-        return page.get_by_role("combobox", name="Table").input_value()
+        return page.get_by_role("combobox", name="Table").locator(":checked").inner_text()
 
     visit(page, url + "own-data")
     upload(page, b"a,b,y\n0,0,0\n0,1,2\n1,0,1\n1,1,3", "first.csv: 4 rows", "first.csv")
     page.get_by_role("link", name="Explorer", exact=True).click()
-    page.wait_for_url(url)
+    settle(page)
     page.get_by_role("link", name="Own data", exact=True).click()
     assert named() == "Upload 1: first.csv"
     upload(page, b"c,d,y\n0,0,0\n0,1,1\n1,0,3\n1,1,4", "second.csv: 4 rows", "second.csv")
@@ -81,23 +89,23 @@ def test_the_table_shown_is_the_one_named_and_can_be_removed(page, url):
     assert named().startswith("Example") and page.get_by_text("made with an upload").is_visible()
 
 
-def test_the_controls_follow_the_table_on_a_phone(new_page, url):
-    page = new_page(viewport=PHONE)
-    visit(page, url + "own-data")
-    choose(page, "Table", "Example: Restaurant tips")
-    assert page.get_by_role("combobox", name="Output").input_value() == "tip"
-    assert "total_bill" in page.locator("[data-testid=stMultiSelect]").first.inner_text()
-    assert "total_bill" in shares(page)
-    assert page.evaluate("document.querySelector('.stMain').scrollWidth") <= PHONE["width"]
+def test_the_controls_follow_the_table_on_a_phone(tab, url):
+    tab.set_viewport_size(PHONE)
+    turn_to(tab, url + "own-data")
+    choose(tab, "Table", "Example: Restaurant tips")
+    assert tab.get_by_role("combobox", name="Output").locator(":checked").inner_text() == "tip"
+    assert "total_bill" in tab.locator(".se-chosen").first.inner_text()
+    assert "total_bill" in shares(tab)
+    assert tab.evaluate("document.querySelector('.se-app').scrollWidth") <= PHONE["width"]
 
 
-def test_the_sheet_and_the_decimal_mark_can_be_chosen(page, url):
-    visit(page, url + "own-data")
-    upload(page, (ROOT / "tests/tables/reading/workbooks/trial.xlsx").read_bytes(), "4 rows", "trial.xlsx")
-    choose(page, "Sheet", "Other")
-    page.get_by_text("trial.xlsx, Other: 2 rows").wait_for()
-    page.go_back()
-    page.get_by_text("trial.xlsx: 4 rows").wait_for()
-    upload(page, b"a;b;y\n0;0;0\n0;1;2,000\n1;0;1,000\n1;1;3,000", shows="may have a decimal mark")
-    choose(page, "Decimal mark", "A comma: 1,603 is under 2")
-    assert shares(page) == pytest.approx({"a": 0.2, "b": 0.8})
+def test_the_sheet_and_the_decimal_mark_can_be_chosen(tab, url):
+    turn_to(tab, url + "own-data")
+    upload(tab, (ROOT / "tests/tables/reading/workbooks/trial.xlsx").read_bytes(), "4 rows", "trial.xlsx")
+    choose(tab, "Sheet", "Other")
+    tab.get_by_text("trial.xlsx, Other: 2 rows").wait_for()
+    tab.go_back()
+    tab.get_by_text("trial.xlsx: 4 rows").wait_for()
+    upload(tab, b"a;b;y\n0;0;0\n0;1;2,000\n1;0;1,000\n1;1;3,000", shows="may have a decimal mark")
+    choose(tab, "Decimal mark", "A comma: 1,603 is under 2")
+    assert shares(tab) == pytest.approx({"a": 0.2, "b": 0.8})

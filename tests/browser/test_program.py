@@ -6,7 +6,13 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.driving import choose, grab_slider, settle, shapley_bars, visit
+from tests.driving import (
+    choose,
+    grab_slider,
+    settle,
+    shapley_bars,
+    visit,
+)
 
 STUDY = {"start": "blank", "model": "program", "inputs": "a, b, c", "runs": 80}
 STUDY |= {"pair1-1a": "a", "pair1-1b": "c", "pair1-1": 0.8}
@@ -26,7 +32,7 @@ def test_a_program_from_its_design_to_a_drag_of_rho(page, url, tmp_path):
     y = pd.DataFrame({"<i>load</i>": x.b, "cost": 2 * x.a + x.b}).drop([3, 50]).iloc[::-1]
     y.to_csv(results := tmp_path / "results.csv")
 
-    upload = page.locator("[data-testid=stMain] input[type=file][multiple]")
+    upload = page.locator("input[type=file][multiple]")
     upload.set_input_files(results)
     expect(page.get_by_role("alert")).to_contain_text("Add it to the upload", timeout=60_000)
     upload.set_input_files(design)

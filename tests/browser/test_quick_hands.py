@@ -9,13 +9,19 @@ from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
 from benchmarks.references import FLOOD_SHAPLEY
-from tests.driving import PHONE, grab_slider, settle, shapley_bars, tap, turn_to, visit
+from tests.driving import (
+    PHONE,
+    grab_slider,
+    settle,
+    shapley_bars,
+    tap,
+    turn_to,
+)
 from tests.hurry import hurry
 
 
 def address(page):
     settle(page)
-    assert not page.get_by_test_id("stException").count()
     return "?".join(filter(None, urlsplit(page.url)[2:4]))
 
 
@@ -31,31 +37,32 @@ def download(page, button, is_touch=False):
     return started.value.path().read_text("utf-8")
 
 
-def test_a_hurried_clicker_moves_one_step_a_press_and_back_retraces_it(page, url):
-    visit(page, f"{url}?f=flood&copula=independent")
-    alone = shapley_bars(page)
-    page.get_by_role("button", name="Present").click()
-    page.wait_for_url("**present=1")
+def test_a_hurried_clicker_moves_one_step_a_press_and_back_retraces_it(tab, url):
+    turn_to(tab, f"{url}?f=flood&copula=independent")
+    alone = shapley_bars(tab)
+    tab.get_by_role("button", name="Present").click()
+    tab.wait_for_url("**present=1")
     for pause in (0, 200, 0):
-        page.keyboard.press("PageDown")
-        page.wait_for_timeout(pause)
-    hurried = [address(page), back(page), back(page), back(page)]
+        tab.keyboard.press("PageDown")
+        tab.wait_for_timeout(pause)
+    hurried = [address(tab), back(tab), back(tab), back(tab)]
     assert hurried[-1] == "/?f=flood&copula=independent&present=1" and len(set(hurried)) == 4
     assert hurried[-2] == "/anova?present=1"
-    assert shapley_bars(page) == alone
-    assert back(page) == "/?f=flood&copula=independent"
-    expect(page.get_by_role("link", name="Own model", exact=True)).to_be_visible()
+    assert shapley_bars(tab) == alone
+    assert back(tab) == "/?f=flood&copula=independent"
+    expect(tab.get_by_role("link", name="Own model", exact=True)).to_be_visible()
 
 
-def test_the_menu_returns_to_a_page_as_it_was_left_and_back_retraces_it(page, url):
-    visit(page, f"{url}?f=flood&view=numbers")
-    page.get_by_role("link", name="Own model", exact=True).click()
-    page.get_by_role("textbox", name="Formula", exact=True).fill("a+2*b")
-    page.get_by_role("link", name="Explorer", exact=True).click()
-    assert address(page) == "/?f=flood&view=numbers"
-    assert_allclose(shapley_bars(page), FLOOD_SHAPLEY, atol=0.002)
-    assert back(page) == "/own-model?formula=a%2B2%2Ab"
-    assert_allclose(shapley_bars(page), [0.2, 0.8])
+def test_the_menu_returns_to_a_page_as_it_was_left_and_back_retraces_it(tab, url):
+    turn_to(tab, f"{url}own-model")
+    turn_to(tab, f"{url}?f=flood&view=numbers")
+    tab.get_by_role("link", name="Own model", exact=True).click()
+    tab.get_by_role("textbox", name="Formula", exact=True).fill("a+2*b")
+    tab.get_by_role("link", name="Explorer", exact=True).click()
+    assert address(tab) == "/?f=flood&view=numbers"
+    assert_allclose(shapley_bars(tab), FLOOD_SHAPLEY, atol=0.002)
+    assert back(tab) == "/own-model?formula=a%2B2*b"
+    assert_allclose(shapley_bars(tab), [0.2, 0.8])
 
 
 def test_a_move_of_the_slider_ends_with_the_view_that_it_began_in(tab, url):
@@ -80,9 +87,9 @@ def test_a_move_of_the_slider_ends_with_the_view_that_it_began_in(tab, url):
 
 
 @pytest.mark.parametrize("is_touch", [False, True])
-def test_a_file_holds_what_is_still_being_typed(new_page, url, is_touch):
-    page = new_page(viewport=PHONE, has_touch=True) if is_touch else new_page()
-    visit(page, f"{url}own-model?start=blank&formula=a%2Bb&by1=matrix")
+def test_a_file_holds_what_is_still_being_typed(new_page, tab, url, is_touch):
+    page = new_page(viewport=PHONE, has_touch=True) if is_touch else tab
+    turn_to(page, f"{url}own-model?start=blank&formula=a%2Bb&by1=matrix")
     page.get_by_role("tab", name="Dependence").click()
     page.get_by_role("textbox", name="of each pair").fill("1\n0.5 1")
     (block,) = tomllib.loads(download(page, "Save", is_touch))["dependence"]
@@ -91,51 +98,41 @@ def test_a_file_holds_what_is_still_being_typed(new_page, url, is_touch):
     assert "<td>b + 3*a</td>" in download(page, "HTML report", is_touch)
 
 
-def test_a_report_arrives_though_the_page_is_changed_at_once(page, url):
-    visit(page, f"{url}?d=2&copula=independent&view=numbers")
-    with page.expect_download() as report:
-        page.get_by_role("button", name="HTML report").click()
+def test_a_report_arrives_though_the_page_is_changed_at_once(tab, url):
+    turn_to(tab, f"{url}?d=2&copula=independent&view=numbers")
+    with tab.expect_download() as report:
+        tab.get_by_role("button", name="HTML report").click()
         for value in "345":
-            page.get_by_label("β₁, typed").fill(value)
-            page.keyboard.press("Enter")
+            tab.get_by_label("β₁, typed").fill(value)
+            tab.keyboard.press("Enter")
     assert "Shapley effects: Linear" in report.value.path().read_text("utf-8")
 
 
-def test_an_unfinished_study_is_saved_and_reopened_as_typed(page, url):
-    visit(page, f"{url}own-model")
-    formula = page.get_by_role("textbox", name="Formula", exact=True)
+def test_an_unfinished_study_is_saved_and_reopened_as_typed(tab, url):
+    turn_to(tab, f"{url}own-model")
+    formula = tab.get_by_role("textbox", name="Formula", exact=True)
     formula.fill("price * (sales")
-    saved = download(page, "Save")
-    visit(page, f"{url}own-model?start=blank")
-    page.get_by_test_id("stPopoverButton").filter(has_text="Open").click()
+    saved = download(tab, "Save")
+    turn_to(tab, f"{url}own-model?start=blank")
+    tab.get_by_role("button", name="Open").click()
     file = {"name": "draft.toml", "mimeType": "text/plain", "buffer": saved.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+    tab.locator("input[type=file]").set_input_files(file)
     expect(formula).to_have_value("price * (sales", timeout=60_000)
-    expect(page.locator(".st-key-law-2").get_by_label("sd", exact=True)).to_have_value("250")
+    expect(tab.locator("[data-name=law-sales]").get_by_label("sd", exact=True)).to_have_value("250")
 
 
-def test_a_box_that_loses_the_focus_unannounced_still_sends_its_text(tab, url):
-    turn_to(tab, f"{url}shapley-value")
-    tab.get_by_role("textbox", name="BC", exact=True).fill("14")
-    tab.evaluate(
-        "addEventListener('focusout', (event) => event.stopPropagation(), {capture: true, once: true})"
-    )
-    tab.evaluate("document.activeElement.blur()")
-    tab.wait_for_url("**?BC=14")
-
-
-def test_a_pin_and_a_link_take_the_coefficient_that_is_still_being_typed(page, url):
-    visit(page, f"{url}?d=2&copula=independent")
-    page.get_by_label("β₁, typed").fill("3")
-    page.get_by_role("button", name="Pin this result").click()
-    settle(page)
-    assert_allclose(shapley_bars(page, "pinned"), [0.9, 0.1])
-    page.get_by_text("About, and accuracy").click()
-    settle(page)
-    page.get_by_label("β₂, typed").fill("4")
-    page.get_by_role("link", name="Edit it as your own model").click()
-    assert address(page).startswith("/own-model?")
-    assert_allclose(shapley_bars(page), [0.36, 0.64])
+def test_a_pin_and_a_link_take_the_coefficient_that_is_still_being_typed(tab, url):
+    turn_to(tab, f"{url}?d=2&copula=independent")
+    tab.get_by_label("β₁, typed").fill("3")
+    tab.get_by_role("button", name="Pin this result").click()
+    settle(tab)
+    assert_allclose(shapley_bars(tab, "pinned"), [0.9, 0.1])
+    tab.evaluate("document.querySelector('[data-name=about]').open = true")
+    settle(tab)
+    tab.get_by_label("β₂, typed").fill("4")
+    tab.get_by_role("link", name="Edit it as your own model").click()
+    assert address(tab).startswith("/own-model?")
+    assert_allclose(shapley_bars(tab), [0.36, 0.64])
 
 
 def test_actions_at_random_leave_the_view_that_the_address_gives(new_page, url):

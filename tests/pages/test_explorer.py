@@ -6,9 +6,17 @@ from numpy.testing import assert_allclose
 from benchmarks.references import FLOOD_SHAPLEY
 from shapley_core.inputs.families import FAMILIES
 from shapley_core.models.catalogue import CATALOGUE
-from shapley_core.teaching.explorer.presets import PRESETS
-from shapley_core.teaching.explorer.setting import COPULAS, Setting
-from tests.driving import charts, components, control, lengths, messages, open_app, rerun
+from shapley_core.teaching.explorer.setting import COPULAS
+from tests.driving import (
+    change,
+    charts,
+    control,
+    lengths,
+    messages,
+    open_address,
+    open_app,
+    press,
+)
 
 VIEW_CHARTS = {
     "why": {"narrowing", "narrowed-cloud"},
@@ -28,10 +36,6 @@ VIEW_CHARTS = {
 
 def shapley(app, chart="shares"):
     return lengths(charts(app)[chart]["data"][0])
-
-
-def address(app):
-    return {key: value[-1] if isinstance(value, list) else value for key, value in app.query_params.items()}
 
 
 def test_it_opens_on_an_unused_input_that_gets_credit():
@@ -65,11 +69,11 @@ def test_both_ends_of_rho(copula, rho):
 
 
 def test_controls_go_into_the_address_and_come_back():
-    app = rerun(open_app(b1=3, view="numbers").selectbox(key=".f").select("flood"))
-    assert address(app) == {"f": "flood", "view": "numbers"}
+    app = change(open_app(b1=3, view="numbers"), "f", "flood")
+    assert app.values == {"f": "flood", "view": "numbers"}
     assert_allclose(shapley(app), FLOOD_SHAPLEY, atol=0.002)
-    app = rerun(control(app, "selectbox", ".copula").select("independent"))
-    assert shapley(open_app(**address(app))) == shapley(app) != pytest.approx(FLOOD_SHAPLEY, abs=0.01)
+    app = change(app, "copula", "independent")
+    assert shapley(open_app(**app.values)) == shapley(app) != pytest.approx(FLOOD_SHAPLEY, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +90,7 @@ def test_controls_go_into_the_address_and_come_back():
     ],
 )
 def test_presets_show_what_they_promise(title, words):
-    assert words in messages(open_app(**PRESETS[title].address()), "sentence")[0]
+    assert words in messages(press(open_app(f="wing", view="cloud", copula="frank"), title), "sentence")[0]
 
 
 @pytest.mark.parametrize("value", ["", "nan", "1e308", "-7.5e3", "![a](b)", "9" * 5000])
@@ -127,23 +131,58 @@ def test_a_hand_edited_address_falls_back_and_says_so(value):
 def test_trouble_is_explained_and_the_controls_stay(params, kind, words):
     app = open_app(**params)
     assert any(words in message for message in messages(app, kind))
-    assert "rho" in components(app, "slider")
+    assert control(app, "rho")
 
 
-def test_a_pinned_result_stands_beside_the_current_one():
-    app = rerun(next(button for button in open_app().button if button.label == "Pin this result").click())
-    assert Setting.from_text(address(app)["pin"]) == Setting.initial("linear")
-    moved = open_app(**address(app), rho=0)
-    assert shapley(moved, "pinned") == shapley(open_app())
-    assert_allclose(shapley(moved), [0.8, 0.2, 0], atol=1e-12)
+def test_a_pinned_result_stands_beside_the_current_one_on_one_scale():
+    moved = change(press(open_app(b1=1), "Pin this result"), "b1", 4)
+    assert_allclose(shapley(moved, "pinned"), [0.5 - 0.25 * 0.64, 0.5, 0.25 * 0.64])
+    assert shapley(moved)[1] == pytest.approx(1 / 17, abs=1e-6)
+    before, after = (charts(moved)[name]["layout"] for name in ("pinned", "shares"))
+    assert (before["yaxis"]["range"], before["height"]) == (after["yaxis"]["range"], after["height"])
+    assert "pinned" not in charts(press(moved, "Unpin"))
 
 
-def test_a_late_message_from_a_control_that_was_reset_changes_nothing():
-    app = open_app(d=2, copula="independent")
-    control(app, "selectbox", ".d").select("4")
-    app = rerun(control(app, "selectbox", ".f").select("ishigami"))
-    assert address(app) == {"copula": "independent", "f": "ishigami"}
+@pytest.mark.parametrize(
+    "pin",
+    [
+        "f=linear&d=4&b1=1&b2=0&b3=0&b4=0&pair=1-4&rho=0.6",
+        '{"function":"linear","size":4,"beta":[1.0,0.0,0.0,0.0],"pair":[0,3],"rho":0.6}',
+    ],
+)
+def test_a_pin_in_a_link_opens(pin):
+    assert_allclose(shapley(open_app(pin=pin), "pinned"), [0.82, 0, 0, 0.18], atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    "pin",
+    ["[]", "{", "f=x", "f=linear&d=999", '{"function":"linear","rho":"a"}', '{"beta":3}', '{"pair":"a"}'],
+)
+def test_a_damaged_pin_is_refused(pin):
+    app = open_app(pin=pin)
+    assert "cannot be read" in messages(app, "warning")[0] and "pinned" not in charts(app)
 
 
 def test_the_snippet_says_how_to_get_the_library():
-    assert "pip install ." in open_app(view="numbers").code[0].value.splitlines()[0]
+    assert "pip install ." in messages(open_app(view="numbers"), "code")[0].splitlines()[0]
+
+
+@pytest.mark.parametrize(
+    ("address", "asked", "shown"),
+    [("f=flood&at1=5000", 5000, 3000), ("f=flood&at1=-1", -1, 500), ("known=1&at1=40", 40, 6)],
+)
+def test_why_says_when_an_input_cannot_take_the_value_asked_for(address, asked, shown):
+    app = open_address(f"?view=why&{address}")
+    assert control(app, "at1")["value"] == pytest.approx(shown, abs=0.01)
+    assert f"does not take the value {asked}. Showing the nearest, {shown}." in messages(app, "warning")[0]
+
+
+@pytest.mark.parametrize(("known", "low", "high"), [("", 0, 2), ("a", 0.25, 1.25)])
+def test_why_draws_no_density_beyond_a_bounded_output(known, low, high):
+    laws = {"a.law": "uniform", "b.law": "uniform"}
+    app = open_app(
+        "own-model", start="blank", formula="a + b", view="why", known="1" * len(known), at1=0.25, **laws
+    )
+    now = charts(app)["narrowing"]["data"][1]
+    assert low <= min(now["x"]) < low + 0.05 and high - 0.05 < max(now["x"]) <= high
+    assert not known or "that share is called val(a)" in messages(app, "sentence")[-1]

@@ -1,18 +1,23 @@
 """A link from one page to another opens the case that it was clicked from."""
 
 from dataclasses import replace
-from unittest import mock
 from urllib.parse import parse_qsl
 
 import pytest
 
 from pages.lessons import LESSONS
-from shapley_core.analysis import analyze_outputs
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.teaching.explorer.setting import COPULAS, Setting
 from shapley_core.teaching.shared import correlated_sum
 from shapley_core.teaching.shared.product_model import ProductModel
-from tests.driving import ROOT, charts, lengths, messages, open_address, open_app
+from tests.driving import (
+    ROOT,
+    charts,
+    lengths,
+    messages,
+    nodes,
+    open_address,
+)
 
 
 def shapley(app):
@@ -21,8 +26,8 @@ def shapley(app):
 
 
 def follow(app, label):
-    (link,) = (link.proto for link in app.get("page_link") if label in link.proto.label)
-    opened = open_app(link.page, **dict(parse_qsl(link.query_string)))
+    (link,) = (link for link in nodes(app, "link") if label in link["label"])
+    opened = open_address(link["to"])
     assert not messages(opened, "error") + messages(opened, "warning")
     assert not any("cannot be used" in remark for remark in messages(opened, "remark"))
     return opened
@@ -72,21 +77,16 @@ def test_the_explorer_shows_the_theta_of_the_fgm_lesson():
     "query",
     [
         "d=2&b1=-1.5&copula=clayton&rho=-0.6&marginal=uniform",
-        "d=5&b3=2&among=chain&copula=student&df=7&seed=3&effort=light",
+        "d=5&b3=2&among=chain&copula=student&df=7&seed=3",
         "f=ishigami&b1=3&copula=gumbel&among=all&rho=0.3",
         "d=2&copula=student&rho=0",
-        "f=flood&copula=frank&b2=0.7&effort=light",
+        "f=flood&copula=frank&b2=0.7",
         "f=maximum&copula=independent",
     ],
 )
 def test_the_explorer_opens_its_own_case_as_your_own_model(query):
     explorer = open_address(f"?{query}&view=pairs")
-    # The Explorer alone is in too much of a hurry for an emulator.
-    with mock.patch(
-        "shapley_core.studies.study.analyze_outputs",
-        lambda *given, is_hurried: analyze_outputs(*given, is_hurried=True),
-    ):
-        assert shapley(follow(explorer, "your own model")) == pytest.approx(shapley(explorer), abs=1e-5)
+    assert shapley(follow(explorer, "your own model")) == pytest.approx(shapley(explorer), abs=1e-5)
 
 
 @pytest.mark.parametrize("function", CATALOGUE)

@@ -2,8 +2,18 @@ import numpy as np
 import plotly.data
 import pytest
 
+from shapley_core.hosting.host import Host
+from shapley_core.hosting.uploads import Upload
 from shapley_core.tables.examples import EXAMPLES
-from tests.driving import charts, messages, open_app, rerun
+from tests.driving import (
+    TAB,
+    change,
+    charts,
+    control,
+    messages,
+    nodes,
+    open_app,
+)
 
 
 def shares(app, kind="Shapley"):
@@ -34,7 +44,7 @@ def test_the_address_sets_the_question():
     r_squared = np.corrcoef(iris.sepal_length, iris.petal_length)[0, 1] ** 2
     assert shares(app) == {"petal_length": pytest.approx(r_squared, abs=1e-5)}
     assert f"explain {r_squared:.0%} of the variance of sepal_length" in messages(app, "sentence")[0]
-    assert len(app.get("download_button")) == 4
+    assert len(nodes(app, "download")) == 4
 
 
 def test_weights_leave_the_inputs_and_a_group_is_one_player():
@@ -43,28 +53,29 @@ def test_weights_leave_the_inputs_and_a_group_is_one_player():
 
 
 def test_a_new_output_makes_the_old_one_an_input():
-    app = rerun(open_app("own-data", inputs=2).selectbox(key="own-data.output").set_value("2"))
+    app = change(open_app("own-data", inputs=2), "output", "2")
     assert set(shares(app)) == {"petal_width", "sepal_length", "sepal_width", "species"}
 
 
 def test_a_refusal_keeps_the_controls_and_the_preview():
     app = open_app("own-data", output=5)
     assert "holds text" in messages(app, "error")[0]
-    assert app.selectbox(key="own-data.output").value == "5"
-    assert len(app.dataframe) == 2
+    assert control(app, "output")["value"] == "5"
+    assert len(nodes(app, "table")) == 2
 
 
 def test_a_link_made_with_an_upload_says_so():
     app = open_app("own-data", table="upload", output=3)
     assert "does not carry" in messages(app, "warning")[0]
-    assert app.selectbox(key="own-data.output").value == "1"
+    assert control(app, "output")["value"] == "1"
 
 
-def test_the_web_server_holds_the_largest_upload_in_memory():
-    from starlette.formparsers import MultiPartParser
-
-    open_app("own-data")
-    assert MultiPartParser.spool_max_size > 50 * 2**20
+def test_only_its_own_tab_sees_an_upload():
+    host, content = Host(), b"a,b,y\n0,0,0\n0,1,2\n1,0,1\n1,1,3"
+    own, other = (host.uploads.add(Upload(f"{tab}.csv", content, "table", tab)) for tab in (TAB, "theirs"))
+    assert shares(open_app("own-data", host, table=own)) == pytest.approx({"a": 0.2, "b": 0.8})
+    app = open_app("own-data", host, table=other)
+    assert "does not carry" in messages(app, "warning")[0] and "theirs.csv" not in str(app.tree)
 
 
 def test_a_formula_of_columns_is_the_output():
@@ -72,7 +83,7 @@ def test_a_formula_of_columns_is_the_output():
     assert set(shares(app)) == {"sepal_length", "sepal_width", "species"}
     mistyped = open_app("own-data", output="formula", formula="petal_width /")
     assert "formula" in messages(mistyped, "error")[0]
-    assert mistyped.text_input(key="own-data.formula").value == "petal_width /"
+    assert control(mistyped, "formula")["value"] == "petal_width /"
 
 
 def test_several_outputs_are_compared_and_one_is_shown_closer():

@@ -4,18 +4,30 @@ from pathlib import Path
 
 import pytest
 
-from pages.own_model import files
-from pages.parts.study_fields import fields_of, typed
 from shapley_core import InputError
-from shapley_core.hosting.launch import WORKSHOP_VARIABLE
+from shapley_core.hosting.host import WORKSHOP_LIMITS, Host
+from shapley_core.hosting.uploads import Upload
 from shapley_core.inputs.laws import NAMED_LAWS
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.models.formulas import parse_number
-from shapley_core.studies.files import draft_text, read_study, read_study_or_draft, study_text
+from shapley_core.studies.fields import typed
+from shapley_core.studies.files import read_study, read_study_or_draft
 from shapley_core.studies.starts import catalogue_study
-from tests.driving import charts, control, messages, open_app, rerun
+from tests.driving import (
+    TAB,
+    change,
+    charts,
+    control,
+    downloaded,
+    messages,
+    nodes,
+    open_app,
+    press,
+    prose,
+)
 
-FROZEN = (Path(__file__).parents[1] / "released/4ecd7ca/study.toml").read_text("utf-8")
+FROZEN = (Path(__file__).parents[1] / "studies/stored/format-1.toml").read_text("utf-8")
+SECOND = (Path(__file__).parents[1] / "studies/stored/format-2.toml").read_text("utf-8")
 # x₁ + x₂ + x₃ with sd 1, 1, 2 and ρ₂₃ = 0.9, which has the shares below.
 SUM = {"formula": "a + b + c", "c.sd": 2}
 PAIR = {"pair1-1a": "b", "pair1-1b": "c", "pair1-1": 0.9}
@@ -24,24 +36,20 @@ IMPOSSIBLE = PAIR | {"pair1-2a": "a", "pair1-2b": "b", "pair1-2": 0.9}
 IMPOSSIBLE |= {"pair1-3a": "a", "pair1-3b": "c", "pair1-3": -0.9}
 
 
-def open_page(fields):
-    return open_app("own-model", **{"start": "blank", **fields})
+def open_page(fields, host=None):
+    return open_app("own-model", host, **{"start": "blank", **fields})
 
 
 def bars(app, name="Shapley"):
     return next(trace["y"] for trace in charts(app)["shares"]["data"] if trace["name"] == name)
 
 
-def box(app, key):
-    return control(app, "text_area" if key in ("formula", "matrix1") else "text_input", f"own-model.{key}")
+def typed_in(app, key):
+    return app.values.get(key, control(app, key)["default"])
 
 
-@pytest.fixture
-def saved(monkeypatch):
-    """The studies that the Save button was given."""
-    studies = []
-    monkeypatch.setattr(files, "study_text", lambda study: studies.append(study) or study_text(study))
-    return studies
+def saved(app):
+    return read_study(downloaded(app, "Save").encode())
 
 
 def test_it_opens_on_an_answer_that_dependence_changes():
@@ -84,7 +92,7 @@ def test_a_group_is_one_player_and_its_name_stays_text():
     app = open_page(SUM | PAIR | {"members1": "b,c", "name1": "<b>![a](b)</b>"})
     assert bars(app) == pytest.approx([SHARES[0], 1 - SHARES[0]], abs=1e-4)
     assert charts(app)["shares"]["layout"]["xaxis"]["ticktext"][1] == "&lt;b&gt;![a](b)&lt;/b&gt;"
-    assert not any("![a]" in element.value for element in app.markdown)
+    assert "![a]" not in prose(app)
 
 
 def test_a_threshold_turns_the_shares_into_those_of_the_event():
@@ -105,7 +113,7 @@ def test_every_law_starts_with_valid_parameters_and_a_preview():
         {"formula": " + ".join(f"x{number}" for number in range(len(NAMED_LAWS))), "seed": "?", **laws}
     )
     assert messages(app, "error") == ["The seed must be a finite number, not '?'."]
-    assert sum("Shape of the law" in element.proto.body for element in app.get("html")) == len(NAMED_LAWS)
+    assert len(nodes(app, "drawing")) == len(NAMED_LAWS)
 
 
 @pytest.mark.parametrize(
@@ -125,25 +133,25 @@ def test_every_law_starts_with_valid_parameters_and_a_preview():
 )
 def test_a_fault_gets_a_message_and_loses_nothing(key, written, message):
     app = open_page(SUM | PAIR)
-    before = box(app, key).value
-    app = rerun(box(app, key).set_value(written))
+    before = typed_in(app, key)
+    app = change(app, key, written)
     (error,) = messages(app, "error")
     assert message in error
-    assert box(app, key).value == written
+    assert typed_in(app, key) == written
     assert "shares" not in charts(app)
-    assert bars(rerun(box(app, key).set_value(before))) == pytest.approx(SHARES, abs=1e-4)
+    assert bars(change(app, key, before)) == pytest.approx(SHARES, abs=1e-4)
 
 
 def test_impossible_correlations_get_the_nearest_ones_on_request():
     app = open_page(SUM | IMPOSSIBLE)
     assert "impossible together" in messages(app, "error")[0]
-    assert app.dataframe[0].value.to_numpy().tolist() == [
-        ["b and c", 0.9, 0.5],
-        ["b and a", 0.9, 0.5],
-        ["c and a", -0.9, -0.5],
+    assert nodes(app, "table")[0]["rows"] == [
+        ["b and c", "0.9", "0.5"],
+        ["b and a", "0.9", "0.5"],
+        ["c and a", "-0.9", "-0.5"],
     ]
-    app = rerun(app.button("nearest-1").click())
-    assert [box(app, f"pair1-{row}").value for row in (1, 2, 3)] == ["0.5", "0.5", "-0.5"]
+    app = press(app, "Use the nearest valid values")
+    assert [typed_in(app, f"pair1-{row}") for row in (1, 2, 3)] == ["0.5", "0.5", "-0.5"]
     assert sum(bars(app)) == pytest.approx(1, abs=1e-5)
 
 
@@ -155,7 +163,7 @@ def test_an_input_cannot_be_in_two_blocks():
 def test_a_pair_that_loses_an_input_is_not_dropped_in_silence():
     app = open_page(SUM | PAIR | {"formula": "a + b + d"})
     assert messages(app, "warning") == ["The dependence of b and c is left out: there is no c."]
-    app = rerun(app.button("remove-pair1-1a").click())
+    app = press(app, "Remove")
     assert not messages(app, "warning")
 
 
@@ -183,15 +191,14 @@ def test_a_matrix_does_not_suggest_the_formula_s_typo():
 
 def test_a_matrix_without_names_keeps_to_its_inputs_when_the_formula_is_reordered():
     app = open_page(SUM | {"by1": "matrix"})
-    app = rerun(box(app, "matrix1").set_value("1\n0 1\n0 0.9 1"))
-    app = rerun(box(app, "formula").set_value("c + a + b"))
+    app = change(app, "matrix1", "1\n0 1\n0 0.9 1")
+    app = change(app, "formula", "c + a + b")
     assert bars(app) == pytest.approx([SHARES[2], *SHARES[:2]], abs=1e-4)
 
 
-def test_impossible_correlations_are_saved_as_a_study(saved):
+def test_impossible_correlations_are_saved_as_a_study():
     app = open_page(SUM | IMPOSSIBLE)
-    assert not app.get("download_button")[0].proto.disabled
-    assert sorted(value for *_, value in saved[-1].dependence[0].pairs) == [-0.9, 0.9, 0.9]
+    assert sorted(value for *_, value in saved(app).dependence[0].pairs) == [-0.9, 0.9, 0.9]
 
 
 @pytest.mark.parametrize(
@@ -205,27 +212,25 @@ def test_impossible_correlations_are_saved_as_a_study(saved):
     ],
     ids=str,
 )
-def test_unfinished_work_is_saved_as_typed(unfinished, monkeypatch):
-    drafts = []
-    monkeypatch.setattr(files, "draft_text", lambda fields: drafts.append(draft_text(fields)) or "")
-    open_page(SUM | PAIR | unfinished)
-    assert read_study_or_draft(drafts[-1].encode()) == {
-        k: str(v) for k, v in (SUM | PAIR | unfinished).items()
-    }
+def test_unfinished_work_is_saved_as_typed(unfinished):
+    draft = downloaded(open_page(SUM | PAIR | unfinished), "Save")
+    assert read_study_or_draft(draft.encode()) == {k: str(v) for k, v in (SUM | PAIR | unfinished).items()}
     with pytest.raises(InputError, match="unfinished"):
-        read_study(drafts[-1].encode())
+        read_study(draft.encode())
 
 
-def test_a_workshop_allows_fewer_runs(monkeypatch):
-    monkeypatch.setenv(WORKSHOP_VARIABLE, "")
-    assert "The budget must be" in messages(open_page(SUM | {"budget": "2^23"}), "error")[0]
+def test_a_workshop_allows_fewer_runs():
+    assert (
+        "The budget must be"
+        in messages(open_page(SUM | {"budget": "2^23"}, Host(WORKSHOP_LIMITS)), "error")[0]
+    )
 
 
 @pytest.mark.parametrize("key", ["linear", "ishigami", "cantilever"])
-def test_a_catalogue_model_opens_as_itself(key, saved):
+def test_a_catalogue_model_opens_as_itself(key):
     app = open_app("own-model", start=key)
     assert not messages(app, "error")
-    assert saved[-1] == catalogue_study(CATALOGUE[key])
+    assert saved(app) == catalogue_study(CATALOGUE[key])
     assert len(bars(app)) == len(CATALOGUE[key].marginal_specs())
 
 
@@ -233,16 +238,17 @@ def test_a_catalogue_model_opens_as_itself(key, saved):
     "text",
     [
         FROZEN,
+        SECOND,
         FROZEN.replace("\ne = {", "\nz = {").replace('"e"', '"z"').replace("m*n", "m*n*e"),
         FROZEN.replace("0.3, 0], [0.3, 1, 0.2], [0, 0.2, 1]", "0.3, 0], [0.3, 1, 0], [0, 0, 1]"),
     ],
-    ids=["every key", "e as a constant", "an uncorrelated input in a Student block"],
+    ids=["format 1", "format 2", "e as a constant", "an uncorrelated input in a Student block"],
 )
-def test_an_opened_study_is_saved_unchanged(text, saved):
-    study = read_study(text.encode())
-    open_page(fields_of(study))
-    assert saved[-1] == study
-    assert list(saved[-1].laws) == list(study.laws)
+def test_an_opened_study_is_saved_unchanged(text):
+    study, host = read_study(text.encode()), Host()
+    app = open_app("own-model", host, open=host.uploads.add(Upload("study.toml", text.encode(), "open", TAB)))
+    assert saved(app) == study
+    assert list(saved(app).laws) == list(study.laws)
 
 
 @pytest.mark.parametrize(
@@ -274,3 +280,11 @@ def test_a_damaged_address_still_gives_a_page():
     )
     assert any("does not exist" in remark for remark in messages(app, "remark"))
     assert bars(app) == bars(open_app("own-model"))
+
+
+@pytest.mark.parametrize(
+    ("formula", "names"), [("a * (b + 1e-3", "a b c"), ("s = exp(a)\ny = s + 2b", "a b c"), ("+", "c")]
+)
+def test_a_faulty_formula_keeps_a_row_for_each_of_its_names_and_for_each_law_given(formula, names):
+    rows = nodes(open_page({"formula": formula, "c.sd": 2}), "choice")
+    assert sorted(row["label"] for row in rows if row["name"].endswith(".law")) == names.split()

@@ -6,21 +6,28 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from pages.parts import downloads
 from shapley_core.models.formulas import parse_formula
 from shapley_core.routes.choice import ROUTES
 from shapley_core.teaching.explorer.setting import Setting
-from tests.driving import charts, components, messages, open_address, open_app
+from tests.driving import (
+    charts,
+    downloaded,
+    messages,
+    nodes,
+    open_address,
+    open_app,
+    prose,
+)
 
 
 def words(app):
-    return " ".join([*messages(app, "sentence"), *(block.value for block in app.markdown)])
+    return " ".join([*messages(app, "sentence"), prose(app)])
 
 
 @pytest.mark.parametrize(
     ("address", "said", "unsaid"),
     [
-        ("?f=flood&among=all&effort=light&view=pairs", "L would get next to nothing", "ignores"),
+        ("?f=flood&among=all&view=pairs", "L would get next to nothing", "ignores"),
         ("?f=ishigami&b2=0&rho=0.9&view=pairs", "The model ignores x₃", None),
         (
             "own-model?start=blank&formula=a%2B1e-9*b&by1=value&among1=a,b&value1=.8",
@@ -48,7 +55,6 @@ def words(app):
         ("shapley-value?part=additivity", "breaks the axiom", "happens"),
         ("shapley-value?part=additivity&players=2", "happens to obey", "breaks"),
         ("shapley-value?part=dummy&ABC=0", "happens to obey", "breaks"),
-        ("sobol-indices?q1=4", "The answer is **8**", "Not so"),
     ],
 )
 def test_a_sentence_fits_its_numbers(address, said, unsaid):
@@ -76,7 +82,9 @@ def test_an_output_that_does_not_vary_has_no_shares_but_keeps_its_curves(copula)
     app = open_app(d=2, b1=1, copula=copula, rho=-1)
     (error,) = messages(app, "error")
     assert "does not vary" in error
-    assert set(charts(app)) == {"cloud", "sweep"} and "rho" in components(app, "slider")
+    assert set(charts(app)) == {"cloud", "sweep"} and "rho" in [
+        slider["name"] for slider in nodes(app, "slider")
+    ]
     shares = charts(app)["sweep"]["data"][0]["y"]
     assert shares[0] is None and shares[-1] == pytest.approx(0.5, abs=1e-4)
 
@@ -93,7 +101,7 @@ def test_settings_that_differ_never_have_the_same_caption():
     ("address", "chart", "facts"),
     [
         ("?rho=0.3&b1=4", "sweep", ["4*x1", "ρ = 0.3 between x₁ and x₃", "Gaussian copula"]),
-        ('?pin={"function":"product"}', "pinned", ["Product", "ρ = 0.5"]),
+        ("?pin=f%3Dproduct", "pinned", ["Product", "ρ = 0.5"]),
         ("?f=exponential&marginal=exponential&view=pairs", "interactions", ["cannot be trusted"]),
         ("two-inputs?part=fgm&b1=3", "shares", ["Y = β₁x₁ + β₂x₂", "θ: 0.8", "β₁: 3", "Uniform"]),
         ("own-model?threshold=6000", "shares", ["(price - cost) * sales", "-0.7", "event Y > 6000"]),
@@ -101,24 +109,16 @@ def test_settings_that_differ_never_have_the_same_caption():
     ],
 )
 def test_a_figure_carries_what_it_is_of(address, chart, facts):
-    caption = components(open_address(address), "chart")[chart]["caption"]
+    caption = next(node["caption"] for node in nodes(open_address(address), "chart") if node["name"] == chart)
     assert [fact for fact in facts if fact not in caption] == []
 
 
-@pytest.fixture
-def offered(monkeypatch):
-    """What each download button holds."""
-    files = {}
-
-    def offer(label, data, *_, **__):
-        files[label] = data() if callable(data) else data
-
-    monkeypatch.setattr(downloads.st, "download_button", offer)
-    return files
+def offered_by(app):
+    return {label: downloaded(app, label) for label in ("CSV", "Markdown", "LaTeX", "HTML report")}
 
 
-def test_every_download_keeps_a_warning_in_sight(offered):
-    open_app(f="exponential", marginal="exponential", view="numbers")
+def test_every_download_keeps_a_warning_in_sight():
+    offered = offered_by(open_app(f="exponential", marginal="exponential", view="numbers"))
     table = pd.read_csv(io.StringIO(offered["CSV"]))
     assert table.warnings.str.contains("cannot be trusted").all() and "exp(2*x1" in table.notes[0]
     typeset = [line for line in offered["LaTeX"].splitlines() if not line.startswith("%")]
@@ -126,10 +126,10 @@ def test_every_download_keeps_a_warning_in_sight(offered):
         assert "cannot be trusted" in text
 
 
-def test_every_download_of_an_event_names_it_and_its_probability(offered):
+def test_every_download_of_an_event_names_it_and_its_probability():
     # One of the six equally likely points passes 3, so the variance is 1/6 × 5/6.
     dice = {"formula": "a + b", "a.law": "discrete", "b.law": "discrete", "b.values": "1 2 3"}
-    open_app("own-model", start="blank", threshold=3, **dice)
+    offered = offered_by(open_app("own-model", start="blank", threshold=3, **dice))
     for label in ("CSV", "Markdown", "LaTeX", "HTML report"):
         text = offered[label].replace("\\", "").replace("&gt;", ">").replace("&#x27;", "'")
         assert "event Y > 3" in text and "probability is exactly 0.166667" in text
@@ -151,7 +151,7 @@ def test_every_route_finds_an_event_s_probability(method, size):
 
 def test_own_model_has_one_threshold():
     app = open_app("own-model", view="event", threshold=6000, above=4000)
-    assert [box.value for box in app.text_input if "above" in box.label] == ["6000"]
+    assert [box["value"] for box in nodes(app, "entry", "slider") if "above" in box["label"]] == ["6000"]
     assert charts(app)["event"]["data"][0]["y"] == pytest.approx(
         charts(app)["shares"]["data"][0]["y"], abs=0.01
     )

@@ -74,10 +74,9 @@ def test_a_cloud_takes_titles():
 
 
 @pytest.mark.parametrize(("size", "weight", "key"), [(3, 0.5, "yaxis"), (3, 1, "yaxis"), (10, 0.3, "xaxis3")])
-def test_the_axis_fits_the_longest_bar(size, weight, key):
+def test_the_axis_holds_any_share_whatever_the_bars_are(size, weight, key):
     layout = bars(size, weight)["layout"]
-    assert key in layout["meta"]["holds"]
-    assert weight < layout[key]["range"][1] < 1.25 * weight
+    assert layout[key]["range"][0] < 0 and 1 < layout[key]["range"][1] < 1.25
 
 
 def test_an_empty_or_missing_bar_has_no_number():

@@ -1,4 +1,4 @@
-"""Study files: the promise of format 1, clear refusals, and no crash on any text."""
+"""Study files: the promise of each format, clear refusals, and no crash on any text."""
 
 import tomllib
 from contextlib import suppress
@@ -16,7 +16,8 @@ import shapley_core as sc
 from shapley_core.studies.files import read_study, study_text
 from shapley_core.studies.study import study_from
 
-FROZEN = (Path(__file__).parents[1] / "released/4ecd7ca/study.toml").read_bytes()
+FROZEN = (Path(__file__).parent / "stored/format-1.toml").read_bytes()
+SECOND = (Path(__file__).parent / "stored/format-2.toml").read_bytes()
 FLOOD = (Path(__file__).parents[2] / "docs/examples/flood.toml").read_bytes()
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 SMALL = """format = 1
@@ -69,7 +70,9 @@ def test_the_seed_and_budget_reach_the_analysis():
     assert replace(study, budget=9000, seed=5).run().shapley.tolist() == direct.shapley.tolist()
 
 
-@pytest.mark.parametrize("content", [FROZEN, FLOOD, SMALL.encode()], ids=["frozen", "flood", "small"])
+@pytest.mark.parametrize(
+    "content", [FROZEN, SECOND, FLOOD, SMALL.encode()], ids=["format 1", "format 2", "flood", "small"]
+)
 def test_a_saved_study_loads_as_itself(content):
     study = read_study(content)
     again = read_study(study_text(study).encode())
@@ -178,26 +181,17 @@ def test_any_value_in_any_place_gives_a_study_or_a_refusal(place, value):
     assert_study_or_refusal(lambda: study_from(document))
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "version"),
-    [
-        ("a + b", "y = a +\\n b", 1),
-        ("a + b", "s = a\\ny = s + b\\n", 2),
-        ("a + b", "\\ns = a\\r\\ny = s + b", 2),
-        ("a + b", "\\ns = a\\ny = s + b", 2),
-        ('"a + b"', '"y = a\\nz = b"\noutput = "y"', 2),
-        ('formula = "a + b"', "", 2),
-        ('"discrete", values = [0, 1]', '"gamma", shape = 2, scale = 1', 1),
-        ('"discrete", values = [0, 1]', '"gamma", mean = 2, sd = 1', 2),
-        ('"discrete", values = [0, 1]', '"poisson", mean = 2', 2),
-    ],
-)
-def test_a_study_is_written_in_the_earliest_format_that_holds_it(old, new, version):
-    study = read_study(SMALL.replace("format = 1", "format = 2").replace(old, new).encode())
-    text = study_text(study)
-    assert text.startswith(f"format = {version}\n")
-    assert read_study(text.encode()) == study
+def test_format_2_keeps_its_meaning():
+    study = read_study(SECOND)
+    assert (study.title, study.output, list(study.parsed().lines)) == (
+        "What format 2 adds",
+        "cost",
+        ["work", "cost", "spare"],
+    )
+    # The four inputs are independent, so each has its term's variance. PERT(0, 1, 5) has (1.5 × 3.5) / 7.
+    variances = np.array([0.75, 3, 2**2 * 0.5**2, 10**2 * 0.1**2])
+    assert study.run().shapley == pytest.approx(variances / variances.sum(), abs=1e-3)
 
 
-def test_a_file_of_the_first_release_is_saved_again_in_format_1():
-    assert study_text(read_study(FROZEN)).startswith("format = 1\n")
+def test_a_study_is_written_in_the_latest_format():
+    assert study_text(read_study(FROZEN)).startswith("format = 2\n")

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from shapley_core.studies import variations
 from shapley_core.studies.dependence import Dependence
 from shapley_core.studies.study import Study
+from tests.studies.curves import whole_curve
 
 NORMAL = {"law": "normal", "mean": 0.0, "sd": 1.0}
 
@@ -34,7 +35,7 @@ def test_any_stated_dependence_has_the_rho_of_its_tau(family, measure, value, ta
 
 
 def test_independent_inputs_are_swept_by_their_first_pair():
-    sweep = variations.correlation(study()).sweep()
+    sweep = whole_curve(variations.correlation(study()))
     assert_allclose(sweep.shares[:, 0, 1], sweep.values**2 / 2, atol=1e-9)
 
 
@@ -55,5 +56,5 @@ def test_a_copula_that_cannot_give_the_dependence_is_named():
 def test_a_number_of_the_formula_or_of_a_law_is_swept():
     found = {one.title: one for one in variations.numbers(study("2*a + b"))}
     for title, variance in (("[2]*a + b", lambda x: x**2), ("sd of a", lambda x: 4 * x**2)):
-        sweep = found[title].sweep()
+        sweep = whole_curve(found[title])
         assert_allclose(sweep.shares[1:, 0, 1], 1 / (1 + variance(sweep.values[1:])), atol=1e-9)

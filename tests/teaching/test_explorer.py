@@ -11,10 +11,9 @@ import shapley_core as sc
 from shapley_core.inputs.laws import NAMED_LAWS
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.studies.law_specs import build_law
-from shapley_core.teaching.explorer.presets import PRESETS
 from shapley_core.teaching.explorer.setting import COPULAS, Setting
 from shapley_core.teaching.explorer.snippet import python_snippet, scipy_source
-from shapley_core.teaching.explorer.variations import correlation
+from tests.studies.curves import whole_curve
 
 
 @pytest.mark.parametrize("function", CATALOGUE)
@@ -25,7 +24,6 @@ def test_every_entry_opens_without_doubt_and_its_snippet_reproduces_it(function)
     namespace = {"print": printed.append}
     exec(python_snippet(setting), namespace)
     assert_allclose(printed[0], result.to_frame(), atol=1e-6)
-    assert Setting.from_text(setting.to_text()) == setting
 
 
 @pytest.mark.parametrize("copula", COPULAS)
@@ -42,36 +40,21 @@ def test_both_ends_of_rho_work_in_every_structure(function, copula):
     for structure in setting.structures():
         shaped = replace(setting, structure=structure)
         for rho in shaped.rho_range()[:2]:
-            result = replace(replace(shaped, rho=rho).study(), budget=4096).run()
+            result = replace(shaped, rho=rho).study().run()
             assert result.shapley.sum() == pytest.approx(1)
 
 
-def test_a_sweep_follows_the_formula_and_leaves_a_gap_where_the_output_is_constant():
-    unused = correlation(PRESETS["An unused input gets credit"]).sweep()
+def test_a_curve_follows_the_formula_and_leaves_a_gap_where_the_output_is_constant():
+    two = replace(Setting.initial("linear"), size=2, pair=(0, 1))
+    unused = whole_curve(replace(two, beta=(1, 0)).correlation())
     assert_allclose(unused.shares[:, 0, 1], np.linspace(-1, 1, 41) ** 2 / 2, atol=1e-12)
-    equal = correlation(PRESETS["First-order above total"]).sweep()
+    equal = whole_curve(replace(two, beta=(1, 1)).correlation())
     assert np.isnan(equal.shares[0]).all() and np.isfinite(equal.shares[1:]).all()
 
 
-def test_a_sweep_by_quadrature_has_no_jitter():
-    curve = correlation(Setting.initial("ishigami")).sweep().shares[5:-5, 0]
+def test_a_curve_by_quadrature_has_no_jitter():
+    curve = whole_curve(Setting.initial("ishigami").correlation()).shares[5:-5, 0]
     assert np.abs(np.diff(curve, 6, axis=0)).max() < 1e-3
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "",
-        "[]",
-        "{",
-        '{"function":"x"}',
-        '{"function":"linear","size":999}',
-        '{"function":"linear","rho":"a"}',
-    ],
-)
-def test_a_damaged_pin_is_refused(text):
-    with pytest.raises(sc.InputError, match="cannot be read"):
-        Setting.from_text(text)
 
 
 @pytest.mark.parametrize("cut", [{}, {"min": 0.3}, {"min": 0.2, "max": 1.7}])
@@ -88,7 +71,7 @@ def test_the_snippet_of_every_named_law(name, cut):
 
 @pytest.mark.parametrize("copula", ["clayton", "gumbel", "frank"])
 def test_a_copula_at_zero_costs_and_gives_what_independence_does(copula):
-    setting = replace(Setting.initial("borehole"), copula=copula, rho=0.0, effort="light")
-    found, independent = setting.study().run(), setting.independent().study().run()
+    study = replace(Setting.initial("borehole"), copula=copula, rho=0.0).study()
+    found, independent = study.run(), replace(study, dependence=()).run()
     assert found.evaluations == independent.evaluations
     assert_allclose(found.shapley, independent.shapley, atol=0.003)

@@ -9,7 +9,7 @@ from shapley_core import ClaytonCopula, GaussianCopula, Inputs
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.results.indices import value_table
 from shapley_core.teaching.explorer.setting import COPULAS, Setting
-from shapley_core.teaching.why.knowing import knowing, summary, usual_values
+from shapley_core.teaching.why.knowing import density, knowing, summary, usual_values
 from shapley_core.teaching.why.orders import orders_of
 
 HOME = Setting.initial("linear").study()
@@ -48,7 +48,8 @@ def test_every_function_can_be_known_under_every_copula(function):
         assert knowing(study.model(), inputs, values).left == pytest.approx(0, abs=1e-12)
         found = knowing(study.model(), inputs, {1: values[1]})
         assert_allclose(found.after[1], values[1], rtol=1e-4)
-        assert found.densities()[2].sum() > 0.5
+        places, heights = density(found.y_after, found.span())
+        assert 0.5 < np.trapezoid(heights, places) < 1.02
 
 
 def test_slices_change_with_the_order_and_average_to_the_shapley_effects():

@@ -64,8 +64,6 @@ class Entry:
     #: The positions of the pair that is dependent at first, and its ρ.
     pair: tuple[int, int] = (0, 1)
     rho: float = 0.5
-    #: Polynomials fit it badly, so a workshop gives it a sampling budget.
-    has_kinks: bool = False
     #: The output above which the model is said to fail, if there is one.
     threshold: float | None = None
     #: Why anyone computes a physical model, in one plain line.

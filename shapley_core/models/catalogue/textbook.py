@@ -119,7 +119,6 @@ SOBOL_G = Entry(
     reaches=((0, 10),) * 4 + ((0, 100),) * 4,
     size=8,
     sizes=(2, 8),
-    has_kinks=True,
     marginal="uniform",
 )
 
@@ -136,5 +135,4 @@ MAXIMUM = Entry(
     size=3,
     sizes=(2, 6),
     marginal="exponential",
-    has_kinks=True,
 )

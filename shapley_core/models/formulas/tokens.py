@@ -20,6 +20,7 @@ _TOKEN = re.compile(
 )
 # Only `name =` starts a new line of working. Any other line goes on with the one above.
 _NEW_LINE = re.compile(rf"[\r\n][^\S\r\n]*+(?={_NAME}\s*+=(?!=))")
+_EXPONENT = re.compile(r"(?<=[0-9.])[eE][-+−]?[0-9]+")
 # What word processors, spreadsheets and programming languages write for the same thing.
 _SAME_SIGN = {"**": "^", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "÷": "/"}
 _SAME_SIGN |= dict.fromkeys("−–", "-") | dict.fromkeys("×·⋅∗", "*")
@@ -72,6 +73,13 @@ def plain(text: str) -> str:
 def lines_of(text: str) -> list[str]:
     """Each line of working, with its own line breaks taken out. The text need not be valid."""
     return [" ".join(line.split()) for line in _NEW_LINE.split(text) if line.strip()]
+
+
+def names_in(text: str) -> list[str]:
+    """The words that look like inputs: no function, line or constant. The text need not be valid."""
+    words = re.findall(rf"({_NAME})(?![\w.]|\s*+(?:\(|=(?!=)))", _EXPONENT.sub(" ", text[:MAX_LENGTH]))
+    lines = re.findall(rf"({_NAME})\s*+=(?!=)", text[:MAX_LENGTH])
+    return [word for word in words if word not in (*lines, "and", "or", "not", "else", "pi", "π", "e")]
 
 
 def line_starts(text: str) -> set[int]:

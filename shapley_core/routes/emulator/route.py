@@ -135,5 +135,5 @@ ROUTE = Route(
     "its mean. The intervals allow for its error on held-out runs.",
     estimate=lambda runs, inputs, players, rng: Experiment(runs, inputs, players, rng).estimate(),
     least_budget=lambda inputs, players: least_runs(len(inputs)),
-    curve_budget=None,
+    is_quick=False,
 )

@@ -236,6 +236,5 @@ ROUTE = Route(
     applies=_applies,
     scope="The Hermite route takes continuous inputs, independent or with Gaussian copulas: up to "
     f"{MAX_INPUTS} of them, in up to {MAX_PLAYERS} groups.",
-    curve_budget=2**10,
     takes_noise=False,
 )

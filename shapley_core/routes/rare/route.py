@@ -207,5 +207,5 @@ ROUTE = Route(
     estimate=lambda runs, inputs, players, rng: _Experiment(runs, inputs, players, rng).estimate(),
     least_budget=lambda inputs, players: 2000 + 250 * len(players),
     scope='The "rare event" route takes a model that is true or false, such as "a + b > 9".',
-    curve_budget=None,
+    is_quick=False,
 )

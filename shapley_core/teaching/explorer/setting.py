@@ -1,6 +1,5 @@
 """One position of all the Explorer's controls."""
 
-import json
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from math import ceil, floor
@@ -9,18 +8,17 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Array
-from ...errors import InputError
-from ...inputs.copula import Family, checked_parameter
+from ...inputs.copula import Family
 from ...inputs.families import FAMILIES, TITLES, copula_with_tau, strongest_rho, theta_of
 from ...inputs.kendall import tau_of
-from ...inputs.seeds import MAX_CONTROL_SEED
 from ...models.catalogue import CATALOGUE
 from ...models.catalogue.entry import Entry
-from ...notation import listing, signed
+from ...notation import listing, pretty, signed
 from ...studies.dependence import Dependence
 from ...studies.law_specs import checked_spec
 from ...studies.starts import without_unit_factors
 from ...studies.study import Study
+from ...studies.sweeps import Parameter
 
 COPULAS = {"independent": "Independent", **TITLES}
 STRUCTURES = {"pair": "A pair", "all": "All", "chain": "A chain", "published": "As published"}
@@ -29,7 +27,7 @@ _STRUCTURES_IN_WORDS = {
     "chain": "along a chain",
     "published": "in the published pattern",
 }
-EFFORTS = {"light": 2**16, "live": None, "more": 2**20, "most": 2**23}
+EFFORTS = {"live": None, "light": 2**16, "more": 2**20, "most": 2**23}
 DF_RANGE = (1, 100)
 
 
@@ -106,7 +104,7 @@ class Setting:
         """The ends of ρ, to two decimals, and why they are not ±1."""
         if (reach := strongest_rho(self.family.key)) < 1:
             limit = floor(100 * reach) / 100
-            return -limit, limit, f"The {self.family.title} copula reaches only |ρ| ≤ {reach:.3f}."
+            return -limit, limit, f"The {self.family.title} copula reaches only |ρ| ≤ {signed(reach, 3)}."
         if self.structure == "all" and not self.family.is_elliptical:
             return 0.0, 1.0, f"Among three or more inputs, the {COPULAS[self.copula]} copula needs ρ ≥ 0."
         if self.structure in ("all", "published"):
@@ -167,22 +165,11 @@ class Setting:
             budget=self.budget,
             seed=self.seed,
             title=self.entry.title,
-            is_hurried=not to_edit,
         )
 
     @property
     def budget(self) -> int | None:
-        """At the light effort, a model that polynomials can fit needs only a small design."""
-        is_gaussian = self.copula in ("independent", "gaussian") or not (self.rho or self.family.has_df)
-        is_fitted = self.size > 3 and is_gaussian and not self.entry.has_kinks
-        return 2**10 if self.effort == "light" and is_fitted else EFFORTS[self.effort]
-
-    def independent(self) -> "Setting":
-        """One setting, and so one remembered result, whatever the dependence was."""
-        return replace(self, copula="independent", structure="pair", pair=(0, 1), rho=0.0, df=4)
-
-    def with_coefficient(self, position: int, value: float) -> "Setting":
-        return replace(self, beta=(*self.beta[:position], value, *self.beta[position + 1 :]))
+        return EFFORTS[self.effort]
 
     def dependence_in_words(self) -> str:
         """Kendall's τ, and the copula's own parameter where that is not ρ."""
@@ -213,56 +200,18 @@ class Setting:
     def caption(self, *, with_copula: bool = True) -> tuple[str, str]:
         return self.in_words(with_copula=with_copula), f"Y = {self.entry.formula(self.beta)}"
 
-    def address(self) -> dict[str, str]:
-        """The parameters that open this setting in the Explorer."""
-        return {
-            "f": self.function,
-            **({"d": str(self.size)} if self.entry.sizes else {}),
-            **{f"b{j}": f"{value:z.10g}" for j, value in enumerate(self.beta, 1)},
-            **({"marginal": self.marginal} if self.entry.laws is None else {}),
-            "copula": self.copula,
-            **({"among": self.structure, "pair": pair_id(self.pair)} if self.size > 2 else {}),
-            "rho": f"{self.rho:z.10g}",
-            **({"df": f"{self.df:.10g}"} if self.family.has_df else {}),
-        }
+    def correlation(self) -> Parameter:
+        """ρ as its slider moves it, which in a chain is no common factor of the correlations."""
+        return Parameter("ρ", self.rho, self.rho_range()[:2], lambda rho: replace(self, rho=rho).study())
 
-    def to_text(self) -> str:
-        """The function, and whatever differs from its initial setting."""
-        initial = Setting.initial(self.function)
-        changed = {name: getattr(self, name) for name in self.__match_args__}
-        changed = {name: value for name, value in changed.items() if value != getattr(initial, name)}
-        return json.dumps({"function": self.function, **changed}, separators=(",", ":"))
+    def coefficient(self, position: int) -> Parameter:
+        """Out to twice its usual value. The range then doubles as needed, so that a drag seldom moves it."""
+        reach = 2 * abs(self.entry.beta[position]) or 4
+        while reach < abs(self.beta[position]):
+            reach *= 2
+        low, high = np.clip([-reach, reach], *self.entry.beta_range).tolist()
 
-    @classmethod
-    def from_text(cls, text: str) -> "Setting":
-        """The inverse of `to_text`, for text that anyone may have edited."""
-        try:
-            given: Any = {key: tuple(v) if isinstance(v, list) else v for key, v in json.loads(text).items()}
-            setting = replace(cls.initial(given["function"]), **given)
-            if setting._is_reachable():
-                return setting
-        except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
-            pass
-        raise InputError("The pinned setting in this address cannot be read.")
+        def vary(value: float) -> Study:
+            return replace(self, beta=(*self.beta[:position], value, *self.beta[position + 1 :])).study()
 
-    def _is_reachable(self) -> bool:
-        entry, usual_size = self.entry, len(self.entry.marginal_specs())
-        whole_numbers = [
-            (self.size, *(entry.sizes or (usual_size, usual_size))),
-            (self.seed, 0, MAX_CONTROL_SEED),
-        ]
-        whole_numbers += [(position, 0, self.size - 1) for position in self.pair]
-        if not all(isinstance(value, int) and low <= value <= high for value, low, high in whole_numbers):
-            return False
-        for value in self.beta:
-            checked_parameter("β", value, *entry.beta_range)
-        checked_parameter("df", self.df, *DF_RANGE)
-        return (
-            len(self.beta) == len(entry.default_beta(self.size))
-            and len(self.pair) == len(set(self.pair)) == 2
-            and self.marginal in entry.shared_laws
-            and self.copula in COPULAS
-            and self.effort in EFFORTS
-            and self.structure in self.structures()
-            and self.nearest_rho(self.rho) == self.rho
-        )
+        return Parameter(pretty(f"β{position + 1}"), self.beta[position], (low, high), vary)

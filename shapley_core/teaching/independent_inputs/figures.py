@@ -4,7 +4,7 @@ import numpy as np
 
 from ... import games
 from ...arrays import Array
-from ...notation import numbered
+from ...notation import numbered, signed
 from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, input_colour, translucent
 from ...plots.style import Figure, Spec, axis, figure, label, vertical_marker
 from . import cost
@@ -41,7 +41,8 @@ def flow(portions: Array, chosen: int, *, height: int) -> Figure:
                 "y": np.concatenate([edge, edge[::-1] + parts[row, player]]),
                 "fill": "toself",
                 "fillcolor": translucent(input_colour(player), 0.8 if player == chosen else 0.3),
-                "name": f"{numbered(subsets[row])} gives {label(f'x{player + 1}')} {parts[row, player]:.3f}",
+                "name": f"{numbered(subsets[row])} gives {label(f'x{player + 1}')} "
+                + signed(parts[row, player], 3),
                 "hoveron": "fills",
                 "hoverlabel": {"namelength": -1},
             }
@@ -56,9 +57,11 @@ def flow(portions: Array, chosen: int, *, height: int) -> Figure:
 
     for mask, top, share in zip(subsets, source_tops, sources, strict=True):
         colour = input_colour(games.members(mask)[0]) if mask.bit_count() == 1 else NEUTRAL
-        node(0, -1, top, share, colour, f"{numbered(mask)} {share:.3f}")
+        node(0, -1, top, share, colour, f"{numbered(mask)} {signed(share, 3)}")
     for player, (top, share) in enumerate(zip(target_tops, targets, strict=True)):
-        node(1, 1, top, share, input_colour(player), f"<b>{label(f'x{player + 1}')}<br>{share:.3f}</b>")
+        node(
+            1, 1, top, share, input_colour(player), f"<b>{label(f'x{player + 1}')}<br>{signed(share, 3)}</b>"
+        )
     head: Spec = {"y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False}
     notes.append({**head, "text": "<b>ANOVA shares</b>", "x": 0, "xanchor": "center"})
     notes.append({**head, "text": "<b>Shapley effects</b>", "x": 1, "xanchor": "center"})

@@ -7,7 +7,7 @@ import numpy as np
 
 from ... import games
 from ...arrays import Array
-from ...notation import numbered
+from ...notation import numbered, percent
 from ...plots.colours import GRID, INK, KIND_COLOURS, NEUTRAL, PAPER, translucent
 from ...plots.style import Figure, Spec, axis, figure, vertical_marker
 from ...results.indices import Indices
@@ -20,7 +20,7 @@ _NODE = 48
 
 
 def _percent(share: float) -> str:
-    return "&lt;0.1%" if 0 < share < 5e-4 else f"{share:.1%}"
+    return "&lt;0.1%" if 0 < share < 5e-4 else f"{percent(share, 1)}"
 
 
 def lattice(shares: Array, marked: Mapping[str, tuple[str, Array]], *, height: int) -> Figure:

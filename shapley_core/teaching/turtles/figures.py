@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...notation import signed
 from ...plots.colours import INK, NEUTRAL, PAPER, input_colour, translucent
 from ...plots.style import Figure, Spec, axis, category_axis, figure, panel_title
 from ..shared.finite_laws import TURTLE_KINDS
@@ -19,7 +20,7 @@ def kind_discs(turtles: Turtles, *, height: int = 320) -> Figure:
     x, y = TURTLE_KINDS.T
     sizes = _LARGEST_DISC * np.sqrt(turtles.probabilities)
     words = [
-        f"<b>{weight:g} kg</b><br>p{index} = {probability:.2f}"
+        f"<b>{weight:g} kg</b><br>p{index} = {signed(probability)}"
         for index, weight, probability in zip("₀₁₂", turtles.weights, turtles.probabilities, strict=True)
     ]
     traces: list[Spec] = [

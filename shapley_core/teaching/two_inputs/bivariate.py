@@ -25,9 +25,7 @@ THETAS = np.linspace(-1, 1, 21)
 def normal_study(model: str, family: str, rho: float) -> Study:
     """Standard normal inputs under the copula that has the Kendall's τ of this ρ."""
     block = Dependence.of_matrix(family, "kendall", PAIR, tau_of(rho), 4 if FAMILIES[family].has_df else None)
-    return Study(
-        MODELS[model], dict.fromkeys(PAIR, normal(0, 1)), (block,), budget=PAIR_BUDGET, is_hurried=True
-    )
+    return Study(MODELS[model], dict.fromkeys(PAIR, normal(0, 1)), (block,), budget=PAIR_BUDGET)
 
 
 def explained_and_left(result: Indices) -> tuple[Array, Array]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...plots.colours import INK, NEUTRAL, input_colour, translucent
-from ...plots.style import Figure, Spec, axis, axis_suffix, figure, label, panel_domains, panel_title
+from ...plots.style import Figure, Spec, axis, axis_suffix, figure, folded, label, panel_domains, panel_title
 
 
 def _bars(panel: int, values: Array, colours: str | Sequence[str], low: float, high: float) -> list[Spec]:
@@ -50,13 +50,13 @@ def measure_table(rows: Mapping[tuple[str, str], Array], chosen: int, *, height:
         trace for j, column in enumerate(table.T) for trace in _bars(j, column, input_colour(j), -0.3, 1.7)
     ]
     band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": chosen - 0.5, "y1": chosen + 0.5}
-    names = [f"<b>{name.replace(' ', '<br>', 1)}</b>" for name, _ in rows]
+    folded_rows = [f"<b>{name}</b><br>{folded(question, 24)}" for name, question in rows]
     return figure(
         traces,
         height=height,
         shapes=[band | {"fillcolor": translucent(NEUTRAL, 0.15), "line": {"width": 0}, "layer": "below"}],
         yaxis=_rows([f"<b>{name}</b><br>{question}" for name, question in rows]),
-        meta={"narrow": {"height": 270, "margin": {"r": 16}, "yaxis": _rows(names)}},
+        meta={"narrow": {"height": 360, "margin": {"r": 16}, "yaxis": _rows(folded_rows)}},
         **_panels([f"<b>{label(f'x{j + 1}')}</b>" for j in range(table.shape[1])], [-0.3, 2.8]),
     )
 

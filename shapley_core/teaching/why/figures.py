@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Array
 from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, PAPER, input_colour, translucent
 from ...plots.style import Figure, Spec, axis, figure, folded, label, panel_title
-from .knowing import Knowing
+from .knowing import Knowing, density
 from .orders import Orders
 
 _ACCENT = KIND_COLOURS["shapley"]
@@ -57,31 +57,32 @@ def narrowed_cloud(found: Knowing, pair: tuple[int, int], titles: Sequence[str],
 
 def narrowed_output(found: Knowing, *, height: int) -> Figure:
     """The distribution of Y in front of its first outline."""
-    grid, before, after = found.densities()
+    span = found.span()
+    (wide, before), (narrow, after) = density(found.y_before, span), density(found.y_after, span)
     peak = before.max()
     curves = (
-        ("Nothing known", before / peak, NEUTRAL, 0.12),
-        ("Now", after / max(peak, after.max() / _TALLEST), _ACCENT, 0.45),
+        ("Nothing known", wide, before / peak, NEUTRAL, 0.12),
+        ("Now", narrow, after / max(peak, after.max() / _TALLEST), _ACCENT, 0.45),
     )
     traces = [
         {
             "type": "scatter",
             "mode": "lines",
             "name": name,
-            "x": grid,
+            "x": places,
             "y": heights.round(3),
             "fill": "tozeroy",
             "fillcolor": translucent(colour, opacity),
             "line": {"color": colour, "width": 2.5, "simplify": False},
             "hoverinfo": "skip",
         }
-        for name, heights, colour, opacity in curves
+        for name, places, heights, colour, opacity in curves
     ]
     return figure(
         traces,
         height=height,
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
-        xaxis=axis("Output Y", range=[grid[0], grid[-1]], zeroline=False, showgrid=False, nticks=6),
+        xaxis=axis("Output Y", range=list(span), zeroline=False, showgrid=False, nticks=6),
         yaxis=axis(range=[0, 1.03 * _TALLEST], visible=False),
         meta={"narrow": {"height": 200}},
     )

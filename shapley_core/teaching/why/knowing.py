@@ -13,7 +13,7 @@ from ...arrays import Array, Model
 from ...errors import InputError
 from ...inputs.joint import Inputs, blocks_of, marginals_of, points_from_noise
 from ...inputs.marginals import Discrete
-from ...notation import listing, signed
+from ...notation import listing, pretty, signed
 
 DRAWS = 4096
 _SCORES = np.linspace(-6, 6, 1201)
@@ -42,20 +42,27 @@ class Knowing:
         squares = (self.y_before - self.y_before.mean()) ** 2
         return bool(squares.max() > _HEAVY * squares.sum())
 
-    def densities(self) -> tuple[Array, Array, Array]:
-        """A grid that holds the bulk of Y whatever is known, and the density on it before and after."""
+    def span(self) -> tuple[float, float]:
+        """It holds the bulk of Y, whatever is known."""
         least, lower, upper, most = np.quantile(self.y_before, [0.001, 0.25, 0.75, 0.999])
         fence = 4 * (upper - lower) or np.inf
         low, high = max(least, lower - fence), min(most, upper + fence)
         margin = 0.1 * (high - low or abs(low) or 1)
-        edges = np.linspace(low - margin, high + margin, _BINS + 1)
+        return float(low - margin), float(high + margin)
 
-        def density(y: Array) -> Array:
-            width = 0.22 * np.ptp(np.quantile(y, [0.25, 0.75])) / (edges[1] - edges[0])
-            counts = np.histogram(y, edges)[0] / len(y)
-            return np.asarray(gaussian_filter1d(counts, np.clip(width, 0.5, 3), mode="constant"))
 
-        return (edges[1:] + edges[:-1]) / 2, density(self.y_before), density(self.y_after)
+def density(y: Array, span: tuple[float, float]) -> tuple[Array, Array]:
+    """An outline that starts and ends on 0 at the extreme draws, so that none lies beyond a bound of Y."""
+    low, high = np.clip([y.min(), y.max()], *span)
+    # A single value has no density. It is drawn as a spike of the narrowest width.
+    width = max(high - low, 1e-6 * (span[1] - span[0]))
+    counts, edges = np.histogram(y - low, _BINS, (0, width))
+    step = width / _BINS
+    smoothing = max(0.22 * np.ptp(np.quantile(y, [0.25, 0.75])) / step, 0.5)
+    smoothing = min(smoothing, 3 * (span[1] - span[0]) / width, _BINS / 10)
+    heights = gaussian_filter1d(counts / (len(y) * step), smoothing, mode="reflect")
+    places = np.concatenate([[0, 0], edges[1:-2] + step / 2, [width, width]])
+    return low + places, np.concatenate([[0], heights, [0]])
 
 
 @lru_cache(maxsize=16)
@@ -80,6 +87,16 @@ def _score_of(inputs: Inputs, position: int, value: float) -> float:
     if isinstance(law, Discrete):
         return float(law.scores[np.abs(law.atoms - value).argmin()])
     return float(np.interp(value, law.values(_SCORES), _SCORES))
+
+
+def nearest_value(inputs: Inputs, position: int, value: float) -> float:
+    """``value`` itself, unless the input cannot take it, or all but never does."""
+    law = marginals_of(inputs)[position]
+    if isinstance(law, Discrete):
+        return float(law.atoms[np.abs(law.atoms - value).argmin()])
+    low, high = law.values(_SCORES[[0, -1]])
+    taken = float(np.clip(value, low, high))
+    return value if abs(taken - value) <= 1e-4 * (high - low) else taken
 
 
 def knowing(model: Model, inputs: Inputs, known: Mapping[int, float]) -> Knowing:
@@ -108,7 +125,7 @@ def summary(found: Knowing, names: tuple[str, ...], explained: float, ignored: s
     known = [names[at] for at in found.known]
     text = (
         f"Knowing {listing(known)} here leaves {signed(found.left)} of the variance. Averaged over all "
-        f"values it leaves {signed(1 - explained)}, so it explains val = {signed(explained)}."
+        f"values it removes {signed(explained)}: that share is called val({', '.join(map(pretty, known))})."
     )
     if ignored.issuperset(known) and explained > 0.005:
         text += f" The model never reads {listing(known)}, which tells only where the other inputs are."

@@ -4,11 +4,18 @@ import re
 
 import pytest
 
-from tests.driving import charts, messages, open_address, rerun
+from tests.driving import (
+    change,
+    charts,
+    messages,
+    nodes,
+    open_address,
+    right_predictions,
+)
 
 
 def words(app):
-    return " ".join([*messages(app, "sentence"), *(formula.value for formula in app.latex)])
+    return " ".join([*messages(app, "sentence"), *messages(app, "latex")])
 
 
 @pytest.mark.parametrize(
@@ -36,7 +43,7 @@ def words(app):
 def test_a_part_shows_its_numbers_and_confirms_the_right_prediction(address, expected):
     app = open_address(address)
     assert expected in words(app)
-    assert sum("**Right.**" in block.value for block in app.markdown) == address.count("guess")
+    assert right_predictions(app) == address.count("guess")
     assert not messages(app, "error") and bool(messages(app, "warning")) == ("sampling" in address)
 
 
@@ -112,7 +119,7 @@ def test_extremes_have_an_answer(address):
 def test_an_undefined_share_is_explained_and_the_lesson_goes_on(address, reason):
     app = open_address(address)
     assert reason in messages(app, "warning")[0]
-    assert any("Predict" in block.value for block in app.markdown)
+    assert nodes(app, "question")
 
 
 @pytest.mark.parametrize(
@@ -134,6 +141,6 @@ def test_a_broken_address_shows_the_defaults_and_says_so(plain, broken):
 
 def test_changing_part_opens_it_on_its_own_case():
     app = open_address("what-breaks?law=gaussian&rho=0.1")
-    rerun(app.button_group(key="what-breaks.part").set_value("stone-hooker"))
+    app = change(app, "part", "stone-hooker")
     assert "negative share" in words(app)
     assert not any("cannot be used" in remark for remark in messages(app, "remark"))

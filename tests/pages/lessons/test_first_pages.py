@@ -4,7 +4,17 @@ import re
 
 import pytest
 
-from tests.driving import charts, control, messages, open_address, open_app, rerun
+from tests.driving import (
+    change,
+    charts,
+    messages,
+    nodes,
+    open_address,
+    open_app,
+    press,
+    prose,
+    right_predictions,
+)
 
 PARTS = {
     "start": {"spread": "cost", "know": "known today", "copula": "rho", "orders": "rho", "puzzle": "rho"},
@@ -121,7 +131,7 @@ def assert_answers(app):
     assert not messages(app, "error") + messages(app, "warning")
     (sentence,) = messages(app, "sentence")
     assert sentence.startswith(("Exact", "Integrated", "Estimated"))
-    assert not re.search(r"\b(nan|inf)\b", " ".join([sentence, *(formula.value for formula in app.latex)]))
+    assert not re.search(r"\b(nan|inf)\b", " ".join([sentence, *messages(app, "latex")]))
     return sentence
 
 
@@ -160,7 +170,7 @@ def test_what_is_undefined_is_explained(address):
 )
 def test_right_predictions_are_confirmed(path, first, second):
     app = open_app(path, q1=first, q2=second)
-    assert sum("**Right.**" in block.value for block in app.markdown) == 2
+    assert right_predictions(app) == 2
 
 
 @pytest.mark.parametrize(
@@ -173,24 +183,27 @@ def test_right_predictions_are_confirmed(path, first, second):
     ],
 )
 def test_the_right_prediction_of_a_part_is_confirmed(address):
-    assert any("**Right.**" in block.value for block in open_address(address).markdown)
+    assert right_predictions(open_address(address)) == 1
 
 
 def test_next_opens_the_following_part_on_its_own_case():
     app = open_address("start?part=orders&rho=0.2&guess-overtake=no")
-    app = rerun(next(button for button in app.button if button.label.startswith("Next")).click())
+    app = press(app, "Next: 5. The puzzle")
     assert "it gets 25.6%" in assert_answers(app)
 
 
 def test_a_bad_cell_loses_no_other_and_reset_restores_the_game():
+    def cells(app):
+        return [cell["value"] for cell in nodes(app, "entry") if cell["name"].isupper()]
+
     app = open_app("shapley-value", BC=14)
-    app = rerun(control(app, "text_input", "shapley-value.A").set_value(""))
+    app = change(app, "A", "")
     assert messages(app, "warning")[0].startswith("A needs a number")
-    app = rerun(control(app, "text_input", "shapley-value.A").set_value("7"))
+    app = change(app, "A", "7")
     assert "4.5 to A" in assert_answers(app)
-    assert [cell.value for cell in app.text_input] == ["7", "4", "4", "9", "10", "14", "15"]
-    app = rerun(next(button for button in app.button if button.label == "Reset the game").click())
-    assert [cell.value for cell in app.text_input] == ["4", "4", "4", "9", "10", "11", "15"]
+    assert cells(app) == ["7", "4", "4", "9", "10", "14", "15"]
+    app = press(app, "Reset the game")
+    assert cells(app) == ["4", "4", "4", "9", "10", "11", "15"]
 
 
 @pytest.mark.parametrize(
@@ -204,4 +217,4 @@ def test_a_bad_cell_loses_no_other_and_reset_restores_the_game():
     ],
 )
 def test_the_reference_is_whole_in_the_presenter_view(part, words):
-    assert any(words in block.value for block in open_app("reference", part=part, present=1).markdown)
+    assert words in prose(open_app("reference", part=part, present=1))

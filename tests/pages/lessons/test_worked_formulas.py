@@ -9,7 +9,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from tests.driving import open_app
+from tests.driving import (
+    messages,
+    open_app,
+)
 
 BETAS = {"b1": (0.1, 5, 0.1), "b2": (0.1, 5, 0.1), "b3": (0.1, 5, 0.1)}
 WIDE_BETAS = {"b1": (-10, 10, 0.1), "b2": (-10, 10, 0.1), "b3": (-10, 10, 0.1)}
@@ -37,7 +40,7 @@ SLIDERS = {
     "two-inputs?part=exponential": WIDE_BETAS | RHO,
     "two-inputs?part=exponential&b1=10": RHO,
 }
-_STRUTS = r"\$|\{\\vphantom\{\\Bigg?\|\}\}|\{\\rule\[.*?\}\{.*?\}\}|\\Big[lr]|\\[,!]"
+_SPACING = r"^\{\}|\\Big[lr]|\\[,!]"
 
 
 def calculated(latex):
@@ -57,7 +60,7 @@ def calculated(latex):
 
 def steps(app):
     """Each two sides of an equals sign that are both in numbers."""
-    pieces = (re.sub(_STRUTS, "", piece.value).strip() for piece in app.latex)
+    pieces = (re.sub(_SPACING, "", piece).replace("−", "-").strip() for piece in messages(app, "latex"))
     continuing = ("=", "+", r"\times", r"\begin")
     whole = "".join(f" {piece}" if piece.startswith(continuing) else f";{piece}" for piece in pieces)
     for chain in re.split(r";|,?\s*\\quad", whole):

@@ -1,0 +1,31 @@
+"""Streamlit's part: it serves each page's address, with its theme, and gives the renderer a place."""
+
+from secrets import token_hex
+
+import streamlit as st
+
+from shapley_core.views.assets import FOLDER
+
+from .navigation import TITLES
+
+_LOADER = f"""
+export default function ({{ parentElement }}) {{
+  window.shapleyExplorer ??= import(new URL("{FOLDER}/live.js", document.baseURI));
+  window.shapleyExplorer.then((module) => module.default(parentElement));
+}}
+"""
+
+
+def main() -> None:
+    st.set_page_config(page_title="Shapley Explorer", layout="wide")
+    pages = [
+        st.Page(_mount, title=title, url_path=path or None, default=not path)
+        for path, title in TITLES.items()
+    ]
+    st.navigation(pages, position="hidden").run()
+
+
+def _mount() -> None:
+    renderer = st.components.v2.component("shapley_explorer", js=_LOADER, isolate_styles=False)
+    # New data for each run, so that the renderer hears of it.
+    renderer(key="renderer", data=token_hex(8))

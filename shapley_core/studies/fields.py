@@ -1,0 +1,89 @@
+"""A study as the fields of a draft. The keys are in people's links, so they must not change."""
+
+from decimal import Decimal
+from math import pi
+
+from ..models.formulas import inputs_in
+from .dependence import Dependence, spec_of
+from .law_specs import LISTS, form_of
+from .study import Study
+
+BLANK = "blank"
+MAX_BLOCKS, MAX_PAIRS, MAX_GROUPS = 50, 30, 100
+
+
+def law_key(name: str, parameter: str) -> str:
+    return f"{name}.{parameter}"
+
+
+def pair_keys(block: int, row: int) -> tuple[str, str, str]:
+    return f"pair{block}-{row}a", f"pair{block}-{row}b", f"pair{block}-{row}"
+
+
+def group_keys(row: int) -> tuple[str, str]:
+    return f"name{row}", f"members{row}"
+
+
+def typed(value: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    if abs(value) == pi:
+        return "pi" if value > 0 else "-pi"
+    plain = repr(value).removesuffix(".0")
+    scientific = f"{Decimal(plain).normalize():e}".replace("+", "")
+    return min(plain, scientific, key=len) if abs(value) >= 1e7 else plain
+
+
+def fields_of(study: Study) -> dict[str, str]:
+    used = inputs_in(study.formula, list(study.laws)) if study.formula else study.laws
+    fields = {
+        "title": study.title,
+        "formula": study.formula,
+        "model": "" if study.formula else "program",
+        "inputs": "" if study.formula else ", ".join(study.laws),
+        "output": study.output,
+        "order": ",".join(study.laws),
+        "unused": ", ".join(name for name in study.laws if name not in used),
+        "e": "constant" * ("e" in used and "e" not in study.laws),
+        "threshold": "" if study.threshold is None else typed(study.threshold),
+        "budget": str(study.budget or ""),
+        "seed": str(study.seed or ""),
+    }
+    for name, spec in study.laws.items():
+        for parameter, value in spec.items():
+            if parameter == "law":
+                fields[law_key(name, "law")] = form_of(spec)
+            else:
+                fields[law_key(name, parameter)] = ", ".join(
+                    map(typed, value if parameter in LISTS else [value])
+                )
+    for number, block in enumerate(study.dependence, 1):
+        fields |= block_fields(number, block)
+    for row, (group, inside) in enumerate(study.groups.items(), 1):
+        fields |= zip(group_keys(row), (group, ",".join(inside)), strict=True)
+    return {key: value for key, value in fields.items() if value}
+
+
+def as_address(study: Study) -> dict[str, str]:
+    """The parameters that open this study on the page."""
+    return {"start": BLANK, **fields_of(study)}
+
+
+def block_fields(number: int, block: Dependence, *, as_matrix: bool = False) -> dict[str, str]:
+    """As pairs where they say everything, since those are the easiest to edit."""
+    fields = {f"copula{number}": block.family, f"measure{number}": block.measure}
+    if block.df is not None:
+        fields[f"df{number}"] = typed(block.df)
+    value = block.common_value
+    is_one_pair = len(block.inputs) == 2 and bool(block.pairs)
+    if value is not None and not as_matrix and not is_one_pair:
+        return fields | {
+            f"by{number}": "value",
+            f"among{number}": ",".join(block.inputs),
+            f"value{number}": typed(value),
+        }
+    if not as_matrix and (is_one_pair or ("inputs" not in spec_of(block) and len(block.pairs) < MAX_PAIRS)):
+        for row, (first, second, stated) in enumerate(block.pairs, 1):
+            fields |= zip(pair_keys(number, row), (first, second, typed(stated)), strict=True)
+        return fields | {f"by{number}": "pairs"}
+    rows = [" ".join(map(typed, row[: at + 1])) for at, row in enumerate(block.matrix().tolist())]
+    return fields | {f"by{number}": "matrix", f"matrix{number}": "\n".join([" ".join(block.inputs), *rows])}

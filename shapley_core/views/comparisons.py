@@ -1,0 +1,91 @@
+"""The views that vary one thing in a study."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from ..errors import InputError
+from ..notation import listing
+from ..plots import clouds, curves
+from ..reporting import narration
+from ..reporting.provenance import Provenance
+from ..results.indices import least_precision
+from ..studies.clouds import cloud_of
+from ..studies.study import Study
+from ..studies.sweeps import Parameter, point_of, sweep_of
+from ..studies.variations import under_every_copula
+from ..tables.methods.stages import stage
+from .model_views import solve
+from .page import Page
+
+_HEIGHT = 228
+
+
+def against(page: Page, study: Study, parameter: Parameter, titles: Mapping[str, str] = {}) -> None:
+    """Each point is the result that the bars would show at its value. The marker's is that of ``study``."""
+    grid, points = parameter.grid(41 if len(study.laws) <= 3 else 21), parameter.points_so_far()
+    marked = {parameter.value: point_of(lambda: solve(page, study))}
+    place = page.box()
+
+    def draw() -> None:
+        known = {value: points[value] for value in grid if value in points}
+        sweep = sweep_of(known | marked)
+        figure = curves.sweep_panels(
+            sweep, parameter.title, parameter.value, ends=parameter.ends, titles=titles, height=_HEIGHT
+        )
+        words = f"{len(known)} of the curves' {len(grid)} points are computed."
+        if len(known) == len(grid):
+            words = narration.sweep_summary(sweep, parameter.title, titles=titles)
+        place.nodes.clear()
+        with place:
+            page.chart("sweep", figure, f"The three indices against {parameter.title}")
+            page.sentence(words, Provenance(sweep.precision))
+            if sweep.is_doubtful:
+                page.warning("Some points of these curves cannot be trusted. Set those values to see why.")
+
+    def draw_so_far() -> None:
+        with suppress(InputError):  # No point so far has any shares.
+            draw()
+
+    with page.working(f"Sweeping {parameter.title}", draw_so_far) as progress:
+        for count, value in enumerate(grid):
+            if value not in points:
+                progress(count / len(grid))
+                points[value] = parameter.point(value, stage(progress, count / len(grid), count / len(grid)))
+    draw()
+
+
+def against_one_of(
+    page: Page, study: Study, label: str, parameters: Sequence[Parameter], titles: Mapping[str, str] = {}
+) -> None:
+    options = {str(number): parameter.title for number, parameter in enumerate(parameters, 1)}
+    with page.row("swept"):
+        chosen = page.choice(label, "beta", options)
+    against(page, study, parameters[int(chosen) - 1], titles)
+
+
+def across_copulas(
+    page: Page, study: Study, pair: tuple[int, int], rho: float, titles: Mapping[str, str] = {}
+) -> None:
+    """Every copula is matched to the study's Kendall's τ, which for ``pair`` is that of ``rho``."""
+    matched, unable = under_every_copula(study)
+    results, undefined = {}, []
+    with page.working("Trying every copula") as progress:
+        for done, (title, other) in enumerate(matched.items()):
+            progress(done / len(matched))
+            try:
+                results[title] = solve(page, other)
+            except InputError:
+                undefined.append(title)
+    if not results:
+        raise InputError("No copula gives any shares here.")
+    pictures = {title: cloud_of(matched[title].inputs(), pair) for title in results}
+    figure = clouds.copula_comparison(results, pictures, titles=titles, height=_HEIGHT)
+    page.chart("copulas", figure, "Shapley effects, and the same pair of inputs, under each copula")
+    words = narration.copula_summary(results, rho, titles=titles)
+    if unable:
+        words += f" {listing(unable)} cannot give this dependence."
+    if undefined:
+        words += f" Under {listing(undefined)} there are no shares."
+    page.sentence(words, Provenance(least_precision(results.values())))
+    for doubt in dict.fromkeys(doubt for result in results.values() for doubt in result.warnings):
+        page.warning(doubt)

@@ -1,0 +1,5 @@
+from shapley_core.studies.sweeps import sweep_of
+
+
+def whole_curve(parameter):
+    return sweep_of({value: parameter.point(value) for value in parameter.grid(41)})
