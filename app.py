@@ -1,9 +1,14 @@
 """Shapley Explorer. Start it with `streamlit run app.py`."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from pages.lifespan import lifespan
 from pages.routes import routes
-from pages.shell import main
 
-app = st.App(main, routes=routes(st.get_option("server.allowedHosts")), lifespan=lifespan)
+app = st.App(
+    Path(__file__).parent / "pages" / "shell.py",
+    routes=routes(st.get_option("server.allowedHosts")),
+    lifespan=lifespan,
+)

@@ -226,7 +226,7 @@ def checked_groups(given: object, names: Sequence[str]) -> dict[str, tuple[str, 
 def require_known_format(document: Mapping[str, Any]) -> None:
     """This comes first: a later format may well have keys that are unknown here."""
     if "format" not in document:
-        raise InputError("This is not a study file, which starts with the line: format = 1")
+        raise InputError(f"This is not a study file, which starts with the line: format = {FORMAT}")
     version = checks.whole_number("The format", document["format"], 1, 1_000_000)
     if version > FORMAT:
         raise InputError(

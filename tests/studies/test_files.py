@@ -95,7 +95,7 @@ def test_a_file_from_notepad_reads_the_same():
     ("old", "new", "message"),
     [
         ("format = 1\n", "format = 3\nnovelty = 1\n", "in format 3, and this release reads up to format 2"),
-        ("format = 1\n", "", "starts with the line: format = 1"),
+        ("format = 1\n", "", "starts with the line: format = 2"),
         ("formula =", "formual =", "unknown key, 'formual'. Did you mean 'formula'?"),
         ("budget =", "budjet =", "[run] has an unknown key, 'budjet'. Did you mean 'budget'?"),
         ("threshold =", "treshold =", "Did you mean 'threshold'?"),

@@ -77,6 +77,10 @@ export class TextBox extends Component {
     this.componentDidUpdate();
   }
 
+  componentWillUnmount() {
+    this.typedInVisit = null; // It is about to lose the focus, but not because its text is finished.
+  }
+
   componentDidUpdate() {
     const box = this.box.current;
     if (this.isEdited || (box.value === this.props.text && box.validity.valid)) return;
