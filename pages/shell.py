@@ -1,4 +1,4 @@
-"""The script that Streamlit runs: it serves each page's address, with its theme, and gives the renderer a place."""
+"""The script that Streamlit runs. It serves each page's address, and starts the renderer."""
 
 from secrets import token_hex
 
@@ -15,14 +15,14 @@ export default function ({{ parentElement }}) {{
 """
 
 
-def mount() -> None:
-    renderer = st.components.v2.component("shapley_explorer", js=_LOADER, isolate_styles=False)
-    # New data for each run, so that the renderer hears of it.
-    renderer(key="renderer", data=token_hex(8))
-
-
 st.set_page_config(page_title="Shapley Explorer", layout="wide")
-every_page = [
-    st.Page(mount, title=title, url_path=path or None, default=not path) for path, title in TITLES.items()
-]
-st.navigation(every_page, position="hidden").run()
+# The renderer draws the pages and their menu. Streamlit need only know that these paths exist.
+st.navigation(
+    [
+        st.Page(lambda: None, title=title, url_path=path or None, default=not path)
+        for path, title in TITLES.items()
+    ],
+    position="hidden",
+)
+renderer = st.components.v2.component("shapley_explorer", js=_LOADER, isolate_styles=False)
+renderer(key="renderer", data=token_hex(8))  # New data for each run, so that the renderer hears of it.

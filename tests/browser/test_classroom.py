@@ -147,10 +147,27 @@ def test_behind_the_documented_proxy_links_keep_the_sub_path_and_a_view_outlives
             assert page.url == f"{root}/own-model?formula=a+%2B+2*b"
 
 
-def test_a_second_run_of_streamlit_leaves_the_view_and_its_address(tab, url):
-    turn_to(tab, f"{url}turtles?p1=0.4")
-    tab.locator("h1").click()
-    tab.keyboard.press("r")
-    tab.wait_for_timeout(500)
-    tab.wait_for_url(f"{url}turtles?p1=0.4")
-    assert tab.get_by_label("Males, p₁, typed").input_value() == "0.4"
+def test_a_late_run_of_streamlit_leaves_the_address_and_the_history_alone(page, url):
+    held = []
+
+    def relay(browser_side):
+        server_side = browser_side.connect_to_server()
+        server_side.on_message(lambda sent: (held.append if held else browser_side.send)(sent))
+        relay.send = browser_side.send
+
+    page.route_web_socket("**/stream", relay)
+    visit(page, f"{url}turtles")
+    for title in ("Own model", "Own data"):
+        page.get_by_role("link", name=title, exact=True).click()
+    held.append(None)
+    page.go_back()
+    while len(held) < 2:  # Streamlit has answered for Own model.
+        page.wait_for_timeout(20)
+    page.go_back()
+    for sent in held[1:]:
+        relay.send(sent)
+    held.clear()
+    page.wait_for_timeout(200)
+    assert page.url == f"{url}turtles"
+    page.go_forward()
+    assert page.url == f"{url}own-model"

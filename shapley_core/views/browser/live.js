@@ -5,6 +5,7 @@ import { Viewer } from "./viewer.js";
 
 // The scripts' folder stands beside the pages, under any sub-path.
 const BASE = new URL("..", import.meta.url).href;
+const THEME = ["--st-text-color", "--st-background-color", "--st-primary-color", "--st-font", "color-scheme"];
 const urlOf = (address) => BASE + address;
 const addressBar = () => (location.origin + location.pathname).slice(BASE.length).replace(/\/$/, "") + location.search;
 
@@ -18,7 +19,7 @@ const loaded = Promise.all([
 ]);
 
 let recorded = addressBar();
-const root = Object.assign(document.createElement("div"), { className: "se-live" });
+const root = document.body.appendChild(Object.assign(document.createElement("div"), { className: "se-live" }));
 const viewer = new Viewer(root, {
   watch(address, signal, take) {
     let fault;
@@ -39,18 +40,28 @@ const viewer = new Viewer(root, {
   counts,
 });
 
-addEventListener(
-  "popstate",
-  (event) => {
-    event.stopImmediatePropagation(); // Streamlit has nothing to redraw.
-    viewer.arrive((recorded = addressBar()));
-  },
-  true,
-);
+addEventListener("popstate", () => viewer.arrive((recorded = addressBar())));
 viewer.arrive(recorded);
 
-// Called at each run of Streamlit. A second run, as after its key R, puts back the address at which the tab began.
+// Each run of Streamlit writes the path of its own page, which the visitor may have left since.
+const isStray = (url) => url !== new URL(urlOf(recorded)).href;
+window.navigation?.addEventListener("navigate", (event) => {
+  if (event.navigationType === "push" && event.destination.sameDocument && isStray(event.destination.url)) event.preventDefault();
+});
+
+// It stands in Streamlit's page and takes its colours. A transition tells when they change, as nothing else does.
+const swatch = Object.assign(document.createElement("div"), { style: "color: var(--st-text-color); transition: color 1ms" });
+swatch.addEventListener("transitionend", copyTheme);
+
+function copyTheme() {
+  const theme = getComputedStyle(swatch);
+  for (const name of THEME) root.style.setProperty(name, theme.getPropertyValue(name));
+}
+
+// Called at each run of Streamlit.
 export default function (parent) {
-  if (root.parentNode !== parent) parent.append(root);
-  if (location.href !== new URL(urlOf(recorded)).href) history.replaceState(null, "", urlOf(recorded));
+  parent.append(swatch);
+  copyTheme();
+  // For a browser that could not stop the stray entry above.
+  if (isStray(location.href)) history.replaceState(null, "", urlOf(recorded));
 }

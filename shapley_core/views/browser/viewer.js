@@ -113,7 +113,7 @@ export class Viewer {
   // In a corner, until it is replaced or the visitor moves on.
   say(notice) {
     this.notice = notice;
-    this.#render();
+    this.#renderSoon();
   }
 
   get isOnShownPage() {
@@ -135,7 +135,7 @@ export class Viewer {
     this.wanted = address;
     if (!this.gesture) this.#record(true);
     this.#ask();
-    this.#render();
+    this.#renderSoon();
   }
 
   #record(isStep) {
@@ -200,6 +200,12 @@ export class Viewer {
 
   #actIfCurrent() {
     while (this.#waiting.length && this.shown?.address === this.wanted) this.#waiting.shift()();
+  }
+
+  // Not at once: an event may come in the middle of a render, as when an element that has the focus is moved.
+  #renderSoon() {
+    this.root.ariaBusy = true;
+    queueMicrotask(() => this.#render());
   }
 
   #render() {
