@@ -90,6 +90,7 @@ def _save_link(page: Page) -> None:
         return build(path, values, page.host, page.job, page.tab).view()
 
     def saved() -> str:
+        page.job.take_turn()
         return deck(view_at, [(page.path, page.values)], page.host.limits.saving_seconds)
 
     with page.row():

@@ -267,7 +267,12 @@ def turn_to(page, url, waits_for_plotly=True):
         return visit(page, url)
     page.bring_to_front()
     page.evaluate(
-        "(url) => (history.pushState(0, '', url), dispatchEvent(new PopStateEvent('popstate')))", url
+        """(url) => {
+          history.pushState(0, '', location.href);
+          history.replaceState(0, '', url);
+          dispatchEvent(new PopStateEvent('popstate'));
+        }""",
+        url,
     )
     return settle(page, waits_for_plotly)
 

@@ -94,7 +94,10 @@ def choose(page: Page) -> Table | None:
         stale = [key for key in page.values if is_among(key, _OF_ONE_TABLE)]
         page.amend({**dict.fromkeys(stale), _KEY: None, _GONE: "1"})
     if page.get(_GONE):
-        page.warning("This link was made with an upload, which it does not carry. Upload the table again.")
+        page.warning(
+            "This link was made with an upload, which it does not carry. A tab keeps only its last two. "
+            "Upload the table again."
+        )
     options = {key: f"Example: {example.title}" for key, example in EXAMPLES.items()}
     options |= {id_: f"Upload {upload.number}: {upload.name}" for id_, upload in uploads.items()}
     chosen = page.choice("Table", _KEY, options, resets=_OF_ONE_TABLE)

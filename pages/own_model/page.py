@@ -20,9 +20,9 @@ _MODELS = {"formula": "A formula", "program": "My model is a program"}
 
 def show(page: Page) -> None:
     page.title("Which inputs matter in your own model?")
-    # Two rows, so that on a phone the answer comes straight after the formula.
-    question, answer = page.columns(_WIDTHS)
-    controls, more = page.columns(_WIDTHS)
+    left, right = page.columns(_WIDTHS, "study")
+    with left:
+        question, controls = page.box("question"), page.box()
     with question:
         buttons = page.box()
         with buttons:
@@ -37,7 +37,7 @@ def show(page: Page) -> None:
     with buttons:
         files.buttons(draft, study)
     page.caption = [study.in_words()]
-    with answer, page.box("answer"):
+    with right, page.box("answer"):
         if draft.faults or (draft.is_program and not runs):
             _wait(draft)
             return
@@ -53,7 +53,7 @@ def show(page: Page) -> None:
             for omission in draft.omissions:
                 page.warning(omission)
             return
-    with more:
+    with right:
         _views(page, study, result, independent, runs)
 
 

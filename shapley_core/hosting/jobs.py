@@ -30,7 +30,7 @@ class Job:
         self.seconds, self.abandoned = seconds, Event()
         self._send = send
         self._started = self._last_step = monotonic()
-        self._next_report = self._deadline = inf
+        self._next_report, self._deadline = 0.0, inf
         self._has_turn = False
 
     def __enter__(self) -> Self:
@@ -53,11 +53,12 @@ class Job:
             return
         if self._send:
             self._send(view_so_far())
-        if not self._has_turn:
-            self._take_turn()
+        self.take_turn()
         self._next_report = monotonic() + _BETWEEN_REPORTS
 
-    def _take_turn(self) -> None:
+    def take_turn(self) -> None:
+        if self._has_turn:
+            return
         while not _turns.acquire(timeout=_GLANCE):
             if self.abandoned.is_set():
                 raise AbandonedError

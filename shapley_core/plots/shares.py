@@ -154,6 +154,7 @@ def _clusters(names: Sequence[str], series: Sequence[_Series], height: int, titl
         height=height,
         barmode="overlay",
         showlegend=True,
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         xaxis=category_axis(names, range=[-0.5, len(names) - 0.5], tickfont={"size": 16}) | _UNTITLED,
         yaxis=axis(folded(title, 22), range=span, **_ticks(span), tickfont={"size": 13}),
         meta={"scale": ["yaxis"]},

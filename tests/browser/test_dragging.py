@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 
 from tests.driving import (
     ON_SCREEN,
+    PHONE,
     charts,
     grab_slider,
     lengths,
@@ -142,3 +143,28 @@ def test_the_cloud_and_the_marker_follow_and_play_ends_on_its_last_value(tab, ur
     settle(tab)
     whole = charts(open_address("?view=why&step=orders&d=2"))["slices"]["data"][1]
     assert lengths(traces(tab, "slices")[1]) == pytest.approx(lengths(whole))
+
+
+def test_a_refused_number_gives_way_to_a_drag(tab, url):
+    turn_to(tab, url)
+    tab.get_by_label("Correlation ρ, typed").fill("5")
+    tab.keyboard.press("Enter")
+    assert "from -1 to 1" in tab.get_by_role("alert").inner_text()
+    assert hold_at(tab, "rho", -0.4) == pytest.approx(-0.4, abs=0.011)
+
+
+@pytest.mark.parametrize(("across", "up", "changes"), [(0, 120, False), (40, 0, True)])
+def test_a_finger_that_scrolls_over_a_slider_leaves_it_alone(tab, url, across, up, changes):
+    tab.set_viewport_size(PHONE)
+    turn_to(tab, url)
+    touch = tab.context.new_cdp_session(tab)
+    touch.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    (track := tab.get_by_role("slider", name="β₂")).scroll_into_view_if_needed()
+    box = track.bounding_box()
+    for kind, part in [("touchStart", 0), *(("touchMove", step / 6) for step in range(1, 7))]:
+        point = {"x": box["x"] + 15 + part * across, "y": box["y"] + 10 - part * up}
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    touch.send("Emulation.setTouchEmulationEnabled", {"enabled": False})
+    settle(tab)
+    assert ("b2=" in tab.url) == changes == (track.input_value() != "1")

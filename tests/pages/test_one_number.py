@@ -81,7 +81,7 @@ def test_slow_jobs_take_turns_and_one_that_nobody_waits_for_leaves_the_line():
 
     running = [Job() for _ in range(TURNS)]
     for job in running:
-        slow_step(job)
+        job.take_turn()
     # It is abandoned just as it finds no turn free.
     with Job(send=lambda view: waiting.abandoned.set()) as waiting, pytest.raises(AbandonedError):
         slow_step(waiting)

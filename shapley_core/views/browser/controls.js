@@ -81,8 +81,10 @@ export class TextBox extends Component {
     this.typedInVisit = null; // It is about to lose the focus, but not because its text is finished.
   }
 
-  componentDidUpdate() {
+  componentDidUpdate(before) {
     const box = this.box.current;
+    // What was refused gives way to a value that is set by other means.
+    if (!box.validity.valid && before?.text !== this.props.text) this.typedInVisit = null;
     if (this.isEdited || (box.value === this.props.text && box.validity.valid)) return;
     box.value = this.props.text;
     box.setCustomValidity("");

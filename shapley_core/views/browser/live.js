@@ -40,14 +40,21 @@ const viewer = new Viewer(root, {
   counts,
 });
 
-addEventListener("popstate", () => viewer.arrive((recorded = addressBar())));
-viewer.arrive(recorded);
-
-// Each run of Streamlit writes the path of its own page, which the visitor may have left since.
+// Streamlit answers Back or Forward by writing that page's path. If the visitor has moved on meanwhile, that is stopped.
 const isStray = (url) => url !== new URL(urlOf(recorded)).href;
+const pageAt = (url) => new URL(url).pathname.replace(/\/$/, "");
+const unanswered = new Set();
 window.navigation?.addEventListener("navigate", (event) => {
-  if (event.navigationType === "push" && event.destination.sameDocument && isStray(event.destination.url)) event.preventDefault();
+  const { url, sameDocument } = event.destination;
+  const isLate = unanswered.has(pageAt(url)) && pageAt(url) !== pageAt(location.href);
+  if (event.navigationType === "push" && sameDocument && isLate && isStray(url)) event.preventDefault();
 });
+
+addEventListener("popstate", () => {
+  unanswered.add(pageAt(location.href));
+  viewer.arrive((recorded = addressBar()));
+});
+viewer.arrive(recorded);
 
 // It stands in Streamlit's page and takes its colours. A transition tells when they change, as nothing else does.
 const swatch = Object.assign(document.createElement("div"), { style: "color: var(--st-text-color); transition: color 1ms" });
@@ -62,6 +69,7 @@ function copyTheme() {
 export default function (parent) {
   parent.append(swatch);
   copyTheme();
-  // For a browser that could not stop the stray entry above.
+  unanswered.clear();
+  // Not every browser can stop a stray address, so one that got through is put right.
   if (isStray(location.href)) history.replaceState(null, "", urlOf(recorded));
 }

@@ -55,6 +55,7 @@ export function Question({ node, viewer }) {
       ${node.html ? html`<span class="se-markdown" dangerouslySetInnerHTML=${withMath(node.html)} />` : html`<b>${node.text}</b>`}
       ${node.options.map(([, label], at) => html`<button type="button" aria-pressed=${at === chosen} onClick=${() => choose(at)}>${label}</button>`)}
     </div>
+    ${!node.right && isOpen(node, address) && html`<p class="se-remark">The results are hidden until this is answered.</p>`}
     ${node.poll && view.isPresenting && html`<${Count} key=${node.poll} node=${node} source=${viewer.source} />`}
     ${node.right && !isOpen(node, address) && html`<${Verdict} node=${node} chosen=${chosen} />`}
   </div>`;

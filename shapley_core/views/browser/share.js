@@ -41,15 +41,17 @@ export class Share extends Component {
       </select>
     </label>`;
     return html`<${Menu} label="Share">
-      <div class="se-box se-share">
-        ${rooms.length > 1 && others}
-        ${LOCAL_ONLY.test(location.hostname) && !rooms.length &&
-        html`<p class="se-warning" role="status">Only this machine can open this address. To let a room in, start the app with: shapley-explorer --workshop</p>`}
-        ${url.length <= LONGEST_QR_TEXT
-          ? html`<img class="se-qr" alt="QR code of the link below" src=${viewer.source.qrCodeOf(url)} />`
-          : html`<p class="se-remark">This link is too long for a QR code. Copy it instead.</p>`}
-        <${Code} text=${url} />
-        ${children}
+      <div class="se-share">
+        <div class="se-box">${children}</div>
+        <div class="se-box">
+          ${rooms.length > 1 && others}
+          ${LOCAL_ONLY.test(location.hostname) && !rooms.length &&
+          html`<p class="se-warning" role="status">Only this machine can open this address. To let a room in, start the app with: shapley-explorer --workshop</p>`}
+          ${url.length <= LONGEST_QR_TEXT
+            ? html`<img class="se-qr" alt="QR code of the link below" src=${viewer.source.qrCodeOf(url)} />`
+            : html`<p class="se-remark">This link is too long for a QR code. Copy it instead.</p>`}
+          <${Code} text=${url} />
+        </div>
       </div>
     <//>`;
   }

@@ -129,7 +129,7 @@ export class Slider extends Component {
         <input type="range" ref=${this.track} aria-label=${label} min=${low} max=${high} step=${node.step}
           onPointerDown=${() => this.press(false)} onKeyDown=${({ key }) => /^(Arrow|Page|Home|End)/.test(key) && this.press(true)}
           onInput=${({ target }) => this.move(target.valueAsNumber, this.isByKey)}
-          onChange=${letGo} onPointerUp=${letGo} onTouchEnd=${letGo} />
+          onChange=${letGo} onPointerUp=${letGo} onTouchEnd=${letGo} onPointerCancel=${() => viewer.cancel(this.gesture)} />
         <i class="se-shown" hidden=${!isBehind} />
       </div>
       ${!node.isSmall &&

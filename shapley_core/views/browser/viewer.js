@@ -34,7 +34,7 @@ export class Viewer {
   constructor(root, source) {
     Object.assign(this, { root, source });
     root.classList.add("se-app");
-    root.ariaBusy = true;
+    Object.assign(root, { ariaBusy: true, tabIndex: -1 });
     new ResizeObserver(() => this.#fitAndDrawCharts()).observe(root);
     // The style sheet makes a change of theme a transition, as nothing else tells of one.
     root.addEventListener("transitionend", ({ target }) => target === root && this.#fitAndDrawCharts());
@@ -75,6 +75,13 @@ export class Viewer {
     if (gesture !== this.gesture) return;
     this.gesture = null;
     this.#want(this.wanted);
+  }
+
+  // The finger was only scrolling the page.
+  cancel(gesture) {
+    if (!gesture || gesture !== this.gesture) return;
+    this.gesture = null;
+    this.#want(this.#recorded);
   }
 
   // What a button or a link does was settled with its view, so it waits for the view that has every edit.
@@ -226,6 +233,8 @@ export class Viewer {
       `,
       this.root,
     );
+    // Keys scroll only what has the focus. Inside another page, taking it would be rude.
+    if (document.activeElement === document.body && window === top) this.root.focus({ preventScroll: true });
   }
 
   #fitAndDrawCharts() {
