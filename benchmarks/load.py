@@ -102,7 +102,8 @@ class _Student:
             self._watching.cancel()
         self._watching = asyncio.create_task(self._watch(address, answered := asyncio.Event(), is_counted))
         try:
-            await asyncio.wait_for(answered.wait(), _PATIENCE)
+            async with asyncio.timeout(_PATIENCE):
+                await answered.wait()
         except TimeoutError:
             self._record.errors.append(f"no answer to {address}")
 
@@ -110,7 +111,7 @@ class _Student:
         """The finger moves evenly from ``start`` to the value in the address."""
         began, stop, digits = perf_counter(), float(address[key]), 2 if key == "rho" else 1
         asked = start
-        while True:
+        while perf_counter() < began + 2 * _DRAG:
             value = round(start + (stop - start) * min((perf_counter() - began) / _DRAG, 1), digits)
             frame = asyncio.create_task(asyncio.sleep(_FRAME))
             if value != asked:
