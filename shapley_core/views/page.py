@@ -17,7 +17,7 @@ from .tree import Node, as_json
 PRESENT = "present"
 # Seconds before an unfinished view is sent. The last view stays meanwhile. A curve that is partly drawn is
 # worth seeing, so the bars above it do not wait long.
-_PATIENCE, _PATIENCE_WITH_A_CURVE = 0.5, 0.04
+_PATIENCE, _PATIENCE_WITH_A_CURVE = 0.5, 0.015
 
 
 @dataclass(frozen=True)

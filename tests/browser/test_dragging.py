@@ -40,6 +40,8 @@ def hold_at(tab, key, value):
         ("start", "cost", 0.5),
         ("sobol-indices", "b1", 4),
         ("what-breaks?law=gaussian", "rho", 0.98),
+        ("dependent-inputs", "beta", -2.1),
+        ("which-number?part=shap", "rho", -0.7),
         ("linear-gaussian", "rho", -0.4),
         ("turtles", "p1", 0.01),
         ("two-inputs?part=sampling", "b1", 1),

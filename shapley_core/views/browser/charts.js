@@ -2,7 +2,7 @@
 
 import { differences, merged } from "./figures.js";
 import { saveButton } from "./saving.js";
-import { canSketch, eraseSketch, sketch } from "./sketch.js";
+import { canSketch, eraseSketch, sketch, withThinClouds } from "./sketch.js";
 
 const NARROW = 480;
 const PHONE = 640;
@@ -55,9 +55,9 @@ function fitBarLabels(spec, width) {
   }
 }
 
-function plot(root) {
+function plot(root, figure = root.source.figure) {
   root.config ??= { displaylogo: false, modeBarButtons: [["png", "svg"].map((format) => saveButton(Plotly, format))] };
-  root.shown = root.drawn = root.source.figure;
+  root.shown = root.drawn = figure;
   const spec = styled(root, root.drawn);
   eraseSketch(root);
   root.classList.remove("se-sketched");
@@ -69,9 +69,17 @@ function update(root, look) {
   const hasNewLook = JSON.stringify(look) !== JSON.stringify(root.look);
   root.look = look;
   if (hasNewLook) return plot(root);
+  if (canMove(root, figure)) return move(root, figure);
+  plot(root, withThinClouds(figure));
+  if (canMove(root, figure)) move(root, figure);
+  else plot(root);
+}
+
+const canMove = (root, figure) => canSketch(root, figure, [root.drawn, root.shown].flatMap((before) => differences(before, figure)));
+
+function move(root, figure) {
   const moves = differences(root.shown, figure);
   if (!moves.length) return;
-  if (!canSketch(root, figure, [...differences(root.drawn, figure), ...moves])) return plot(root);
   sketch(root, figure, moves);
   root.shown = figure;
   root.data = figure.data;

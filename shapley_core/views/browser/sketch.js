@@ -5,7 +5,7 @@ const MOVABLE = {
   scatter: ["x", "y", "customdata", "text", "texttemplate"],
   bar: ["x", "y", "base", "customdata", "texttemplate", "error_x", "error_y"],
 };
-const [CLOUD_POINTS, CLOUD_PATHS] = [100, 11];
+const [CLOUD_POINTS, THIN_CLOUD, CLOUD_PATHS] = [100, 10, 11];
 const NUMBER_FIELD = /%\{(\w+)(?:\[(\d)\])?:\.(\d)([f%])\}/g;
 
 const at = (values, i) => (Array.isArray(values) ? values[i] : values);
@@ -14,6 +14,12 @@ const axisOf = (root, id) => root._fullLayout[`${id[0]}axis${id.slice(1)}`];
 const templatesOf = (trace) => trace.texttemplate ?? trace.text;
 const isCloud = ({ mode, x, marker }) =>
   mode === "markers" && x.length > CLOUD_POINTS && (marker.symbol ?? "x") === "x" && !marker.line && ![marker.color, marker.size].some(Array.isArray);
+
+// A cloud's points take most of the time of a redraw, and a sketch can fill them in.
+export function withThinClouds(figure) {
+  const thin = (trace) => ({ ...trace, x: trace.x.slice(0, THIN_CLOUD), y: trace.y.slice(0, THIN_CLOUD) });
+  return { ...figure, data: figure.data.map((trace) => (isCloud(trace) ? thin(trace) : trace)) };
+}
 
 const groupsOf = (root) =>
   new Map([...root.querySelectorAll(".scatterlayer .trace, .barlayer .trace")].map((group) => [group.__data__[0].trace.index, group]));
@@ -32,8 +38,16 @@ export function canSketch(root, figure, paths) {
     if (trace.mode === "lines") return Boolean(group.querySelector(".js-line, .js-fill"));
     const hasGaps = [root.drawn.data[first], trace].some(({ x, y }) => [x, y].flat().includes(null));
     const isStacked = trace.type === "bar" && figure.layout.barmode === "stack";
-    return !isResized && !hasGaps && !isStacked && (!second.startsWith("error") || third === "array") && canRewrite(root.drawn.data[first], trace);
+    const isMovable = !isResized && !hasGaps && !isStacked && (!second.startsWith("error") || third === "array");
+    return isMovable && hasItsLabels(group, trace) && canRewrite(root.drawn.data[first], trace);
   });
+}
+
+// Plotly writes no label inside a bar of no length.
+function hasItsLabels(group, trace) {
+  if (trace.type !== "bar" || !templatesOf(trace)) return true;
+  const lengths = trace.orientation === "h" ? trace.x : trace.y;
+  return [...group.querySelectorAll("g.point")].every((bar) => bar.querySelector("text") || !lengths[bar.__data__.i]);
 }
 
 // A label's words and numbers can change, but not its markup.
@@ -76,7 +90,7 @@ function rewrite(text, trace, i) {
   if (!text || template === undefined) return;
   const written = template.replace(NUMBER_FIELD, (_, key, column, digits, kind) => {
     const value = at(at(trace[key], i), column) * (kind === "%" ? 100 : 1);
-    return value.toFixed(digits).replace("-", "−") + (kind === "%" ? "%" : "");
+    return value.toFixed(digits) + (kind === "%" ? "%" : "");
   });
   // Plotly has made a text node of each stretch between two tags.
   const nodes = document.createTreeWalker(text, NodeFilter.SHOW_TEXT, ({ data }) => (/[^\u200b]/.test(data) ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_SKIP));
@@ -98,7 +112,8 @@ function moveScatter(group, trace, xa, ya) {
   const lines = group.querySelectorAll(".js-line, .js-fill");
   const path = lines.length && trace.x.map((_, i) => (place(i) ? (i && place(i - 1) ? "L" : "M") + place(i) : "")).join("");
   const floor = trace.fill === "tozeroy" && path ? `V${ya.c2p(0)}H${xa.c2p(trace.x[0])}Z` : "";
-  for (const line of lines) line.setAttribute("d", path + (line.matches(".js-fill") ? floor : ""));
+  // Plotly has an element for each stretch between gaps. The first takes them all.
+  for (const line of lines) line.setAttribute("d", line.matches(".js-line + .js-line") ? "" : path + (line.matches(".js-fill") ? floor : ""));
 }
 
 // A few paths of dots stand in for hundreds of elements. Dots darken each other only if in different paths.
