@@ -46,19 +46,12 @@ def _solve(setting: Setting) -> None:
         setting.study().run()
 
 
-def _sweep(setting: Setting) -> None:
-    rho = setting.correlation()
-    for value in rho.grid(41):
-        rho.point(value)
-
-
-def _print_times(title: str, target: int, times: dict[Setting, float]) -> None:
+def _print_times(title: str, times: dict[Setting, float]) -> None:
     slowest = max(times, key=times.__getitem__)
     where = (
         f"{slowest.function}, {slowest.size} {slowest.marginal} inputs, {slowest.copula}, {slowest.structure}"
     )
-    within = f"{sum(time <= target for time in times.values())} of {len(times)}"
-    print_row([title, target, within, f"{median(times.values()):.0f}", f"{times[slowest]:.0f}", where])
+    print_row([title, len(times), f"{median(times.values()):.0f}", f"{times[slowest]:.0f}", where])
 
 
 def main() -> None:
@@ -68,15 +61,10 @@ def main() -> None:
         print_row([name, result.method, f"{case.error(result):.0e}", f"{value_table(result).slack:.0e}"])
 
     settings = [setting for function in CATALOGUE for setting in _settings(function)]
-    small = [setting for setting in settings if setting.size <= 3]
-    print_header("Milliseconds", ["Work", "Target", "Within it", "Median", "Slowest", "Which"])
     times = {setting: milliseconds(partial(_solve, setting)) for setting in settings}
-    _print_times("A setting, up to three inputs", 50, {setting: times[setting] for setting in small})
-    _print_times("A setting, more inputs", 300, {s: time for s, time in times.items() if s.size > 3})
-    usual = [setting for setting in small if setting.marginal == setting.entry.marginal]
-    _print_times(
-        "A 41-point sweep", 1500, {setting: milliseconds(partial(_sweep, setting), 1) for setting in usual}
-    )
+    print_header("Milliseconds a setting", ["Inputs", "Settings", "Median", "Slowest", "Which"])
+    _print_times("Up to three", {setting: time for setting, time in times.items() if setting.size <= 3})
+    _print_times("More", {setting: time for setting, time in times.items() if setting.size > 3})
 
     print_header("Milliseconds", ["Work", "Median"])
     for size in (15, 20):
