@@ -6,19 +6,24 @@ tails neither overflow nor round.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from math import copysign, pi
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 from scipy.optimize import brentq
 from scipy.special import log_ndtr, ndtri_exp, spence
 
 from ..arrays import Array
-from .copula import Columns, Copula, Family, Order, Reflected, checked_parameter
+from .copula import Columns, Copula, Family, Order, Redraw, Reflected, checked_parameter, in_orders
+from .tabulated import Tabulated
 
 _TINY = 1e-300
 # Closer than this to independence, θ changes no index and the formulas divide by almost 0.
 _INDEPENDENT_WITHIN = 1e-8
+# Tables reach this normal score. A smaller growth is too near their error, and is solved for instead.
+_TABLE_REACH, _LEAST_TABULATED_GROWTH = 7.0, 2e-5
 
 
 def _depth(scores: Array) -> Array:
@@ -80,13 +85,64 @@ class _Archimedean(Copula):
     def complete(self, known: Columns, noise: Columns, order: Order) -> Columns:
         if not known:
             return noise[:1] + (self.complete(noise[:1], noise[1:], order) if noise[1:] else [])
-        log_total = self._log_total(known)
+        return self._drawn(self._log_total(known), [_depth(column) for column in noise], len(known))
+
+    def redrawing(self, scores: Array, noise: Array) -> Redraw:
+        log_t, depths = self._log_t_table(scores), _depth(noise)
+        # The t of one point are of one magnitude, so they can be summed once that is taken out.
+        top = np.maximum(log_t.max(axis=0), self._log_offset)
+        scaled, offset = np.exp(log_t - top), np.exp(self._log_offset - top)
+
+        def redraw(orders: Array, sizes: Sequence[int]) -> list[Array]:
+            known, later = in_orders(scaled, orders[:, : max(sizes)]), in_orders(depths, orders)
+            drawn = []
+            for kept in sizes:
+                if kept:
+                    log_total = np.log(np.maximum(known[:kept].sum(axis=0) + offset, _TINY)) + top
+                    drawn.append(np.array(self._drawn(log_total, list(later[kept:]), kept)))
+                else:
+                    drawn.append(np.array(self.complete([], list(in_orders(noise, orders)), ())))
+            return drawn
+
+        return redraw
+
+    def _drawn(self, log_total: Array, depths: Columns, known: int) -> Columns:
         drawn = []
-        for count, column in enumerate(noise, len(known)):
-            growth = self._growth(log_total, _depth(column), count)
-            drawn.append(_score(self._depth_at(log_total + _log_expm1(growth))))
+        for count, depth in enumerate(depths, known):
+            growth = self._growth(log_total, depth, count)
+            drawn.append(self._score_table(log_total + _log_expm1(growth)))
             log_total = log_total + growth
         return drawn
+
+    @cached_property
+    def _log_t_table(self) -> Tabulated:
+        return Tabulated(lambda scores: self._log_t(_depth(scores)), -_TABLE_REACH, _TABLE_REACH)
+
+    @cached_property
+    def _score_table(self) -> Tabulated:
+        return Tabulated(lambda log_t: _score(self._depth_at(log_t)), *self._log_t_range, pieces=2048)
+
+    @cached_property
+    def _log_t_range(self) -> Array:
+        return self._log_t(_depth(np.array([_TABLE_REACH, -_TABLE_REACH])))
+
+    @cached(LRUCache(256), key=lambda self, count: (repr(self), count), lock=Lock())
+    def _decay_tables(self, count: int) -> tuple[Tabulated, Tabulated]:
+        """The decay, and the log total that has a given decay. That is NaN beyond the table."""
+        log_totals = np.linspace(*_log_sum(self._log_t_range, self._log_offset), 256)
+        decays = self._decay(log_totals, count)[0]
+
+        def log_total_at(decay: Array) -> Array:
+            guess = np.interp(decay, decays, log_totals, left=np.nan, right=np.nan)
+            for _ in range(3):
+                found, slope = self._decay(guess, count)
+                guess -= (step := (found - decay) / slope)
+            return np.where(np.abs(step) < 1e-6, guess, np.nan)
+
+        return (
+            Tabulated(lambda log_total: self._decay(log_total, count)[0], *log_totals[[0, -1]], pieces=2048),
+            Tabulated(log_total_at, *decays[[0, -1]], pieces=2048),
+        )
 
     def noise_of(self, known: Columns, score: Array, order: Order) -> Array:
         if not known:
@@ -100,14 +156,23 @@ class _Archimedean(Copula):
         return _log_sum(reduce(_log_sum, (self._log_t(_depth(column)) for column in known)), self._log_offset)
 
     def _growth(self, log_total: Array, depth: Array, count: int) -> Array:
-        """The rise in log total that adds ``depth`` to the decay: Newton's method, kept in a bracket."""
+        """The rise in log total that adds ``depth`` to the decay."""
+        decay_at, log_total_at = self._decay_tables(count)
+        growth = log_total_at(decay_at(log_total) + depth) - log_total
+        is_left = ~(growth > _LEAST_TABULATED_GROWTH)
+        if is_left.any():
+            log_total, depth = np.broadcast_arrays(log_total, depth)
+            growth[is_left] = self._solved_growth(log_total[is_left], depth[is_left], count)
+        return growth
+
+    def _solved_growth(self, log_total: Array, depth: Array, count: int) -> Array:
+        """By Newton's method, kept in a bracket."""
         start, slope = self._decay(log_total, count)
-        linear = depth / slope
+        growth = depth / slope
         # For a tiny rise the difference of two decays is rounding, and the tangent is exact enough.
-        growth, unsolved = linear.ravel(), np.flatnonzero(linear > 1e-7)
+        unsolved = np.flatnonzero(growth > 1e-7)
         base, target, high = (
-            np.broadcast_to(column, linear.shape).ravel()[unsolved]
-            for column in (log_total, start + depth, self._growth_bound(log_total, depth))
+            column[unsolved] for column in (log_total, start + depth, self._growth_bound(log_total, depth))
         )
         guess, low = np.minimum(growth[unsolved], high), np.zeros_like(high)
         for _ in range(60):
@@ -123,7 +188,7 @@ class _Archimedean(Copula):
             guess = guess - step
             astray = (guess < low) | (guess > high)
             guess[astray] = (low[astray] + high[astray]) / 2
-        return growth.reshape(linear.shape)
+        return np.asarray(growth)
 
     @property
     def _log_offset(self) -> float:

@@ -1,13 +1,14 @@
 """A set of inputs that depend on each other and on no other input."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
 from ..arrays import Array
-from .copula import Columns, Copula, Order
+from .copula import Columns, Copula, Order, Redraw, in_orders
 from .marginals import Discrete, Marginal
 
 _METROPOLIS_STEPS = 12
@@ -30,36 +31,52 @@ class Block:
         """A draw from the joint law, from independent standard normal noise."""
         if self.copula is None:
             return noise
-        return np.array(self.copula.complete([], list(noise), tuple(range(len(noise)))))
+        columns = list(noise.reshape(len(noise), -1))
+        return np.reshape(self.copula.complete([], columns, tuple(range(len(noise)))), noise.shape)
 
     def values(self, scores: Array) -> Array:
         return np.array([law.values(row) for law, row in zip(self.marginals, scores, strict=True)])
 
-    def redraw(
-        self, scores: Array, noise: Array, frozen_sets: Sequence[Order], rng: np.random.Generator
-    ) -> Array:
-        """Values (members, sets, n) in which each set's members stay, and the rest are drawn given them."""
-        members = range(len(scores))
-        orders = np.array([[*frozen, *(m for m in members if m not in frozen)] for frozen in frozen_sets])
-        sizes = np.array([len(frozen) for frozen in frozen_sets])
-        drawn = np.repeat(scores[:, None], len(orders), axis=1)
-        # Where every order has the same law, sets of one size can be drawn in one call.
-        is_symmetric = self.copula is None or (self.copula.exchangeable and not self.has_dependent_atoms)
-        for kept in np.unique(sizes[sizes < len(members)]):
-            alike = np.flatnonzero(sizes == kept)
-            for sets in [alike] if is_symmetric else alike[:, None]:
-                frozen, free = orders[sets, :kept].T, orders[sets, kept:].T
-                known = [row.ravel() for row in scores[frozen]]
-                fresh = self._conditioned(
-                    known, [row.ravel() for row in noise[free]], tuple(orders[sets[0]]), rng
-                )
-                drawn[free, sets] = np.reshape(fresh, (*free.shape, -1))
-        return self.values(drawn)
+    def redrawing(
+        self, scores: Array, noise: Array, rng: np.random.Generator
+    ) -> Callable[[Array, Sequence[int]], Array]:
+        """As `Copula.redrawing`, but the function gives all the values: (members, orders, sizes, n)."""
+        members, values = len(scores), self.values(scores)
+        if self.copula is None or self.has_dependent_atoms:
+            redraw: Redraw = partial(self._one_order_at_a_time, scores, noise, rng)
+        else:
+            redraw = self.copula.redrawing(scores, noise)
+
+        def values_at(orders: Array, sizes: Sequence[int]) -> Array:
+            found = np.empty((members, len(orders), len(sizes), scores.shape[-1]))
+            if partial_sizes := {slot: kept for slot, kept in enumerate(sizes) if kept < members}:
+                drawn = redraw(orders, list(partial_sizes.values()))
+                for (slot, kept), later in zip(partial_sizes.items(), drawn, strict=True):
+                    found[orders.T[kept:], np.arange(len(orders)), slot] = later
+            are_drawn = np.argsort(orders).T[:, :, None] >= np.array(sizes)
+            for law, row, kept_values, is_drawn in zip(self.marginals, found, values, are_drawn, strict=True):
+                new = law.values(row[is_drawn])
+                row[...] = kept_values[:, None]
+                row[is_drawn] = new
+            return found
+
+        return values_at
+
+    def _one_order_at_a_time(
+        self, scores: Array, noise: Array, rng: np.random.Generator, orders: Array, sizes: Sequence[int]
+    ) -> list[Array]:
+        known, fresh = in_orders(scores, orders), in_orders(noise, orders)
+        if self.copula is None:
+            return [fresh]
+        drawn = [np.empty_like(fresh[kept:]) for kept in sizes]
+        for at, order in enumerate(orders.tolist()):
+            for kept, later in zip(sizes, drawn, strict=True):
+                later[:, at] = self._conditioned(list(known[:kept, at]), list(fresh[kept:, at]), tuple(order), rng)
+        return drawn
 
     def _conditioned(self, known: Columns, noise: Columns, order: Order, rng: np.random.Generator) -> Columns:
         """Scores of the later inputs in ``order``, given the values that the known scores stand for."""
-        if self.copula is None:
-            return noise
+        assert self.copula is not None
         score_of = dict(zip(order, known, strict=False))
         if atomic := [index for index in score_of if isinstance(self.marginals[index], Discrete)]:
             smooth = [index for index in score_of if index not in atomic]

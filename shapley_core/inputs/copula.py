@@ -17,6 +17,14 @@ from ..errors import InputError
 
 Columns: TypeAlias = list[Array]
 Order: TypeAlias = tuple[int, ...]
+#: Takes orders (count, members), and numbers of their first coordinates to keep. For each number it gives
+#: new scores of the later coordinates in those orders, (members − kept, count, n).
+Redraw: TypeAlias = Callable[[Array, Sequence[int]], list[Array]]
+
+
+def in_orders(points: Array, orders: Array) -> Array:
+    """Points (members, 1 or count, n), with their coordinates arranged in each of the orders."""
+    return np.asarray(points[orders.T, np.arange(len(orders)) % points.shape[1]])
 
 
 class Copula:
@@ -38,6 +46,27 @@ class Copula:
     def noise_of(self, known: Columns, score: Array, order: Order) -> Array:
         """The noise for which `complete` gives this next score: Φ⁻¹ of the conditional distribution."""
         raise NotImplementedError
+
+    def redrawing(self, scores: Array, noise: Array) -> Redraw:
+        """Many draws given parts of the same scores. Both arrays are (members, 1 or orders, n).
+
+        Sampling spends most of its time here, so a family may share work between the draws.
+        """
+
+        def redraw(orders: Array, sizes: Sequence[int]) -> list[Array]:
+            known, fresh = in_orders(scores, orders), in_orders(noise, orders)
+            drawn = [np.empty_like(fresh[kept:]) for kept in sizes]
+            alike: dict[Order, list[int]] = {}
+            for at, order in enumerate(orders):
+                alike.setdefault(tuple(orders[0] if self.exchangeable else order), []).append(at)
+            for order, places in alike.items():
+                for kept, later in zip(sizes, drawn, strict=True):
+                    columns = [row.ravel() for row in (*known[:kept, places], *fresh[kept:, places])]
+                    found = self.complete(columns[:kept], columns[kept:], order)
+                    later[:, places] = np.reshape(found, (len(later), len(places), -1))
+            return drawn
+
+        return redraw
 
     def parts(self, names: Sequence[str], varying: list[int]) -> list[tuple[list[int], "Copula"]]:
         """Check the copula against its inputs, and split the varying ones into dependent sets.

@@ -10,13 +10,15 @@ from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from ..arrays import Array
 from ..errors import InputError
-from .copula import Columns, Copula, Family, Order, checked_parameter
+from .copula import Columns, Copula, Family, Order, Redraw, checked_parameter, in_orders
 from .correlation import checked_correlation, labelled, places, triangular_factor
 from .kendall import rho_of
 from .tabulated import Tabulated
 
 _CACHED_ORDERS = 64
 _SHORT_COLUMN = 1024
+# A matrix with a smaller eigenvalue needs the care for perfect dependence that `complete` takes.
+_WELL_CONDITIONED = 1e-7
 
 
 class _Elliptical(Copula):
@@ -63,6 +65,49 @@ class _Elliptical(Copula):
                 self._factors = {}
             self._factors[order] = pair
         return pair
+
+    def redrawing(self, scores: Array, noise: Array) -> Redraw:
+        """Each new point is a second draw from the joint law, moved so that it has the values kept.
+
+        What a regression on those leaves of the second draw stays, up to a common factor (Matheron's rule).
+        So neighbouring subsets get much the same points, and the noise in their differences cancels.
+        """
+        matrix = self.matrix(len(scores))
+        if np.linalg.eigvalsh(matrix)[0] < _WELL_CONDITIONED:
+            return super().redrawing(scores, noise)
+        first = self._variates(scores)
+        second = np.tensordot(np.linalg.cholesky(matrix), self._spherical(noise), 1)
+
+        def redraw(orders: Array, sizes: Sequence[int]) -> list[Array]:
+            factors = np.linalg.cholesky(matrix[orders[:, :, None], orders[:, None, :]])
+            most = max(sizes)
+            whitening = np.linalg.inv(factors[:, :most, :most])
+            moved = in_orders(second, orders).swapaxes(0, 1)
+            wanted, present = whitening @ in_orders(first, orders[:, :most]).swapaxes(0, 1), whitening @ moved[:, :most]
+            drawn = []
+            for kept in sizes:
+                stretch = self._stretch(wanted[:, :kept], present[:, :kept])
+                variates = factors[:, kept:, :kept] @ (wanted[:, :kept] - stretch * present[:, :kept])
+                variates += stretch * moved[:, kept:]
+                drawn.append(self._scores(variates).swapaxes(0, 1))
+            return drawn
+
+        return redraw
+
+    # These four are the Gaussian's. The Student copula has its own.
+    def _variates(self, scores: Array) -> Array:
+        return scores
+
+    def _scores(self, variates: Array) -> Array:
+        return variates
+
+    def _spherical(self, noise: Array) -> Array:
+        """Uncorrelated variates."""
+        return noise
+
+    def _stretch(self, wanted: Array, present: Array) -> Array | float:
+        """The ratio of the conditional spreads, given two sets of uncorrelated variates (orders, kept, n)."""
+        return 1.0
 
     def _corr_repr(self) -> str:
         return repr(self.corr if isinstance(self.corr, float) else self.corr.tolist())
@@ -133,7 +178,7 @@ def _exact_variates(scores: Array, df: float) -> Array:
 
 @lru_cache(maxsize=256)
 def _variate_table(df: float) -> Tabulated:
-    return Tabulated(partial(_exact_variates, df=df), 7.0)
+    return Tabulated(partial(_exact_variates, df=df), -7.0, 7.0)
 
 
 @lru_cache(maxsize=128)
@@ -145,7 +190,8 @@ def _score_table(df: float) -> Tabulated:
         return np.asarray(-np.sign(stretched) * ndtri(tail))
 
     # Heavy tails compound: on the corners of a quadrature grid, scores of 6 each give one of about 12.
-    return Tabulated(score, float(np.arcsinh(_exact_variates(np.array(14.0), df))), pieces=4096)
+    reach = float(np.arcsinh(_exact_variates(np.array(14.0), df)))
+    return Tabulated(score, -reach, reach, pieces=4096)
 
 
 def _to_student(scores: Array, df: float) -> Array:
@@ -153,7 +199,9 @@ def _to_student(scores: Array, df: float) -> Array:
 
 
 def _to_scores(variates: Array, df: float) -> Array:
-    return _score_table(df)(np.arcsinh(variates))
+    size = np.minimum(np.abs(variates), 1e150)
+    stretched = np.log(size + np.sqrt(size * size + 1))  # np.arcsinh takes twice as long.
+    return _score_table(df)(np.copysign(stretched, variates))
 
 
 def _converted(convert: Callable[[Array, float], Array], columns: Columns, df: float) -> Columns:
@@ -188,6 +236,23 @@ class StudentCopula(_Elliptical):
 
     def __repr__(self) -> str:
         return f"StudentCopula({self._corr_repr()}, df={self.df:g})"
+
+    def _variates(self, scores: Array) -> Array:
+        return _to_student(scores, self.df)
+
+    def _scores(self, variates: Array) -> Array:
+        return _to_scores(variates, self.df)
+
+    def _spherical(self, noise: Array) -> Array:
+        spherical, energy = np.empty_like(noise), self.df
+        for step, column in enumerate(noise):
+            spherical[step] = _to_student(column, self.df + step) * np.sqrt(energy / (self.df + step))
+            energy = energy + spherical[step] ** 2
+        return spherical
+
+    def _stretch(self, wanted: Array, present: Array) -> Array:
+        new, old = (self.df + np.einsum("okn,okn->on", known, known) for known in (wanted, present))
+        return np.asarray(np.sqrt(new / old)[:, None])
 
     def _given(self, known: Columns, order: Order) -> tuple[Columns, Array, float]:
         """The known coordinates made uncorrelated, df plus their squared length, and the df that follow."""

@@ -56,12 +56,13 @@ class Continuous(Marginal):
     def values(self, scores: Array) -> Array:
         if self.family == "normal":
             return self.mean + self.sd * scores
-        return np.asarray(np.clip(self._table(scores), *self._support))
+        values = self._table(scores)
+        return np.asarray(values.clip(*self._support, out=values))
 
     @cached_property
     def _table(self) -> Tabulated:
         # SciPy's quantile functions take up to microseconds a point.
-        return Tabulated(self.quantiles, _TABLE_REACH)
+        return Tabulated(self.quantiles, -_TABLE_REACH, _TABLE_REACH)
 
     def quantiles(self, scores: Array) -> Array:
         tail, is_low = ndtr(-np.abs(scores)), scores < 0

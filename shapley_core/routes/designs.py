@@ -14,7 +14,6 @@ from scipy.stats import qmc
 from ..arrays import Array
 
 _MIN_REPLICATES = 7
-_MIN_AFTER_PILOT = 5
 _REMEMBERED_BYTES = 16 * 2**20
 
 
@@ -22,12 +21,9 @@ def power_of_two_within(limit: int) -> int:
     return 1 << max(limit.bit_length() - 1, 0)
 
 
-def replicate_plan(points: int, before_pilot: int = 0) -> tuple[int, int]:
-    """7 to 13 replicates of a power of two points each, as many as ``points`` allows.
-
-    If a pilot took some of the points, it costs a replicate or two: halving them all would lose far more.
-    """
-    size = power_of_two_within(min(max(points, before_pilot) // _MIN_REPLICATES, points // _MIN_AFTER_PILOT))
+def replicate_plan(points: int) -> tuple[int, int]:
+    """7 to 13 replicates of a power of two points each, as many as ``points`` allows."""
+    size = power_of_two_within(points // _MIN_REPLICATES)
     return points // size, size
 
 

@@ -1,7 +1,8 @@
 """Random orderings of the players (after Song, Nelson and Staum 2016), for when 2**d subsets are too many.
 
 Along an ordering the players are frozen one by one, and each step's drop in E (Y − Y_u)² is that player's
-gain. Every ordering is also walked backwards, on a block of Sobol' points of its own.
+gain. Every ordering is also walked backwards, on a block of Sobol' points of its own. The gains of coming
+first and last are the Sobol' indices. They have a design to themselves, so the walks leave them out.
 """
 
 from collections.abc import Sequence
@@ -12,21 +13,21 @@ import numpy as np
 from .. import games
 from ..arrays import Array, Players
 from ..estimates import Estimate, ValueTable, jackknife_deviations
-from ..inputs.blocks import Block
-from ..inputs.copula import Order
 from ..inputs.joint import Inputs, blocks_of
 from ..models.runs import Runs
 from . import sampling, tails
 from .designs import Design, power_of_two_within
+from .hybrids import walk_points
 from .route import Route
+from .widening import Widening, widening_for
 
 _REPLICATES = 16
 _MIN_PAIRS = 2
 _FIRSTS = 20
-_VALUES_AT_ONCE, _VALUES_TOGETHER = 2**21, 2**18
-# A quarter of the runs go to a table of all subsets, and a quarter of the rest to the Sobol' indices.
-_TABLE_PART = 4
-_SOBOL_PART = 4
+_VALUES_AT_ONCE, _VALUES_TOGETHER = 2**19, 2**18
+# An eighth of the runs go to a table of all subsets, and half of the rest to the Sobol' indices.
+TABLE_PART = 8
+_SOBOL_PART = 2
 
 
 def _least_budget(inputs: Inputs, players: Players) -> int:
@@ -37,12 +38,13 @@ def _sample_orderings(
     runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator
 ) -> list[Estimate]:
     count = len(players)
-    tables = _coarse_tables(runs, inputs, players, rng)
+    widening = widening_for(runs, inputs, rng, runs.left - ROUTE.needs(runs, inputs, players))
+    tables = _coarse_tables(runs, inputs, players, rng, widening)
     subsets = games.end_subsets(count)
     points = max(sampling.points_within(runs, runs.left // _SOBOL_PART, len(subsets)), sampling.MIN_POINTS)
-    ends = sampling.pick_freeze(runs, inputs, players, subsets, points, rng)
+    ends = sampling.pick_freeze(runs, inputs, players, subsets, points, rng, widening)
 
-    paired_points = sampling.points_within(runs, runs.left // (2 * _REPLICATES), count + 1)
+    paired_points = runs.left // (2 * _REPLICATES * count)
     # Many orderings, but with enough points each to be worth setting up.
     size = max(min(isqrt(paired_points), 32), paired_points // 256)
     if any(block.has_dependent_atoms for block in blocks_of(inputs)):
@@ -52,36 +54,39 @@ def _sample_orderings(
     size = power_of_two_within(
         min(size, fair_size, _VALUES_AT_ONCE // (count * max(len(inputs), runs.count)))
     )
-    gains = _gains(runs, inputs, players, paired_points // size, size, rng)
+    gains = _gains(runs, inputs, players, paired_points // size, size, rng, widening)
     estimates = [_combined(*parts) for parts in zip(gains, ends, tables, strict=True)]
     if 4 * _REPLICATES * paired_points < _FIRSTS * count:
         few = "So few orderings were tried that the intervals may be too narrow. Allow more runs."
         estimates = [estimate.warned(few) for estimate in estimates]
-    return tails.checked(estimates, runs, inputs, players, ends[0].points)
+    return tails.checked(estimates, runs, inputs, players, ends[0].points, width=widening.width)
 
 
-def shares_from_walks(gains: Array, ends: ValueTable) -> tuple[Array, Array]:
-    """The three indices and rows of their deviations, from summed gains (replicates, d) and `end_subsets`.
-
-    The indices are NaN if the output changed too seldom.
-    """
-    count = gains.shape[1]
-    totals = np.vstack([gains.sum(axis=0), gains.sum(axis=0) - gains])
-    sums = totals.sum(axis=1, keepdims=True)
-    parts = totals / np.where(sums > 1e-9 * np.abs(totals).max(), sums, np.nan)
-    parts[0] = np.where(np.isnan(parts).any(), np.nan, parts[0])
-
-    def indices(values: Array) -> Array:
-        whole, alone, without = values[..., -1:], values[..., 1 : count + 1], values[..., count + 1 : -1]
-        return np.stack([whole * parts[0], alone, whole - without], axis=-2)
-
-    walked = np.zeros((len(gains), 3, count))
-    walked[:, 0] = ends.values[-1] * jackknife_deviations(parts[1:])
-    return indices(ends.values), np.vstack([walked, indices(ends.rows())])
+def _three_indices(ends: Array, middle: Array) -> Array:
+    """From val(u) at the `end_subsets`, and the part of each Shapley effect that is gained between them."""
+    count = middle.shape[-1]
+    whole, first_order = ends[..., -1:], ends[..., 1 : count + 1]
+    total_order = whole - ends[..., count + 1 : -1]
+    shapley = middle + (first_order + total_order) / max(count, 2)
+    # What the shares lack of their known sum is noise, and most likely in the largest parts.
+    sizes = np.abs(middle) + 1e-9 * np.abs(shapley)
+    lacking = whole - shapley.sum(axis=-1, keepdims=True)
+    shapley += lacking * sizes / sizes.sum(axis=-1, keepdims=True)
+    return np.stack([shapley, first_order, total_order], axis=-2)
 
 
 def _combined(gains: Array, ends: sampling.Sampled, coarse: ValueTable | None) -> Estimate:
-    shares, rows = shares_from_walks(gains, ends.table)
+    """``gains`` is (replicates, d), in units of the output's square."""
+    gains, values = gains / ends.variance, ends.table.values
+    middle = gains.mean(axis=0)
+    shares = _three_indices(values, middle)
+    without_one = middle + (middle - gains) / (len(gains) - 1)
+    rows = np.vstack(
+        [
+            jackknife_deviations(_three_indices(np.tile(values, (len(gains), 1)), without_one)),
+            _three_indices(values + ends.table.rows(), middle) - shares,
+        ]
+    )
     table = None
     if coarse is not None:
         deviations = [
@@ -96,17 +101,17 @@ def _combined(gains: Array, ends: sampling.Sampled, coarse: ValueTable | None) -
 
 
 def _coarse_tables(
-    runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator
+    runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator, widening: Widening
 ) -> Sequence[ValueTable | None]:
     """Every subset from a part of the runs, if that is affordable, for interactions and the like."""
     subsets = range(1 << min(len(players), sampling.MAX_PLAYERS))
-    points = sampling.points_within(runs, (runs.left + runs.budget // 16) // _TABLE_PART, len(subsets))
+    points = sampling.points_within(runs, (runs.left + runs.budget // 16) // TABLE_PART, len(subsets))
     is_affordable = points >= sampling.MIN_POINTS and runs.left >= 2 * _least_budget(inputs, players)
     if not (
         is_affordable and 4 <= len(players) <= sampling.MAX_PLAYERS and sampling.has_room(runs.count, players)
     ):
         return [None] * runs.count
-    return [one.table for one in sampling.pick_freeze(runs, inputs, players, subsets, points, rng)]
+    return [one.table for one in sampling.pick_freeze(runs, inputs, players, subsets, points, rng, widening)]
 
 
 def _reconciled(coarse: Array, shares: Array) -> Array:
@@ -125,11 +130,11 @@ def _reconciled(coarse: Array, shares: Array) -> Array:
 
 
 def _gains(
-    runs: Runs, inputs: Inputs, players: Players, pairs: int, size: int, rng: np.random.Generator
+    runs: Runs, inputs: Inputs, players: Players, pairs: int, size: int, rng: np.random.Generator, widening: Widening
 ) -> Array:
-    """Summed gains (outputs, replicates, d), each from ``pairs`` orderings and their reverses."""
+    """Mean gains (outputs, replicates, d), each from ``pairs`` orderings and their reverses."""
     count = len(players)
-    values = 2 * (count + 1) * size * max(len(inputs), runs.count)
+    values = 2 * count * size * max(len(inputs), runs.count)
     at_once = power_of_two_within(_VALUES_AT_ONCE // values)
     # Small replicates are walked together, or setting them up would cost more than their runs.
     together = power_of_two_within(min(_VALUES_TOGETHER // (values * pairs), _REPLICATES))
@@ -142,9 +147,9 @@ def _gains(
             noise = design.draw(size * power_of_two_within(2 * drawn - 1))[..., : drawn * size]
             noise = np.tile(noise.reshape(2, len(inputs), -1, size), (2, 1))
             forwards = np.vstack([_arrivals(count, drawn, rng) for _ in range(together)])
-            walked = _walk(runs, inputs, players, np.vstack([forwards, count - 1 - forwards]), noise, rng)
+            walked = _walk(runs, inputs, players, np.vstack([forwards, count - 1 - forwards]), noise, rng, widening)
             replicates += walked.reshape(runs.count, 2, together, drawn, count).sum(axis=(1, 3))
-    return gains
+    return gains / (2 * pairs * size)
 
 
 def _arrivals(count: int, orderings: int, rng: np.random.Generator) -> Array:
@@ -155,53 +160,22 @@ def _arrivals(count: int, orderings: int, rng: np.random.Generator) -> Array:
 
 
 def _walk(
-    runs: Runs, inputs: Inputs, players: Players, arrivals: Array, noise: Array, rng: np.random.Generator
+    runs: Runs,
+    inputs: Inputs,
+    players: Players,
+    arrivals: Array,
+    noise: Array,
+    rng: np.random.Generator,
+    widening: Widening,
 ) -> Array:
     """Gains (outputs, orderings, d), summed over the points of ``noise`` (2, inputs, orderings, points)."""
-    count = len(players)
-    player_of = {position: player for player, group in enumerate(players) for position in group}
-    points = np.empty((len(inputs), len(arrivals), count + 1, noise.shape[-1]))
-    for block in blocks_of(inputs):
-        joins = arrivals[:, [player_of[position] for position in block.positions]]
-        frozen = (joins[:, None] < np.arange(count + 1)[:, None]).sum(axis=-1)
-        states = _states(block, noise[:, block.positions], np.argsort(joins, kind="stable"), rng)
-        for position, member_states in zip(block.positions, states, strict=True):
-            points[position] = member_states[np.arange(len(arrivals))[:, None], frozen]
+    points = walk_points(inputs, players, arrivals, np.stack([widening.width * noise[0], noise[1]]), rng)
     outputs = runs(points.reshape(len(inputs), -1)).reshape(runs.count, *points.shape[1:])
-    base = outputs[:, :, -1:]
-    if runs.is_noisy.any():  # Or else the last to arrive would be credited with the noise.
-        base = runs(points[:, :, -1].reshape(len(inputs), -1)).reshape(base.shape)
-    steps = -np.diff(((outputs - base) ** 2).sum(axis=-1))
+    # A model's own noise adds the same to each of these, and so drops out of the steps.
+    hybrids, base = outputs[:, :, :-1], outputs[:, :, -1:]
+    lost = (widening.weights(noise[0, :, :, None], base, hybrids) * (hybrids - base) ** 2).sum(axis=-1) / 2
+    steps = np.pad(-np.diff(lost), [(0, 0), (0, 0), (1, 1)])
     return np.take_along_axis(steps, arrivals[None], axis=-1)
-
-
-def _states(block: Block, noise: Array, orders: Array, rng: np.random.Generator) -> Array:
-    """A block's values with 0, 1, ... of its members frozen, (members, orderings, members + 1, points).
-
-    Only the block that gains a member changes at a step, so it is drawn once for each member that it has,
-    and not once for each player.
-    """
-    (base, fresh), members = noise, len(block.positions)
-    states = np.empty((members, len(orders), members + 1, base.shape[-1]))
-    if block.has_dependent_atoms:
-        for walk, order in enumerate(orders):
-            prefixes = [tuple(order[:kept]) for kept in range(members + 1)]
-            states[:, walk] = block.redraw(block.scores(base[:, walk]), fresh[:, walk], prefixes, rng)
-        return states
-    # A coordinate depends only on the noise up to its place, so keeping that noise freezes it.
-    walks = np.arange(len(orders))
-    is_kept = (np.arange(members)[:, None] < np.arange(members + 1))[:, None, :, None]
-    mixed = np.where(is_kept, base[orders.T, walks][:, :, None], fresh[orders.T, walks][:, :, None])
-    if block.copula is None or block.copula.exchangeable:
-        states[orders.T, walks] = block.scores(mixed.reshape(members, -1)).reshape(mixed.shape)
-    else:
-        alike: dict[Order, list[int]] = {}
-        for walk, order in enumerate(orders.tolist()):
-            alike.setdefault(tuple(order), []).append(walk)
-        for order, at in alike.items():
-            columns = block.copula.complete([], list(mixed[:, at].reshape(members, -1)), order)
-            states[np.ix_(order, at)] = np.reshape(columns, (members, len(at), *mixed.shape[2:]))
-    return block.values(states)
 
 
 ROUTE = Route(

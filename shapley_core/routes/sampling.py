@@ -19,10 +19,11 @@ from .designs import Design, power_of_two_within, replicate_plan
 from .diagnostics import output_warnings
 from .hybrids import hybrid_batches
 from .route import Route
+from .widening import Widening, widening_for
 
 MAX_PLAYERS = 14
 MIN_POINTS = 32
-_POINTS_AT_ONCE = 8192
+_POINTS_AT_ONCE = 4096
 # The most subsets, over all outputs, for which tables are kept.
 _MAX_VALUES = 2**18
 
@@ -54,13 +55,14 @@ def _sample_subsets(runs: Runs, inputs: Inputs, players: Players, rng: np.random
     if not has_room(runs.count, players):
         raise InputError('There are too many outputs to keep every subset of each. Use method="auto".')
     subsets = range(1 << len(players))
-    points, before_pilot = (points_within(runs, budget, len(subsets)) for budget in (runs.left, runs.budget))
-    found = pick_freeze(runs, inputs, players, subsets, points, rng, before_pilot)
+    widening = widening_for(runs, inputs, rng, runs.left - ROUTE.needs(runs, inputs, players))
+    points = points_within(runs, runs.left, len(subsets))
+    found = pick_freeze(runs, inputs, players, subsets, points, rng, widening)
     estimates = [
         Estimate.from_table(ROUTE.name, "estimated", one.table, one.variance, one.warnings, **one.moments)
         for one in found
     ]
-    return tails.checked(estimates, runs, inputs, players, found[0].points)
+    return tails.checked(estimates, runs, inputs, players, found[0].points, width=widening.width)
 
 
 def pick_freeze(
@@ -70,62 +72,64 @@ def pick_freeze(
     subsets: Sequence[int],
     points: int,
     rng: np.random.Generator,
-    before_pilot: int = 0,
+    widening: Widening,
     evaluate: Callable[[Array], Array] | None = None,
 ) -> list[Sampled]:
     """Up to ``points`` runs a subset, of the model or of ``evaluate``, which calls it.
 
     ``subsets`` are bit masks. The first must be the empty set, and the last the full one.
-    ``before_pilot`` is what ``points`` would have been had no runs gone to trying other routes.
     """
-    replicates, size = replicate_plan(points, before_pilot)
+    replicates, size = replicate_plan(points)
     # Two runs of a noisy model at one point agree only in what the inputs explain, which is val(all).
     asked, subsets = len(subsets), [*subsets, subsets[-1]] if runs.is_noisy.any() else subsets
-    # For each output, subset and replicate: Σ y_u, Σ y_u² and Σ (y_u − y)².
-    sums = np.zeros((3, runs.count, len(subsets), replicates))
+    # For each output, subset and replicate, the weighted sums of 1, y_u + y, y_u² + y² and (y_u − y)².
+    sums = np.zeros((4, runs.count, len(subsets), replicates))
     independent: list[Array] = []
     design, at_once = Design(2 * len(inputs), replicates, rng), VALUES_AT_ONCE // runs.count
     piece = min(size, power_of_two_within(min(_POINTS_AT_ONCE, at_once) // replicates))
     for _ in range(size // piece):
-        base, noise = None, design.draw(piece).reshape(2 * len(inputs), -1)
+        base, drawn = None, design.draw(piece)
+        noise = np.vstack([widening.width * drawn[: len(inputs)], drawn[len(inputs) :]]).reshape(len(drawn), -1)
         for slots, batch in hybrid_batches(inputs, players, subsets, noise, rng, at_once):
             outputs = (evaluate or runs)(batch).reshape(runs.count, len(slots), replicates, piece)
             base = outputs[:, :1].copy() if base is None else base
-            sums[:, :, slots] += [outputs.sum(-1), (outputs**2).sum(-1), ((outputs - base) ** 2).sum(-1)]
-        if base is not None and len(independent) < 16 and len(independent) * base.size < VALUES_AT_ONCE:
-            independent += [base.reshape(runs.count, -1), outputs[:, -1].reshape(runs.count, -1).copy()]
+            weights = np.broadcast_to(widening.weights(drawn[: len(inputs)], base, outputs), outputs.shape)
+            terms = (outputs + base, outputs**2 + base**2, (outputs - base) ** 2)
+            sums[:, :, slots] += [weights.sum(-1), *(np.vecdot(weights, term) for term in terms)]
+        if base is not None and len(independent) < 32 and len(independent) * base.size < VALUES_AT_ONCE // 2:
+            weights = np.broadcast_to(widening.weights(drawn[: len(inputs)], base, base), base.shape)
+            independent.append(np.reshape([base, weights], (2, runs.count, -1)))
     return [
-        _summary(sums[:, output] / size, asked, seen, replicates * size)
-        for output, seen in enumerate(np.hstack(independent))
+        _summary(sums[:, output], asked, output_warnings(*seen), replicates * size)
+        for output, seen in enumerate(np.concatenate(independent, axis=-1).swapaxes(0, 1))
     ]
 
 
-def _summary(means: Array, asked: int, independent: Array, points: int) -> Sampled:
-    """From the three moments of each subset and replicate."""
-    overall = means.mean(axis=-1, keepdims=True)
-    left_out = overall + (overall - means) / (means.shape[-1] - 1)
-    table = ValueTable(_shares(overall)[0, :asked], jackknife_deviations(_shares(left_out)[:, :asked]))
-    (mean, square), (means_left, squares_left) = overall[:2].mean(axis=(1, 2)), left_out[:2].mean(axis=1)
-    variance = float(square - mean**2)
+def _summary(sums: Array, asked: int, warnings: list[str], points: int) -> Sampled:
+    # The first column has every replicate, and each later one leaves one out.
+    whole = sums.sum(axis=-1, keepdims=True)
+    weights, *totals = np.concatenate([whole, whole - sums], axis=-1)
+    means, squares, gaps = totals / (2 * weights)
+    values = _shares(means, squares, gaps)[:, :asked]
+    table = ValueTable(values[0], jackknife_deviations(values[1:]))
+    mean = means.mean(axis=0)
+    variance = squares.mean(axis=0) - mean**2
     moments = {
-        "mean": float(mean),
-        "mean_margin": float(np.linalg.norm(jackknife_deviations(means_left))),
-        "variance_margin": float(
-            np.linalg.norm(jackknife_deviations(squares_left - means_left**2)) / (variance or 1)
-        ),
+        "mean": float(mean[0]),
+        "mean_margin": float(np.linalg.norm(jackknife_deviations(mean[1:]))),
+        "variance_margin": float(np.linalg.norm(jackknife_deviations(variance[1:])) / (variance[0] or 1)),
     }
-    return Sampled(table, variance, moments, output_warnings(independent), points)
+    return Sampled(table, float(variance[0]), moments, warnings, points)
 
 
-def _shares(moments: Array) -> Array:
-    """Tables (k, subsets) from moments (3, subsets, k).
+def _shares(means: Array, squares: Array, gaps: Array) -> Array:
+    """Tables (k, subsets) from moments (subsets, k).
 
     The correlation pools both outputs' mean and variance (Janon and others, 2014). That of the empty set
     should be 0; taking it out cancels the noise that small subsets share with it.
     """
-    mean, square, gap = moments
-    pooled = (square + square[-1]) / 2 - ((mean + mean[-1]) / 2) ** 2
-    lost = np.divide(gap, 2 * pooled, out=np.zeros_like(gap), where=pooled > 0)
+    pooled = squares - means**2
+    lost = np.divide(gaps, pooled, out=np.zeros_like(gaps), where=pooled > 0)
     values = 1 - lost / np.where(lost[0] > 0, lost[0], 1)
     values[0] = 0
     return np.asarray(values.T)

@@ -92,10 +92,12 @@ def checked(
     players: Players,
     reach: float,
     fitted: Callable[[Array], Array] | None = None,
+    width: float = 1.0,
 ) -> list[Estimate]:
     """Widen the intervals by the variance that ``reach`` independent runs would miss, and warn if it is much.
 
     A route that fits the model gives what its fit predicts from scores, and only the difference counts.
+    A design of more ``width`` than the law meets far values more often.
     """
     if not runs.reserved:
         return estimates
@@ -113,7 +115,8 @@ def checked(
         energies = chances * (outputs - means) ** 2 / variances
         energies = np.minimum(np.nan_to_num(energies), 1e100)
         expected = 0 if fitted is None else chances * (fitted(probes) - means) ** 2 / variances
-        unseen = np.nan_to_num(np.abs(energies - expected)) * (energies > 0) * np.exp(-reach * chances / 2)
+        meetings = reach * chances * np.exp(scores**2 * (1 - width**-2) / 2) / width
+        unseen = np.nan_to_num(np.abs(energies - expected)) * (energies > 0) * np.exp(-meetings / 2)
     is_last = np.abs(scores) == FURTHEST
     grows = is_last & (energies > np.maximum(np.roll(energies, 1, axis=1), _GROWING))
     by_player = unseen @ np.array([[at in group for group in players] for at in positions.tolist()])

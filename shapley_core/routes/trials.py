@@ -103,7 +103,7 @@ def _sampling_forecast(runs: Runs, inputs: Inputs, players: Players, rng: np.ran
     points = runs.left >> len(players)
     if points < _PILOT_PART * sampling.MIN_POINTS or not affords(sampling.ROUTE, runs, inputs, players):
         return by_orderings
-    pilots = sampling.pick_freeze(runs, inputs, players, range(1 << len(players)), points // _PILOT_PART, rng)
+    pilots = sampling.pick_freeze(runs, inputs, players, range(1 << len(players)), points // _PILOT_PART, rng, sampling.Widening())
     # A 95% half-width from 7 to 13 replicates is 2.2 to 2.4 standard errors.
     error = max(np.sqrt(np.mean(pilot.table.margin(shapley) ** 2)) for pilot in pilots) / 2.4
     return min(float(error) / _PILOT_PART, by_orderings)

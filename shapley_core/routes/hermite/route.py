@@ -16,6 +16,7 @@ from .. import sampling, tails
 from ..designs import Design, fitting_width, power_of_two_within, replicate_plan, weights_back
 from ..diagnostics import FIT_RMSE, POOR_FIT, output_warnings, with_missed
 from ..route import Route
+from ..widening import Widening
 from .surrogate import RUNS_PER_TERM, Coordinates, Surrogate
 
 MAX_PLAYERS = 12
@@ -216,7 +217,7 @@ class Experiment:
 
         subsets = range(1 << len(self._players))
         found = sampling.pick_freeze(
-            self._runs, scores, self._players, subsets, points, self._rng, 0, residual
+            self._runs, scores, self._players, subsets, points, self._rng, Widening(), residual
         )
         return [one.table for one in found]
 

@@ -19,7 +19,6 @@ from ...models.runs import VALUES_AT_ONCE, Runs
 from .. import sampling
 from ..diagnostics import FEW_EVENTS
 from ..hybrids import hybrid_batches
-from ..orderings import shares_from_walks
 from ..route import Route
 from .proposal import Proposal, effective_count
 
@@ -181,9 +180,29 @@ class _Experiment:
         variance = p[0] * (1 - p[0])
         if not gains.size:
             return Estimate.from_table(ROUTE.name, "estimated", table, variance, warnings, **moments)
-        shares, rows = shares_from_walks(gains, table)
+        shares, rows = _shares_from_walks(gains, table)
         margins = np.linalg.norm(rows, axis=0) + table.slack
         return Estimate(ROUTE.name, "estimated", shares, margins, variance, None, warnings, **moments)
+
+
+def _shares_from_walks(gains: Array, ends: ValueTable) -> tuple[Array, Array]:
+    """The three indices and rows of their deviations, from summed gains (replicates, d) and `end_subsets`.
+
+    The indices are NaN if the output changed too seldom.
+    """
+    count = gains.shape[1]
+    totals = np.vstack([gains.sum(axis=0), gains.sum(axis=0) - gains])
+    sums = totals.sum(axis=1, keepdims=True)
+    parts = totals / np.where(sums > 1e-9 * np.abs(totals).max(), sums, np.nan)
+    parts[0] = np.where(np.isnan(parts).any(), np.nan, parts[0])
+
+    def indices(values: Array) -> Array:
+        whole, alone, without = values[..., -1:], values[..., 1 : count + 1], values[..., count + 1 : -1]
+        return np.stack([whole * parts[0], alone, whole - without], axis=-2)
+
+    walked = np.zeros((len(gains), 3, count))
+    walked[:, 0] = ends.values[-1] * jackknife_deviations(parts[1:])
+    return indices(ends.values), np.vstack([walked, indices(ends.rows())])
 
 
 def if_rare(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> list[Estimate] | None:

@@ -110,7 +110,9 @@ def knowing(model: Model, inputs: Inputs, known: Mapping[int, float]) -> Knowing
             scores = np.zeros((len(rows), DRAWS))
             for member in frozen:
                 scores[member] = _score_of(inputs, rows[member], known[rows[member]])
-            after[rows] = block.redraw(scores, noise[rows], [frozen], rng)[:, 0]
+            order = np.argsort([position not in known for position in rows], kind="stable")
+            redraw = block.redrawing(scores[:, None], noise[rows, None], rng)
+            after[rows] = redraw(order[None], [len(frozen)])[:, 0, 0]
     with np.errstate(all="ignore"):
         y_before, y_after = (np.ravel(model(points.T)).astype(float) for points in (before, after))
         if not (np.isfinite(y_after.var()) and 0 < y_before.var() < np.inf):
