@@ -64,6 +64,24 @@ def absolute(weights: Array, corr: Array) -> Case:
     return _ridge(np.abs, value, weights, corr)
 
 
+def hinge(weights: Array, corr: Array) -> Case:
+    """max(wᵀx, 0)."""
+
+    def value(part: float, whole: float) -> float:
+        r = min(part / whole, 1)
+        return float(r * (pi - np.arccos(r)) + np.sqrt(1 - r * r) - 1)
+
+    return _ridge(lambda y: np.maximum(y, 0), value, weights, corr)
+
+
+def step_and_kink(step: float = 0.0) -> Case:
+    """|a| + (b > step) + cd."""
+    parts = np.array([1 - 2 / pi, stats.norm.cdf(step) * stats.norm.sf(step), 1 / 2, 1 / 2])
+    return Case(
+        lambda x: np.abs(x[:, 0]) + (x[:, 1] > step) + x[:, 2] * x[:, 3], parts / parts.sum(), np.eye(4)
+    )
+
+
 def waves(odd: Array, even: Array, corr: Array) -> Case:
     """sin(aᵀx) + 2 cos(cᵀx). One part is odd and the other even, so their variances add."""
     damping = np.exp([-odd @ corr @ odd, -even @ corr @ even])
@@ -138,6 +156,9 @@ CASES: dict[str, Callable[[], Case]] = {
     "Sobol' g, 3 inputs": lambda: sobol_g(np.array([0, 1, 4.5])),
     "steps, 4 inputs": lambda: steps(np.array([2, 1.5, 1, 0.5])),
     "event, 5 inputs": lambda: event(np.array([1, 0.8, -0.5, 0.3, 0]), chain(5, 0.5), 1.28),
+    "hinge, 6 inputs": lambda: hinge(np.array([1, 0.8, -0.6, 0.4, 0.2, 0]), chain(6, 0.5)),
+    "step and kink, 4 inputs": step_and_kink,
+    "10 lognormals": lambda: exponential(np.array([9, 7.5, 6, 5, 4, 3, 3, 2, 1, 1]) / 10, np.eye(10)),
     "chain, 30 inputs": lambda: long_chain(30, 0.5),
 }
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from shapley_core import games, linear_gaussian
+from shapley_core.inputs.clouds import cloud_of
 from shapley_core.results.indices import value_table
-from shapley_core.studies.clouds import cloud_of
-from shapley_core.studies.sweeps import sweep
+from shapley_core.results.sweeps import sweep
 from shapley_core.teaching.anova import decomposition
 from shapley_core.teaching.anova.surfaces import SURFACES
 from shapley_core.teaching.dependent_inputs import awkward_laws, bijections, broken_bracket, reexpression

@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 import shapley_core as sc
 from shapley_core.arrays import Array, Model
-from shapley_core.routes.emulator.integration import Fitted
+from shapley_core.surrogates.emulator.emulator import Emulator
 
 from .few_runs import FEW_RUNS, FewRuns
 from .scoring import print_header, print_row
@@ -26,11 +26,11 @@ _INTEGRATING_RUNS = 2**19
 _MOST_CHAOS_TERMS = 2000
 
 
-def _our_fit(case: FewRuns, seed: int) -> Fitted:
-    with mock.patch.object(Fitted, "estimates", autospec=True, side_effect=Fitted.estimates) as estimates:
+def _our_fit(case: FewRuns, seed: int) -> Emulator:
+    """On the very runs that `analyze` makes."""
+    with mock.patch.object(Emulator, "fit", side_effect=Emulator.fit) as fit:
         sc.analyze(case.model, case.inputs, method="emulator", budget=case.runs, rng=seed)
-    fitted: Fitted = estimates.call_args.args[0]
-    return fitted
+    return Emulator.fit(*fit.call_args.args)
 
 
 def _gaussian_process(is_smooth: bool, x: Array, y: Array) -> Model:
@@ -87,7 +87,7 @@ def _errors(case: FewRuns, seed: int) -> Array:
     """(fits, inputs), ours first."""
     fitted = _our_fit(case, seed)
     peers = [fit(fitted.points.T, fitted.outputs[0]) for fit in _PEERS.values()]
-    models = [case.model, lambda rows: fitted.emulator(rows.T)[0], *peers]
+    models = [case.model, lambda rows: fitted(rows.T)[0], *peers]
     results = sc.analyze(
         lambda rows: np.column_stack([model(rows) for model in models]),
         case.inputs,

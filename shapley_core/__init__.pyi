@@ -2,6 +2,8 @@ from .analysis import analyze as analyze
 from .errors import InputError as InputError
 from .freezing import freezing_cost as freezing_cost
 from .games import shapley_values as shapley_values
+from .gaussian import exponential_gaussian as exponential_gaussian
+from .gaussian import linear_gaussian as linear_gaussian
 from .inputs.archimedean import ClaytonCopula as ClaytonCopula
 from .inputs.archimedean import FrankCopula as FrankCopula
 from .inputs.archimedean import GumbelCopula as GumbelCopula
@@ -11,8 +13,6 @@ from .inputs.fgm import FGMCopula as FGMCopula
 from .inputs.joint import Inputs as Inputs
 from .results.indices import Indices as Indices
 from .results.outputs import OutputIndices as OutputIndices
-from .routes.closed_forms import exponential_gaussian as exponential_gaussian
-from .routes.closed_forms import linear_gaussian as linear_gaussian
 from .simulators.analysis import analyze_runs as analyze_runs
 from .simulators.designs import design as design
 from .tables.analysis import analyze_table as analyze_table

@@ -6,23 +6,18 @@ from typing import Any, overload
 
 import pandas as pd
 
-from .arrays import Model, Progress, Seed
+from .arrays import Progress, Seed
 from .errors import InputError
-from .estimates import Estimate
 from .inputs.groups import players_of
 from .inputs.joint import Inputs
 from .inputs.seeds import generator
-from .models.event import Event
-from .models.formulas import Formula, formula_for
-from .models.runs import ConstantOutputError, Runs, whole_budget
-from .results.indices import Indices, build_indices
-from .results.outputs import OutputIndices, checked_outputs
+from .models.formulas import formula_for
+from .models.runs import whole_budget
+from .results.indices import Indices
+from .results.outputs import OutputIndices, checked_outputs, results_of
 from .routes.cancellation import refuse_if_cancelled
-from .routes.choice import METHODS, default_budget, estimate
+from .routes.choice import METHODS, solve
 from .routes.closed_forms import CLOSED_FORM, closed_form
-from .routes.diagnostics import noise_note
-from .routes.emulator.integration import q2_note
-from .routes.emulator.route import ROUTE as EMULATOR
 from .simulators.on_rows import run_on_rows
 from .simulators.rows import Rows, law_of
 
@@ -79,9 +74,10 @@ def analyze(
         The names or times of k outputs, for a model that returns (n, k). All come from the same runs.
     method : str
         The route to val(u) = Var E[Y | x_u], such as "emulator" or "sampling". docs/methods.md lists them.
-        "auto" tries the model out and chooses.
+        "auto" takes the first that the model bears out.
     budget : int, optional
-        The most model runs to spend. The default suits a model that takes microseconds.
+        The most model runs to spend. The default suits a model that takes microseconds: 2¹⁸ for up to three
+        varying inputs, 2²⁰ for up to eight, and 2¹⁹ for more. With under 2¹⁸, an emulator may be fitted.
     groups : mapping from a group's name to its inputs, optional
         Each group is one player. Other inputs stay single.
     rng : int or Generator
@@ -112,97 +108,32 @@ def analyze(
     law, count = law_of(inputs), len(names or [0])
     if isinstance(model, str):
         model = formula_for(model, law.names, names)
-    if isinstance(law, Rows):
-        players, report = players_of(law.names, groups), progress or (lambda fraction: None)
-        budget = None if budget is None else whole_budget(budget)
-        results = run_on_rows(model, law, players, count, method, budget, generator(rng), report, executor)
-        report(1.0)
-    else:
-        results = analyze_outputs(model, law, count, method, budget, groups, rng, progress, executor)
-    return results[0] if names is None else OutputIndices(dict(zip(names, results, strict=True)))
-
-
-def analyze_outputs(
-    model: Model | str,
-    inputs: Inputs,
-    count: int,
-    method: str,
-    budget: int | None,
-    groups: Mapping[str, Iterable[str]] | None,
-    rng: Seed,
-    progress: Progress | None,
-    executor: Executor | None = None,
-    *,
-    is_hurried: bool = False,
-) -> list[Indices]:
-    """`analyze`, for ``count`` outputs. In a hurry, or with a default budget, it waits for no emulator."""
-    if isinstance(model, str):
-        model = formula_for(model, inputs.names)
     if not callable(model):
         raise InputError("The model must be a function of an (n, d) array, or a formula as a string.")
-    if method not in METHODS:
+    players, random = players_of(law.names, groups), generator(rng)
+    positions, report = list(players.values()), progress or (lambda fraction: None)
+    budget = None if budget is None else whole_budget(budget)
+    if isinstance(law, Rows):
+        outcomes = run_on_rows(model, law, positions, count, method, budget, random, report, executor)
+    elif method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
-    players = players_of(inputs.names, groups)
-    positions = list(players.values())
-    is_default = budget is None
-    if budget is None:
-        budget = default_budget(inputs, positions)
-    random = generator(rng)
-    is_formula = isinstance(model.model if isinstance(model, Event) else model, Formula)
-    runs = Runs(
-        model,
-        inputs.names,
-        whole_budget(budget),
-        progress,
-        executor,
-        count=count,
-        is_default=is_default,
-        may_be_random=not is_formula,
-    )
-    exact = (
-        closed_form(model, inputs, positions) if method in ("auto", CLOSED_FORM.name) and count == 1 else None
-    )
-    if exact is not None:
-        results = [build_indices(list(players), exact)]
+    elif (
+        method in ("auto", CLOSED_FORM.name) and count == 1 and (exact := closed_form(model, law, positions))
+    ):
+        outcomes = [exact]
     else:
-        found = estimate(method, runs, inputs, positions, random, is_hurried=is_hurried or is_default)
-        try:
-            results = _frozen(list(players), found, runs)
-        except ConstantOutputError:
-            refuse_if_cancelled(model, inputs, 0)  # Its message gives the cause.
-            raise
-        refuse_if_cancelled(model, inputs, results[0].variance)
-    if progress is not None:
-        progress(1.0)
-    return results
-
-
-def _frozen(names: list[str], estimates: list[Estimate], runs: Runs) -> list[Indices]:
-    """An output without an answer, such as a series at its start, is no reason to refuse the others."""
-    results, refusals = [], []
-    for output, found in enumerate(estimates):
-        try:
-            found = runs.in_units(output, found)
-        except InputError as refusal:
-            refusals.append(refusal)
-            undefined = Estimate.undefined(found.method, len(names))
-            results.append(build_indices(names, undefined, evaluations=runs.used, notes=[str(refusal)]))
-            continue
-        notes, noise = [], 1 - found.shares[0].sum()
-        if is_random := noise > 1e-9:
-            notes.append(noise_note(noise))
-        if found.method == EMULATOR.name:
-            notes.append(q2_note(found.q2 or 0))
-        results.append(
-            build_indices(
-                names,
-                found,
-                evaluations=runs.used,
-                unexplained=noise * is_random,
-                notes=notes,
-                is_event=bool(runs.is_event[output]),
-            )
+        outcomes = solve(
+            model,
+            law,
+            positions,
+            random,
+            count=count,
+            method=method,
+            budget=budget,
+            progress=report,
+            executor=executor,
         )
-    if len(refusals) == len(results):
-        raise refusals[0]
-    return results
+        refuse_if_cancelled(model, law, outcomes[0])
+    results = results_of(list(players), outcomes)
+    report(1.0)
+    return results[0] if names is None else OutputIndices(dict(zip(names, results, strict=True)))

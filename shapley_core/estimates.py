@@ -9,8 +9,10 @@ from scipy.special import stdtrit
 
 from . import games
 from .arrays import Array
+from .errors import InputError
 
 Precision: TypeAlias = Literal["exact", "integrated", "estimated"]
+_MOST_TABLE_PLAYERS = 16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +80,8 @@ class ValueTable:
     def merged(self, groups: list[list[int]]) -> "ValueTable":
         """The game in which each group is one player."""
         masks = games.union_masks(groups)
-        return ValueTable(self.values[masks], self.rows()[:, masks], self.slack)
+        uncorrected = self.uncorrected and self.uncorrected.merged(groups)
+        return ValueTable(self.values[masks], self.rows()[:, masks], self.slack, uncorrected)
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,10 @@ class Estimate:
     variance_margin: float = 0.0
     #: From a fit, the share of the variance that it predicts in runs that it was not fitted to.
     q2: float | None = None
+    notes: list[str] = field(default_factory=list)
+    #: The model runs or table rows behind it.
+    evaluations: int = 0
+    is_event: bool = False
 
     @classmethod
     def from_table(
@@ -120,6 +127,37 @@ class Estimate:
 
     def warned(self, *warnings: str) -> "Estimate":
         return replace(self, warnings=list(dict.fromkeys([*self.warnings, *warnings])))
+
+    def noted(self, *notes: str) -> "Estimate":
+        """These notes go first, as they tell of the data and the later ones of the method."""
+        return replace(self, notes=[*notes, *self.notes])
+
+    @property
+    def unexplained(self) -> float:
+        """The share of the variance that all players together leave."""
+        left = 1 - float(self.shares[0].sum())
+        return left if left > 1e-9 else 0.0
+
+    def rescaled(self, centre: float, scale: float) -> "Estimate":
+        """The same for the output ``centre`` + ``scale`` × Y."""
+        centre, scale = float(centre), float(scale)
+        return replace(
+            self,
+            variance=float(self.variance) * scale * scale,
+            mean=centre + float(self.mean) * scale,
+            mean_margin=float(self.mean_margin) * scale,
+        )
+
+    def among(self, is_present: Array) -> "Estimate":
+        """The same, with a player who adds nothing at each place that is false."""
+        if is_present.all():
+            return self
+        shares, margins = np.zeros((2, 3, len(is_present)))
+        shares[:, is_present], margins[:, is_present] = self.shares, self.margins
+        places = np.cumsum(is_present) - 1
+        groups = [[at] if is_there else [] for at, is_there in zip(places, is_present, strict=True)]
+        table = self.table.merged(groups) if self.table and len(groups) <= _MOST_TABLE_PLAYERS else None
+        return replace(self, shares=shares, margins=margins, table=table)
 
     def diluted(self, noise: float) -> "Estimate":
         """The estimate once noise is added to the output, as this share of the new variance."""
@@ -150,3 +188,7 @@ class Estimate:
             variance_margin=float(np.linalg.norm([self.variance_margin, *doubts])),
             table=table,
         )
+
+
+#: What becomes of one output: an estimate, or the reason why there is none.
+Outcome: TypeAlias = Estimate | InputError

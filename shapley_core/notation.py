@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from math import floor
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,11 @@ def past_ties(values: Any) -> Any:
 def signed(value: float, digits: int = 2) -> str:
     """With a real minus sign, and none on a value that rounds to 0."""
     return f"{past_ties(value):z.{digits}f}".replace("-", "−")
+
+
+def q2_in_figures(q2: float) -> str:
+    """Rounded down, so that a good fit is never called a perfect one."""
+    return f"{min(floor(q2 * 1e4), 9999) / 1e4:.4f}"
 
 
 def percent(share: float, digits: int = 0) -> str:

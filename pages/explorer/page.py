@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from functools import partial
 
 from shapley_core import Indices, InputError
+from shapley_core.inputs.clouds import cloud_of
 from shapley_core.plots import clouds
-from shapley_core.studies.clouds import cloud_of
 from shapley_core.studies.study import Study
 from shapley_core.teaching.explorer.setting import Setting
 from shapley_core.teaching.explorer.snippet import python_snippet

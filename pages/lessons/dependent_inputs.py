@@ -5,12 +5,12 @@ from math import sqrt
 import numpy as np
 
 from shapley_core import Indices
+from shapley_core.inputs.clouds import cloud_of
 from shapley_core.notation import percent, pretty, signed
 from shapley_core.plots.clouds import point_cloud
 from shapley_core.plots.colours import KIND_COLOURS
 from shapley_core.plots.shares import compared_bars, share_bars
 from shapley_core.results.indices import KINDS
-from shapley_core.studies.clouds import cloud_of
 from shapley_core.teaching.dependent_inputs import awkward_laws, bijections, reexpression
 from shapley_core.teaching.dependent_inputs.broken_bracket import (
     against_rho,

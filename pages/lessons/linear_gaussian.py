@@ -6,13 +6,13 @@ import numpy as np
 
 from shapley_core import Indices, games, linear_gaussian
 from shapley_core.arrays import Array
+from shapley_core.inputs.clouds import cloud_of
 from shapley_core.notation import leaders, listing, percent, pretty, signed, subset_name
 from shapley_core.plots.clouds import point_cloud
 from shapley_core.plots.colours import input_line
 from shapley_core.plots.shares import compared_bars, share_bars
 from shapley_core.results.indices import value_table
-from shapley_core.studies.clouds import cloud_of
-from shapley_core.studies.sweeps import Sweep, sweep
+from shapley_core.results.sweeps import Sweep, sweep
 from shapley_core.teaching.linear_gaussian.figures import subset_bars, term_bars
 from shapley_core.teaching.linear_gaussian.gains import (
     Term,

@@ -1,5 +1,6 @@
 """Lesson 10: the identity for two inputs, and two closed forms that follow from it."""
 
+from shapley_core.inputs.clouds import cloud_of
 from shapley_core.inputs.families import FAMILIES
 from shapley_core.notation import percent, signed
 from shapley_core.plots.clouds import point_cloud
@@ -7,7 +8,6 @@ from shapley_core.plots.colours import INK, KIND_COLOURS
 from shapley_core.plots.shares import compared_bars
 from shapley_core.reporting.provenance import Provenance
 from shapley_core.studies.answers import answer
-from shapley_core.studies.clouds import cloud_of
 from shapley_core.teaching.shared.comparison import larger_of
 from shapley_core.teaching.shared.joint_laws import PAIR
 from shapley_core.teaching.shared.parameter_curves import curves_against, line

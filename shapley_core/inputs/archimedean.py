@@ -24,6 +24,7 @@ _TINY = 1e-300
 _INDEPENDENT_WITHIN = 1e-8
 # Tables reach this normal score. A smaller growth is too near their error, and is solved for instead.
 _TABLE_REACH, _LEAST_TABULATED_GROWTH = 7.0, 2e-5
+_PIECES = 2048
 
 
 def _depth(scores: Array) -> Array:
@@ -120,7 +121,8 @@ class _Archimedean(Copula):
 
     @cached_property
     def _score_table(self) -> Tabulated:
-        return Tabulated(lambda log_t: _score(self._depth_at(log_t)), *self._log_t_range, pieces=2048)
+        low, high = self._log_t_range
+        return Tabulated(lambda log_t: _score(self._depth_at(log_t)), low, high, _PIECES)
 
     @cached_property
     def _log_t_range(self) -> Array:
@@ -129,7 +131,8 @@ class _Archimedean(Copula):
     @cached(LRUCache(256), key=lambda self, count: (repr(self), count), lock=Lock())
     def _decay_tables(self, count: int) -> tuple[Tabulated, Tabulated]:
         """The decay, and the log total that has a given decay. That is NaN beyond the table."""
-        log_totals = np.linspace(*_log_sum(self._log_t_range, self._log_offset), 256)
+        low, high = _log_sum(self._log_t_range, self._log_offset)
+        log_totals = np.linspace(low, high, 256)
         decays = self._decay(log_totals, count)[0]
 
         def log_total_at(decay: Array) -> Array:
@@ -140,8 +143,8 @@ class _Archimedean(Copula):
             return np.where(np.abs(step) < 1e-6, guess, np.nan)
 
         return (
-            Tabulated(lambda log_total: self._decay(log_total, count)[0], *log_totals[[0, -1]], pieces=2048),
-            Tabulated(log_total_at, *decays[[0, -1]], pieces=2048),
+            Tabulated(lambda log_total: self._decay(log_total, count)[0], low, high, _PIECES),
+            Tabulated(log_total_at, decays[0], decays[-1], _PIECES),
         )
 
     def noise_of(self, known: Columns, score: Array, order: Order) -> Array:

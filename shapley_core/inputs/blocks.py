@@ -71,7 +71,9 @@ class Block:
         drawn = [np.empty_like(fresh[kept:]) for kept in sizes]
         for at, order in enumerate(orders.tolist()):
             for kept, later in zip(sizes, drawn, strict=True):
-                later[:, at] = self._conditioned(list(known[:kept, at]), list(fresh[kept:, at]), tuple(order), rng)
+                later[:, at] = self._conditioned(
+                    list(known[:kept, at]), list(fresh[kept:, at]), tuple(order), rng
+                )
         return drawn
 
     def _conditioned(self, known: Columns, noise: Columns, order: Order, rng: np.random.Generator) -> Columns:

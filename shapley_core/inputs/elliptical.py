@@ -83,7 +83,10 @@ class _Elliptical(Copula):
             most = max(sizes)
             whitening = np.linalg.inv(factors[:, :most, :most])
             moved = in_orders(second, orders).swapaxes(0, 1)
-            wanted, present = whitening @ in_orders(first, orders[:, :most]).swapaxes(0, 1), whitening @ moved[:, :most]
+            wanted, present = (
+                whitening @ in_orders(first, orders[:, :most]).swapaxes(0, 1),
+                whitening @ moved[:, :most],
+            )
             drawn = []
             for kept in sizes:
                 stretch = self._stretch(wanted[:, :kept], present[:, :kept])

@@ -1,7 +1,6 @@
 """Run the model: count the runs, check what comes back, and report progress."""
 
 from concurrent.futures import Executor
-from dataclasses import replace
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -66,8 +65,7 @@ class Runs:
     """The model behind a budget. Points are (d, n), and outputs are (``count``, n).
 
     Outputs come back shifted and scaled by constants fixed at the first call, so that an offset of 1e9
-    or a factor of 1e-200 costs no accuracy. Outputs that are 0 or 1 stay as they are. With a default budget,
-    routes also keep their own work short.
+    or a factor of 1e-200 costs no accuracy. Outputs that are 0 or 1 stay as they are.
     """
 
     def __init__(
@@ -79,15 +77,11 @@ class Runs:
         executor: Executor | None = None,
         *,
         count: int = 1,
-        is_default: bool = False,
         may_be_random: bool = True,
+        is_emulator: bool = False,
     ) -> None:
-        self.budget, self.count, self.is_default, self.may_be_random = (
-            budget,
-            count,
-            is_default,
-            may_be_random,
-        )
+        self.budget, self.count = budget, count
+        self.may_be_random, self.is_emulator = may_be_random and not is_emulator, is_emulator
         #: ``reserved`` runs are kept out of `left`, for a check at the end.
         self.used = self.reserved = 0
         #: For each output, whether every run gave 0 or 1.
@@ -189,16 +183,7 @@ class Runs:
             )
         if np.isnan(estimate.shares).any():
             raise InputError("The output changed in too few runs to share out its variance. Allow more runs.")
-        return self.rescaled(output, estimate)
-
-    def rescaled(self, output: int, estimate: Estimate) -> Estimate:
-        centre, scale = float(self._centre[output]), float(self._scale[output])
-        return replace(
-            estimate,
-            variance=float(estimate.variance) * scale * scale,
-            mean=centre + float(estimate.mean) * scale,
-            mean_margin=float(estimate.mean_margin) * scale,
-        )
+        return estimate.rescaled(centre, scale)
 
     def _refuse_failed(self, outputs: Array, points: Array) -> None:
         failed = np.flatnonzero(~np.isfinite(outputs).all(axis=0))

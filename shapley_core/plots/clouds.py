@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..arrays import Array
+from ..inputs.clouds import Cloud
 from ..results.indices import Indices
-from ..studies.clouds import Cloud
 from .colours import KIND_COLOURS, NEUTRAL, PAPER, input_colour, translucent
 from .style import (
     BLANK,

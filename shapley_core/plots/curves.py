@@ -6,14 +6,15 @@ import numpy as np
 
 from ..arrays import Array
 from ..results.indices import KINDS
-from ..studies.sweeps import Sweep
-from .colours import NEUTRAL, input_colour, input_line, translucent
+from ..results.sweeps import Sweep
+from .colours import NEUTRAL, input_colour, input_line
 from .style import (
     BLANK,
     Figure,
     Spec,
     axis,
     axis_suffix,
+    band,
     figure,
     label,
     panel_title,
@@ -148,20 +149,6 @@ def nudged_apart(places: Array, spacing: float) -> Array:
     nudged = np.empty(len(places))
     nudged[order] = level.clip(0.02, 1 - steps.max(initial=0)) + steps
     return nudged
-
-
-def band(x: Array, centre: Array, margin: Array, colour: str) -> Spec:
-    known = np.isfinite(centre)
-    x, centre, margin = x[known], centre[known], margin[known]
-    return {
-        "x": np.concatenate([x, x[::-1]]),
-        "y": np.concatenate([centre + margin, (centre - margin)[::-1]]),
-        "fill": "toself",
-        "fillcolor": translucent(colour, 0.18),
-        "line": {"width": 0},
-        "hoverinfo": "skip",
-        "showlegend": False,
-    }
 
 
 def error_curves(curves: Mapping[str, tuple[Array, Array]], error: str, *, height: int = 320) -> Figure:

@@ -8,8 +8,7 @@ from ..notation import signed
 from ..results.indices import KINDS, half_widths, least_precision
 from ..results.outputs import OutputIndices, is_defined
 from .colours import INK, KIND_COLOURS, NEUTRAL, PAPER, input_colour, input_line, translucent
-from .curves import band
-from .style import Figure, Spec, axis, category_axis, figure, label, panel_title, share_axis
+from .style import Figure, Spec, axis, band, category_axis, figure, label, panel_title, share_axis
 
 _MOST_WRITTEN_CELLS = 150
 

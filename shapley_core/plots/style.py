@@ -14,8 +14,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import plotly.graph_objects as go
 
+from ..arrays import Array
 from ..notation import past_ties, pretty
-from .colours import GRID, INK, NEUTRAL
+from .colours import GRID, INK, NEUTRAL, translucent
 
 Spec: TypeAlias = dict[str, Any]
 #: Unseen text as wide as 0.00. Plotly keeps its place, so a drag can write a number there.
@@ -123,4 +124,18 @@ def heading(title: str) -> Spec:
         "y": 1,
         "yanchor": "top",
         "pad": {"t": 8},
+    }
+
+
+def band(x: Array, centre: Array, margin: Array, colour: str) -> Spec:
+    known = np.isfinite(centre)
+    x, centre, margin = x[known], centre[known], margin[known]
+    return {
+        "x": np.concatenate([x, x[::-1]]),
+        "y": np.concatenate([centre + margin, (centre - margin)[::-1]]),
+        "fill": "toself",
+        "fillcolor": translucent(colour, 0.18),
+        "line": {"width": 0},
+        "hoverinfo": "skip",
+        "showlegend": False,
     }

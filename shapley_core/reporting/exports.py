@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from ..notation import q2_in_figures
 from ..results.indices import KINDS, Indices, half_widths, least_precision, shared_variance
 from ..results.outputs import OutputIndices, doubts_of, is_defined
-from ..routes.emulator.integration import q2_in_figures
 from .provenance import provenance
 
 _LATEX_ESCAPES = str.maketrans(

@@ -7,13 +7,13 @@ from scipy.stats import kendalltau
 
 from ..arrays import Array
 from ..games import gains
+from ..inputs.clouds import Cloud
 from ..inputs.kendall import tau_of
 from ..notation import leaders, listing, pretty, signed, subset_name
 from ..results.indices import Indices, half_widths, has_value_table, pair_interactions, value_table
+from ..results.sweeps import Sweep
 from ..routes.choice import ROUTES
-from ..studies.clouds import Cloud
 from ..studies.convergence import Convergence
-from ..studies.sweeps import Sweep
 
 _NOTICEABLE = 0.005
 # Shares this close are written the same.

@@ -405,15 +405,7 @@ def _some(names: list[str]) -> str:
     return ", ".join(names[:4]) + f" and {len(names) - 4} more" * (len(names) > 4)
 
 
-def build_indices(
-    names: Sequence[str],
-    estimate: Estimate,
-    *,
-    evaluations: int = 0,
-    unexplained: float = 0.0,
-    notes: Iterable[str] = (),
-    is_event: bool = False,
-) -> Indices:
+def build_indices(names: Sequence[str], estimate: Estimate) -> Indices:
     """Freeze an estimate into a result, saying so when a share has come out below 0."""
     shares = np.where(np.abs(estimate.shares) < _ROUNDING, 0.0, estimate.shares)
     intervals = _interval(shares, estimate.margins)
@@ -423,8 +415,8 @@ def build_indices(
         kind: [name for name, share in zip(names, row, strict=True) if share < -5e-4]
         for kind, row in zip(("Shapley effect", "first-order index", "total index"), shares, strict=True)
     }
-    remarks, chance, span = list(notes), None, None
-    if is_event:
+    remarks, chance, span = list(estimate.notes), None, None
+    if estimate.is_event:
         low, chance, high = np.clip(
             estimate.mean + estimate.mean_margin * np.array([-1, 0, 1]), 0, 1
         ).tolist()
@@ -444,10 +436,10 @@ def build_indices(
         first_order_interval=intervals[1],
         total_order_interval=intervals[2],
         variance=float(estimate.variance),
-        unexplained=float(unexplained),
+        unexplained=estimate.unexplained,
         method=estimate.method,
         precision=estimate.precision,
-        evaluations=int(evaluations),
+        evaluations=int(estimate.evaluations),
         warnings=tuple(estimate.warnings),
         notes=tuple(remarks),
         _table=estimate.table,

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ..errors import InputError
-from ..estimates import Estimate, ValueTable
+from ..estimates import Estimate, Outcome, ValueTable
 from .indices import KINDS, Indices, build_indices, half_widths, has_value_table, least_precision, value_table
 
 MAX_OUTPUTS = 1000
@@ -83,13 +83,8 @@ class OutputIndices(Mapping[Hashable, Indices]):
         estimate = Estimate(first.method, precision, shares, margins, variances.sum(), table, doubts_of(self))
         if first.q2 is not None:
             estimate = replace(estimate, q2=float(weights @ [result.q2 or 0 for result in results]))
-        return build_indices(
-            first.names,
-            estimate,
-            evaluations=first.evaluations,
-            unexplained=float(weights @ [result.unexplained for result in results]),
-            notes=[f"These are shares of the summed variance of {len(self)} outputs."],
-        )
+        summed = f"These are shares of the summed variance of {len(self)} outputs."
+        return build_indices(first.names, replace(estimate, evaluations=first.evaluations).noted(summed))
 
     def to_frame(self) -> pd.DataFrame:
         """The indices as one table.
@@ -143,6 +138,24 @@ def doubts_of(results: OutputIndices) -> list[str]:
     return [
         f"Output {cases[0][0]}{f' and {len(cases) - 1} more' * (len(cases) > 1)}: {cases[0][1]}"
         for cases in kinds.values()
+    ]
+
+
+def results_of(names: Sequence[str], outcomes: Sequence[Outcome | Indices]) -> list[Indices]:
+    """A result for each output. One without an answer, such as a series at its start, gets NaN and a note.
+
+    That is no reason to refuse the others. But if none has an answer, the first refusal is raised.
+    """
+    results = [build_indices(names, one) if isinstance(one, Estimate) else one for one in outcomes]
+    answered = [result for result in results if isinstance(result, Indices)]
+    if not answered:
+        raise next(refusal for refusal in results if isinstance(refusal, InputError))
+    undefined = replace(
+        Estimate.undefined(answered[0].method, len(names)), evaluations=answered[0].evaluations
+    )
+    return [
+        one if isinstance(one, Indices) else build_indices(names, undefined.noted(str(one)))
+        for one in results
     ]
 
 

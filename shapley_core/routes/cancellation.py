@@ -4,18 +4,19 @@ import numpy as np
 
 from ..arrays import Model
 from ..errors import InputError
+from ..estimates import Estimate, Outcome
 from ..inputs.correlation import SINGULAR
 from ..inputs.elliptical import GaussianCopula, StudentCopula
 from ..inputs.joint import Inputs, blocks_of
 from ..models.formulas import Formula
-from ..models.runs import CONSTANT_OUTPUT
+from ..models.runs import CONSTANT_OUTPUT, ConstantOutputError
 
 # Tabulated quantiles are good to about 1e-9 of an input's spread. This is ten times that.
 _INPUT_ERROR = 1e-8
 _POINTS = 64
 
 
-def refuse_if_cancelled(model: Model, inputs: Inputs, variance: float) -> None:
+def refuse_if_cancelled(model: Model, inputs: Inputs, outcome: Outcome) -> None:
     """Refuse an output that varies less than the error in its inputs alone would make it.
 
     Only a formula is probed, since its runs are free.
@@ -27,6 +28,9 @@ def refuse_if_cancelled(model: Model, inputs: Inputs, variance: float) -> None:
         and np.linalg.eigvalsh(block.copula.matrix(len(block.positions)))[0] < SINGULAR
         for position in block.positions
     ]
+    if not isinstance(outcome, Estimate | ConstantOutputError):
+        return
+    variance = outcome.variance if isinstance(outcome, Estimate) else 0
     if not tied or not isinstance(model, Formula) or len(model.chosen) > 1:
         return
     points = inputs.sample(_POINTS).to_numpy()

@@ -1,30 +1,32 @@
-"""The routes, and what is found out about a model before one of them is taken."""
+"""From a model to its estimates: the routes, and the one rule that chooses among them."""
 
-from functools import partial
+from concurrent.futures import Executor
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Players
+from ..arrays import Model, Players, Progress
 from ..errors import InputError
-from ..estimates import Estimate
-from ..inputs.elliptical import GaussianCopula
+from ..estimates import Estimate, Outcome
+from ..inputs.dirichlet import DirichletCopula
 from ..inputs.joint import Inputs, blocks_of, marginals_of, points_from_noise
 from ..inputs.marginals import Discrete
+from ..models.constants import without_constants
 from ..models.runs import Runs
-from . import orderings, quadrature, sampling, tails, trials
+from . import emulator, hermite, orderings, sampling, tails
 from .closed_forms import CLOSED_FORM, SCOPE
-from .emulator import route as emulator
-from .hermite import route as hermite
+from .diagnostics import POOR_FIT, with_noise_note
+from .quadrature import route as quadrature
 from .rare import route as rare
+from .route import Route
 
-ROUTES = {
-    module.ROUTE.name: module.ROUTE for module in (quadrature, hermite, sampling, orderings, emulator, rare)
-}
-METHODS = ("auto", CLOSED_FORM.name, *ROUTES)
-#: What a default budget has on top of a power of two, so that the checks cost no route its full design.
-CHECKS = 1024
-# Under this budget the runs must be dear, and all go to the emulator with no trials.
+#: With fewer runs than this they must be dear, and worth the seconds that an emulator takes.
+AMPLE_RUNS = 2**18
+# With fewer than this, none can be spared for trying anything else.
 _FEW_RUNS = 512
+# With more than six players and fewer points a subset than this, orderings make better use of the runs.
+_ENOUGH_POINTS = 8192
 _FIRST_RUNS = 8
 _RANDOM = (
     "The model is random: two runs at one point differ. This route takes that noise for an effect of the "
@@ -32,20 +34,95 @@ _RANDOM = (
 )
 
 
-def default_budget(inputs: Inputs, players: Players) -> int:
-    """Enough for two or three decimals. A large dependent block costs most to draw, so it gets fewer."""
-    if len(players) > sampling.MAX_PLAYERS:
-        return 2**19 + CHECKS
-    large = [block.copula for block in blocks_of(inputs) if len(block.positions) > 3]
-    if quadrature.applies(inputs, players) or not all(isinstance(copula, GaussianCopula) for copula in large):
-        return (2**17 if len(players) <= 6 else 2**16) + CHECKS
-    return (2**18 if large or len(players) <= 6 else 2**19) + CHECKS
+def _by_rule(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> list[Estimate]:
+    """What "auto" does: the first route that the model bears out. Each trial leaves runs for the next."""
+    request = runs, inputs, players, rng
+    is_dear = runs.budget < AMPLE_RUNS and not runs.is_emulator
+
+    def affords(route: Route, part: float = 1.0) -> bool:
+        return route.is_affordable(runs, inputs, players, part)
+
+    if affords(rare.ROUTE) and (found := rare.if_rare(*request)):
+        return found
+    with suppress(quadrature.NarrowFeatureError):  # No fit would see it either.
+        if affords(quadrature.ROUTE, 1 / 2) and (found := quadrature.if_accurate(*request)):
+            return found
+        pilot_may_miss = POOR_FIT / 4 if is_dear else 1.5 * hermite.MOST_MISSED
+        if affords(hermite.ROUTE, 1 / 4) and (found := hermite.if_borne_out(*request, pilot_may_miss)):
+            return found
+        if is_dear and affords(orderings.ROUTE, 1 / 2) and (found := emulator.if_borne_out(*request, solve)):
+            return found
+    if not affords(orderings.ROUTE, 1 / 2 if is_dear else 1):
+        return EMULATOR.estimate(*request)
+    has_points = len(players) <= 6 or runs.left >= _ENOUGH_POINTS << len(players)
+    if has_points and affords(sampling.ROUTE) and sampling.has_room(runs.count, players):
+        return sampling.ROUTE.estimate(*request)
+    return orderings.ROUTE.estimate(*request)
 
 
-def estimate(
-    method: str, runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator, *, is_hurried: bool
+def default_budget(inputs: Inputs) -> int:
+    """Enough for two decimals by sampling. Few inputs need fewer runs, and some laws are slow to draw."""
+    is_slow = any(
+        block.has_dependent_atoms or isinstance(block.copula, DirichletCopula) for block in blocks_of(inputs)
+    )
+    if is_slow or len(inputs) <= 3:
+        return AMPLE_RUNS
+    return 2**20 if len(inputs) <= 8 else 2**19
+
+
+def solve(
+    model: Model,
+    inputs: Inputs,
+    players: Players,
+    rng: np.random.Generator,
+    *,
+    count: int = 1,
+    method: str = "auto",
+    budget: int | None = None,
+    progress: Progress | None = None,
+    executor: Executor | None = None,
+    is_emulator: bool = False,
+) -> list[Outcome]:
+    """For each of ``count`` outputs, its estimate in the model's units, or why it has none."""
+    varying = without_constants(model, inputs, players)
+    budget = default_budget(varying.inputs) if budget is None else budget
+    runs = Runs(
+        varying.model,
+        varying.inputs.names,
+        budget,
+        progress,
+        executor,
+        count=count,
+        may_be_random=varying.may_be_random,
+        is_emulator=is_emulator,
+    )
+    with np.errstate(divide="ignore", invalid="ignore"):  # An output that does not vary gives 0 / 0.
+        estimates = _estimates(method, runs, varying.inputs, varying.players, rng)
+    outcomes: list[Outcome] = []
+    for output, found in enumerate(estimates):
+        if runs.is_noisy[output] and not ROUTES[found.method].takes_noise:
+            found = found.warned(_RANDOM)
+        try:
+            found = with_noise_note(runs.in_units(output, found)).among(varying.is_varying)
+        except InputError as refusal:
+            outcomes.append(refusal)
+        else:
+            outcomes.append(replace(found, evaluations=runs.used, is_event=bool(runs.is_event[output])))
+    return outcomes
+
+
+EMULATOR = emulator.route(solve)
+ROUTES = {
+    route.name: route
+    for route in (quadrature.ROUTE, hermite.ROUTE, sampling.ROUTE, orderings.ROUTE, EMULATOR, rare.ROUTE)
+}
+METHODS = ("auto", CLOSED_FORM.name, *ROUTES)
+
+
+def _estimates(
+    method: str, runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator
 ) -> list[Estimate]:
-    """One for each output. In a hurry, "auto" keeps the emulator for a budget that nothing else can use."""
+    """Check the request, and learn what every route needs to know of the model."""
     least = {
         name: route.least_budget(inputs, players)
         for name, route in ROUTES.items()
@@ -53,34 +130,24 @@ def estimate(
     }
     if method != "auto" and method not in least:
         raise InputError(f'{ROUTES[method].scope if method in ROUTES else SCOPE} Use method="auto".')
-    _require(runs, least.get(method, min(least.values())))
+    needed = least.get(method, min(least.values()))
+    _require(runs, needed)
     is_finite = all(isinstance(law, Discrete) for law in marginals_of(inputs))
-    is_finite_sum = is_finite and trials.affords(quadrature.ROUTE, runs, inputs, players)
-    if method == "auto":
-        usable = [r for r in ROUTES.values() if r.is_quick and trials.affords(r, runs, inputs, players)]
-        if not usable or (runs.budget < _FEW_RUNS and not is_finite_sum):
-            method = emulator.ROUTE.name
-        else:
-            least[method] = min(least[route.name] for route in usable)
+    if is_finite and method in ("auto", quadrature.ROUTE.name) and quadrature.can_sum(runs, inputs):
+        needed = least[quadrature.ROUTE.name]
+        _run_twice(runs, inputs, rng, min(runs.left - needed, max(needed, 4)) * runs.may_be_random)
+        if method != "auto" or not runs.is_noisy.any() or runs.left < least[EMULATOR.name]:
+            return quadrature.ROUTE.estimate(runs, inputs, players, rng)
+    if method == "auto" and runs.budget < _FEW_RUNS and not runs.is_emulator:
+        method = EMULATOR.name
     # The emulator repeats some runs within its own design.
-    if method == "auto" or (runs.may_be_random and method != emulator.ROUTE.name):
-        spare = runs.left - least[method]
-        _run_twice(runs, inputs, rng, min(spare, max(least[method], 4)) if is_finite_sum else spare)
-    if not is_finite_sum or method not in ("auto", quadrature.ROUTE.name):
-        tails.reserve(runs, inputs, runs.left - least[method] * (1 + runs.is_noisy.any()))
-    with np.errstate(divide="ignore", invalid="ignore"):  # An output that does not vary gives 0 / 0.
-        if method != "auto":
-            route = ROUTES[method]
-            if route.takes_noise:
-                _require(runs, runs.budget - runs.left + route.needs(runs, inputs, players))
-            found = route.estimate(runs, inputs, players, rng)
-        elif is_finite_sum or not (found := rare.if_rare(runs, inputs, players, rng) or []):
-            challenger = None if is_hurried else partial(emulator.challenge, runs, inputs, players, rng)
-            found = trials.best(runs, inputs, players, rng, challenger)
-    return [
-        one.warned(_RANDOM) if is_noisy and not ROUTES[one.method].takes_noise else one
-        for one, is_noisy in zip(found, runs.is_noisy, strict=True)
-    ]
+    if method == "auto" or (runs.may_be_random and method != EMULATOR.name):
+        _run_twice(runs, inputs, rng, runs.left - needed)
+    tails.reserve(runs, inputs, runs.left - needed * (2 if runs.is_noisy.any() else 1))
+    if method == "auto":
+        return _by_rule(runs, inputs, players, rng)
+    _require(runs, runs.budget - runs.left + ROUTES[method].needs(runs, inputs, players))
+    return ROUTES[method].estimate(runs, inputs, players, rng)
 
 
 def _require(runs: Runs, needed: int) -> None:

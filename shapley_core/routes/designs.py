@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from copy import copy
 from functools import cached_property
+from math import isqrt
 from threading import Lock
 from typing import cast
 
@@ -12,9 +13,11 @@ from scipy.special import ndtri
 from scipy.stats import qmc
 
 from ..arrays import Array
+from ..models.runs import VALUES_AT_ONCE, Runs
 
 _MIN_REPLICATES = 7
-_REMEMBERED_BYTES = 16 * 2**20
+_LEAST_FRESH = 256
+_REMEMBERED_BYTES = 32 * 2**20
 
 
 def power_of_two_within(limit: int) -> int:
@@ -25,6 +28,12 @@ def replicate_plan(points: int) -> tuple[int, int]:
     """7 to 13 replicates of a power of two points each, as many as ``points`` allows."""
     size = power_of_two_within(points // _MIN_REPLICATES)
     return points // size, size
+
+
+def fresh_run_count(runs: Runs) -> int:
+    """How many runs check a grid or a fit at points that it has not seen. None, if that would be too few."""
+    count = power_of_two_within(min(runs.budget // 16, 32 * isqrt(runs.budget), VALUES_AT_ONCE // runs.count))
+    return count if count >= _LEAST_FRESH else 0
 
 
 def fitting_width(dimension: int) -> float:

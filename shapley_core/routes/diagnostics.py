@@ -13,13 +13,15 @@ HEAVY_TAILS = (
 FEW_EVENTS = 100
 #: A fit is poor if it misses this share of the variance on runs that it was not fitted to.
 POOR_FIT = 0.05
-#: With m the share that a fit misses, the shares' RMSE is about this times √(m / runs). On the well-fitted
-#: cases of benchmarks/cases.py the factor is 0.2 to 0.6. It only chooses a route and a size.
-FIT_RMSE = 0.3
 
 
-def noise_note(share: float) -> str:
-    return f"The model is random. Its own noise, {share:.1%} of the variance, is left unexplained."
+def with_noise_note(estimate: Estimate) -> Estimate:
+    if not estimate.unexplained:
+        return estimate
+    return estimate.noted(
+        f"The model is random. Its own noise, {estimate.unexplained:.1%} of the variance, "
+        "is left unexplained."
+    )
 
 
 def with_missed(estimate: Estimate, missed: float, noise: float = 0.0) -> Estimate:

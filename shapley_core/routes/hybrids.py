@@ -32,7 +32,8 @@ def hybrid_batches(
     count = noise.shape[1]
     is_kept = np.array([[subset >> player & 1 for player in range(len(players))] for subset in subsets])
     drawers = [
-        _drawer(block, is_kept[:, _players_of_members(block, players)], noise, rng) for block in blocks_of(inputs)
+        _drawer(block, is_kept[:, _players_of_members(block, players)], noise, rng)
+        for block in blocks_of(inputs)
     ]
     descending = np.argsort(is_kept.sum(axis=1), kind="stable")[::-1]
     step = max(min(at_once, RUNS_AT_ONCE) // count, 1)

@@ -130,7 +130,13 @@ def _reconciled(coarse: Array, shares: Array) -> Array:
 
 
 def _gains(
-    runs: Runs, inputs: Inputs, players: Players, pairs: int, size: int, rng: np.random.Generator, widening: Widening
+    runs: Runs,
+    inputs: Inputs,
+    players: Players,
+    pairs: int,
+    size: int,
+    rng: np.random.Generator,
+    widening: Widening,
 ) -> Array:
     """Mean gains (outputs, replicates, d), each from ``pairs`` orderings and their reverses."""
     count = len(players)
@@ -147,7 +153,9 @@ def _gains(
             noise = design.draw(size * power_of_two_within(2 * drawn - 1))[..., : drawn * size]
             noise = np.tile(noise.reshape(2, len(inputs), -1, size), (2, 1))
             forwards = np.vstack([_arrivals(count, drawn, rng) for _ in range(together)])
-            walked = _walk(runs, inputs, players, np.vstack([forwards, count - 1 - forwards]), noise, rng, widening)
+            walked = _walk(
+                runs, inputs, players, np.vstack([forwards, count - 1 - forwards]), noise, rng, widening
+            )
             replicates += walked.reshape(runs.count, 2, together, drawn, count).sum(axis=(1, 3))
     return gains / (2 * pairs * size)
 

@@ -31,3 +31,8 @@ class Route(Method):
         """The least budget, with room for running a noisy model twice at some points."""
         least = self.least_budget(inputs, players)
         return least + least // (len(players) + 1) * bool(runs.is_noisy.any() and self.takes_noise)
+
+    def is_affordable(self, runs: Runs, inputs: Inputs, players: Players, part: float) -> bool:
+        """Whether it suits what is known of the model, and needs no more than this part of the runs left."""
+        suits = self.applies(inputs, players) and (self.takes_noise or not runs.is_noisy.any())
+        return suits and self.needs(runs, inputs, players) <= part * runs.left

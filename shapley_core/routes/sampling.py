@@ -6,6 +6,7 @@ from the same noise, and val(u) / Var Y is the correlation of the two outputs.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class Sampled:
     table: ValueTable
     variance: float
     #: The other moments, by their names in an `Estimate`.
-    moments: dict[str, float]
+    moments: dict[str, Any]
     warnings: list[str]
     #: The runs for each subset.
     points: int
@@ -89,7 +90,9 @@ def pick_freeze(
     piece = min(size, power_of_two_within(min(_POINTS_AT_ONCE, at_once) // replicates))
     for _ in range(size // piece):
         base, drawn = None, design.draw(piece)
-        noise = np.vstack([widening.width * drawn[: len(inputs)], drawn[len(inputs) :]]).reshape(len(drawn), -1)
+        noise = np.vstack([widening.width * drawn[: len(inputs)], drawn[len(inputs) :]]).reshape(
+            len(drawn), -1
+        )
         for slots, batch in hybrid_batches(inputs, players, subsets, noise, rng, at_once):
             outputs = (evaluate or runs)(batch).reshape(runs.count, len(slots), replicates, piece)
             base = outputs[:, :1].copy() if base is None else base

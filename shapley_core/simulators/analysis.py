@@ -10,10 +10,10 @@ from ..inputs.groups import players_of
 from ..inputs.joint import Inputs
 from ..inputs.seeds import generator
 from ..results.indices import Indices
-from ..results.outputs import OutputIndices
-from .emulated import emulate, varies
+from ..results.outputs import OutputIndices, results_of
+from .emulated import emulate
 from .matching import matched
-from .on_rows import from_runs, with_constants
+from .on_rows import from_runs
 from .rows import Rows, law_of
 
 
@@ -63,10 +63,10 @@ def analyze_runs(
     law, random, report = law_of(inputs), generator(rng), progress or (lambda fraction: None)
     players, finished = players_of(law.names, groups), matched(x, y, law)
     if isinstance(law, Rows):
-        results = from_runs(finished, law, players, random, report)
+        outcomes = from_runs(finished, law, list(players.values()), random, report)
     else:
-        found = emulate(finished, law, report).indices(law, players, random, report)
-        results = with_constants(found, varies(finished.outputs), list(players))
+        outcomes = emulate(finished, law, report).outcomes(law, list(players.values()), random, report)
+    results = results_of(list(players), outcomes)
     report(1.0)
     return (
         results[0]

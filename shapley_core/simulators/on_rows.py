@@ -1,6 +1,5 @@
 """Indices when rows are the law: the output on every row, from the model or an emulator, read as a table."""
 
-from collections.abc import Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
@@ -10,11 +9,11 @@ import pandas as pd
 
 from ..arrays import Array, Players, Progress
 from ..errors import InputError
-from ..estimates import Estimate
-from ..models.runs import CONSTANT_OUTPUT, Runs
-from ..results.indices import Indices, build_indices
-from ..routes.diagnostics import POOR_FIT, output_warnings, with_missed
-from ..routes.emulator.integration import NAME, least_runs, q2_note
+from ..estimates import Estimate, Outcome
+from ..models.runs import Runs
+from ..routes.diagnostics import POOR_FIT, output_warnings
+from ..routes.on_emulator import NAME, allowing_for_fit
+from ..surrogates.emulator.emulator import least_runs
 from ..tables import doubts
 from ..tables.methods.chains import plan_for
 from ..tables.methods.choice import TABLE_METHODS, choose
@@ -22,7 +21,7 @@ from ..tables.methods.stages import stage
 from ..tables.outputs import Output
 from ..tables.sample import sample_of
 from .designs import spread_rows
-from .emulated import draws_of, emulate, varies
+from .emulated import among_constants, draws_of, emulate, require_variation
 from .matching import Finished
 from .rows import AtRows, Rows, distinct
 
@@ -36,14 +35,14 @@ _MOST_EMULATED, _USUAL_EMULATED = 4096, 512
 def run_on_rows(
     model: Any,
     rows: Rows,
-    players: Mapping[str, list[int]],
+    players: Players,
     count: int,
     method: str,
     budget: int | None,
     random: np.random.Generator,
     progress: Progress,
     executor: Executor | None,
-) -> list[Indices]:
+) -> list[Outcome]:
     """`analyze` for a DataFrame. The model is run once at most on each distinct row, and on nothing else."""
     if method not in METHODS:
         raise InputError(
@@ -73,61 +72,46 @@ def run_on_rows(
 def from_runs(
     finished: Finished,
     rows: Rows,
-    players: Mapping[str, list[int]],
+    players: Players,
     random: np.random.Generator,
     progress: Progress,
-) -> list[Indices]:
+) -> list[Outcome]:
     """`analyze_runs` for a DataFrame."""
     count, kept = finished.points.shape[1], np.arange(min(rows.points.shape[1], _MOST_ROWS))
     sets = distinct(np.hstack([finished.points, rows.points[:, kept]]))[1]
     if sets[:count].max() == count - 1 == sets.max():  # Every row was run once, so nothing need be predicted.
         outputs = finished.outputs[:, sets[count:]]
         return _tabled(rows, kept, outputs, players, "auto", random, progress, finished.notes)
-    moving, emulated = varies(finished.outputs), emulate(finished, rows, stage(progress, 0, 0.3))
-    draws = draws_of(rows)
-    fitted = emulated.under(draws)
-    gap, warnings = emulated.uncovered(draws)
-    results = []
-    for output, predicted in enumerate(fitted.emulator(rows.coordinates(rows.points[:, kept]))):
-        part = stage(stage(progress, 0.3, 1), output / moving.sum(), (output + 1) / moving.sum())
-        found, notes = _estimate(rows, kept, predicted, list(players.values()), "auto", random, part)
-        found = replace(found, mean=float(predicted.mean()))
-        allowed = fitted.allowed_for(output, found, emulated.noise[output], emulated.repeats)
-        allowed = with_missed(emulated.in_units(output, allowed), gap).warned(*warnings, *found.warnings)
-        notes = [*finished.notes, *notes, q2_note(allowed.q2 or 0), f"It predicted {len(kept):,} rows."]
-        results.append(_frozen(players, emulated.with_doubts(output, allowed), count, notes))
-    return with_constants(results, moving, list(players))
-
-
-def with_constants(results: list[Indices], moving: Array, names: list[str]) -> list[Indices]:
-    """The results of the outputs that vary, among undefined ones for those that do not."""
-    undefined = Estimate.undefined(results[0].method, len(names))
-    constant = build_indices(names, undefined, evaluations=results[0].evaluations, notes=[CONSTANT_OUTPUT])
-    found = iter(results)
-    return [next(found) if moves else constant for moves in moving]
+    emulated, draws, estimates = emulate(finished, rows, stage(progress, 0, 0.3)), draws_of(rows), []
+    emulator = emulated.under(draws)
+    predictions = emulator(rows.coordinates(rows.points[:, kept]))
+    for output, predicted in enumerate(predictions):
+        part = stage(stage(progress, 0.3, 1), output / len(predictions), (output + 1) / len(predictions))
+        found = _estimate(rows, kept, predicted, players, "auto", random, part)
+        allowed = allowing_for_fit(emulator, output, found).warned(*found.warnings)
+        estimates.append(replace(allowed, notes=[*allowed.notes, f"It predicted {len(kept):,} rows."]))
+    return emulated.finished(estimates, draws)
 
 
 def _tabled(
     rows: Rows,
     kept: Array,
     outputs: Array,
-    players: Mapping[str, list[int]],
+    players: Players,
     method: str,
     random: np.random.Generator,
     progress: Progress,
     notes: list[str],
-) -> list[Indices]:
-    moving, results = varies(outputs), []
-    if not moving.any():
-        raise InputError(f"{CONSTANT_OUTPUT} It stayed at {outputs[0, 0]:.6g}.")
+) -> list[Outcome]:
+    moving, estimates = require_variation(outputs), []
     runs = len(distinct(rows.points[:, kept])[0])
     for done, values in enumerate(outputs[moving]):
         part = stage(progress, done / moving.sum(), (done + 1) / moving.sum())
-        found, more = _estimate(rows, kept, values, list(players.values()), method, random, part)
+        found = _estimate(rows, kept, values, players, method, random, part)
         if found.precision != "exact":
             found = found.warned(*output_warnings(values))
-        results.append(_frozen(players, found, runs, [*notes, *more]))
-    return with_constants(results, moving, list(players))
+        estimates.append(replace(found, evaluations=runs).noted(*notes))
+    return among_constants(estimates, moving)
 
 
 def _estimate(
@@ -138,7 +122,7 @@ def _estimate(
     method: str,
     random: np.random.Generator,
     progress: Progress,
-) -> tuple[Estimate, list[str]]:
+) -> Estimate:
     columns = {
         f"x{position}": pd.Categorical(row.astype(int)) if name in rows.levels else row
         for position, (name, row) in enumerate(zip(rows.names, rows.points[:, kept], strict=True))
@@ -152,7 +136,8 @@ def _estimate(
     chosen = TABLE_METHODS[method]
     plan = plan_for(len(players), chosen.most_players, random)
     table, warnings = chosen.values(sample, players, plan, random, progress)
-    found, missed = plan.estimate(method, chosen.precision, table, sample.variance, warnings)
+    found = plan.estimate(method, chosen.precision, table, sample.variance, warnings)
+    missed = found.unexplained
     # A model has no noise, so what the regression leaves unexplained belongs to some input after all.
     slack = max(missed - table.slack, 0)
     wider = found.table and replace(found.table, slack=found.table.slack + slack)
@@ -164,11 +149,4 @@ def _estimate(
             f"A regression on the rows misses {missed:.0%} of the model's variance, so the shares may be too "
             "low by that much in all. The model may be random, or too rough for so few rows."
         )
-    return found, [*notes, *plan.notes()]
-
-
-def _frozen(players: Mapping[str, list[int]], found: Estimate, runs: int, notes: list[str]) -> Indices:
-    left = 1 - float(found.shares[0].sum())
-    return build_indices(
-        list(players), found, evaluations=runs, unexplained=left * (left > 1e-9), notes=notes
-    )
+    return replace(found, mean=float(values.mean())).noted(*notes, *plan.notes())

@@ -10,7 +10,7 @@ from cachetools import LRUCache, cached
 
 from ..arrays import Progress
 from ..results.indices import Indices, has_coarse_table, has_value_table
-from ..routes import sampling
+from ..routes import orderings, sampling
 from ..routes.rare import route as rare
 from .study import Study
 
@@ -55,7 +55,7 @@ def answer(study: Study, progress: Progress | None = None, method: str = "auto")
 def for_subsets(result: Indices) -> tuple[int, str] | None:
     """The budget and method that would give a better val(u) for every subset than this result has."""
     budget = max(256 << len(result.names), 2**18)
-    # Orderings spend a quarter of their runs on the table.
-    if has_value_table(result) and not (has_coarse_table(result) and result.evaluations < 4 * budget):
+    is_too_coarse = has_coarse_table(result) and result.evaluations < orderings.TABLE_PART * budget
+    if has_value_table(result) and not is_too_coarse:
         return None
     return (4 * budget, result.method) if result.method == rare.ROUTE.name else (budget, sampling.ROUTE.name)

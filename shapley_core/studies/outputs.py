@@ -6,16 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Array, Progress
+from ..arrays import Progress
 from ..errors import InputError
 from ..inputs.groups import players_of
 from ..inputs.joint import Inputs
 from ..models.runs import CONSTANT_OUTPUT
 from ..results.indices import Indices
-from ..results.outputs import OutputIndices, checked_outputs
-from ..simulators.emulated import Emulated, emulate, varies
+from ..results.outputs import OutputIndices, checked_outputs, results_of
+from ..simulators.emulated import EmulatedRuns, emulate
 from ..simulators.matching import Finished
-from ..simulators.on_rows import with_constants
 from ..tables.methods.stages import stage
 from .answers import answer
 from .study import Study
@@ -27,56 +26,56 @@ def each_line(study: Study, lines: Sequence[str], progress: Progress | None = No
     """Each is a study of its own, as a formula's runs are free and one line may have a closed form."""
     _require_no_event(study)
     study.parsed().giving(checked_outputs(lines))
-    found: dict[int, Indices] = {}
+    outcomes: list[Indices | InputError] = []
     for at, line in enumerate(lines):
         part = stage(progress or (lambda done: None), at / len(lines), (at + 1) / len(lines))
         try:
-            found[at] = answer(replace(study, output=line), part)
+            outcomes.append(answer(replace(study, output=line), part))
         except InputError as error:
-            if CONSTANT_OUTPUT not in str(error) or (not found and at == len(lines) - 1):
+            outcomes.append(error)
+            if CONSTANT_OUTPUT not in str(error):
                 raise InputError(f"Output {line}: {error}") from None
-    moving = np.isin(range(len(lines)), list(found))
-    results = with_constants(list(found.values()), moving, list(players_of(tuple(study.laws), study.groups)))
+    results = results_of(list(players_of(tuple(study.laws), study.groups)), outcomes)
     return OutputIndices(dict(zip(lines, results, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """An emulator of a program's runs. It has only the ``outputs`` that vary, which ``moving`` marks."""
+    """A program's inputs and outputs by name, and its runs."""
 
     inputs: tuple[str, ...]
     outputs: list[str]
-    moving: Array
-    emulated: Emulated
+    emulated: EmulatedRuns
 
     @classmethod
     def fitted(cls, finished: Finished, inputs: Inputs, progress: Progress | None = None) -> "Program":
         emulated = emulate(finished, inputs, progress)
-        return cls(inputs.names, list(map(str, finished.names or ["y"])), varies(finished.outputs), emulated)
+        return cls(inputs.names, list(map(str, finished.names or ["y"])), emulated)
 
     @property
     def footprint(self) -> int:
         """Roughly its bytes."""
-        return 100_000 + 3 * (self.emulated.fitted.points.nbytes + self.emulated.fitted.outputs.nbytes)
+        return 100_000 + 3 * (self.emulated.emulator.points.nbytes + self.emulated.emulator.outputs.nbytes)
 
     @property
     def usual_output(self) -> str:
         """The last that varies."""
-        return self.outputs[int(np.flatnonzero(self.moving)[-1])]
+        return self.outputs[int(np.flatnonzero(self.emulated.moving)[-1])]
 
     def standing_in(self, study: Study, output: str) -> Study:
         """The study, answered by the emulator of one output. Its laws need not be those of the design."""
-        if not self.moving[at := self.outputs.index(output)]:
+        if not self.emulated.moving[at := self.outputs.index(output)]:
             raise InputError(f"{CONSTANT_OUTPUT} Choose another than {output}.")
-        emulated = self.emulated.only(int(self.moving[:at].sum()))
-        return replace(self._ordered(study), output=output, emulated=emulated)
+        return replace(self._ordered(study), output=output, emulated=self.emulated.only(at))
 
     def each_output(self, study: Study, progress: Progress | None = None) -> OutputIndices:
         _require_no_event(study)
         inputs = self._ordered(study).inputs()
         players = players_of(inputs.names, study.groups)
-        found = self.emulated.indices(inputs, players, np.random.default_rng(study.seed), progress)
-        results = with_constants(found, self.moving, list(players))
+        random = np.random.default_rng(study.seed)
+        results = results_of(
+            list(players), self.emulated.outcomes(inputs, list(players.values()), random, progress)
+        )
         return OutputIndices(dict(zip(_as_times(self.outputs), results, strict=True)))
 
     def _ordered(self, study: Study) -> Study:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from cachetools import LRUCache, cached
 
-from ..analysis import analyze_outputs
+from ..analysis import analyze
 from ..arrays import Progress
 from ..errors import InputError
 from ..inputs.copula import Copula
@@ -19,8 +19,9 @@ from ..models.event import Event
 from ..models.formulas import Formula, parse_formula
 from ..models.formulas.tokens import is_name, lines_of, plain
 from ..results.indices import Indices, as_event
+from ..results.outputs import results_of
 from ..routes.closed_forms import closed_form
-from ..simulators.emulated import Emulated
+from ..simulators.emulated import EmulatedRuns
 from . import checks
 from .dependence import Dependence, dependence_from, spec_of
 from .law_specs import build_law, checked_spec, describe_law
@@ -53,7 +54,7 @@ class Study:
     #: The line of the formula that is analysed, if not the last; or the program's output.
     output: str = ""
     #: It stands in for the model. A study file does not keep it.
-    emulated: Emulated | None = None
+    emulated: EmulatedRuns | None = None
 
     # Every view of a page asks for them, and so does each point of a sweep over a coefficient.
     @cached(
@@ -82,7 +83,7 @@ class Study:
         formula = _parsed(self.formula, tuple(self.laws))
         return formula.giving([self.output]) if self.output else formula
 
-    def model(self) -> Formula | Emulated:
+    def model(self) -> Formula | EmulatedRuns:
         """The formula or its stand-in, whether or not there is a threshold."""
         return self.emulated or self.parsed()
 
@@ -90,13 +91,26 @@ class Study:
         inputs = self.inputs()
         if self.emulated:
             players, random = players_of(inputs.names, self.groups), np.random.default_rng(self.seed)
-            (result,) = self.emulated.indices(
-                inputs, players, random, progress, budget=self.budget, method=method, threshold=self.threshold
+            outcomes = self.emulated.outcomes(
+                inputs,
+                list(players.values()),
+                random,
+                progress,
+                budget=self.budget,
+                method=method,
+                threshold=self.threshold,
             )
+            (result,) = results_of(list(players), outcomes)
         else:
             model = self.model() if self.threshold is None else Event(self.model(), self.threshold)
-            (result,) = analyze_outputs(
-                model, inputs, 1, method, self.budget, self.groups, self.seed, progress
+            result = analyze(
+                model,
+                inputs,
+                method=method,
+                budget=self.budget,
+                groups=self.groups,
+                rng=self.seed,
+                progress=progress,
             )
         return result if self.threshold is None else as_event(result, self.threshold)
 

@@ -12,8 +12,8 @@ from ..inputs.families import FAMILIES
 from ..inputs.kendall import tau_of
 from ..notation import pretty
 from .dependence import Dependence
+from .parameters import Parameter
 from .study import Study
-from .sweeps import Parameter
 
 _NUMBER = re.compile(r"(?<![\w.])(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _MOST_NUMBERS = 60

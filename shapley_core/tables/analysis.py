@@ -1,6 +1,7 @@
 """`analyze_table`: check the request, choose a method, and freeze its answer."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
 from typing import overload
 
 import numpy as np
@@ -8,11 +9,11 @@ import pandas as pd
 
 from ..arrays import Players, Progress, Seed
 from ..errors import InputError
-from ..estimates import Estimate
+from ..estimates import Estimate, Outcome
 from ..inputs.groups import listed_names, players_of
 from ..inputs.seeds import generator
-from ..results.indices import Indices, build_indices
-from ..results.outputs import OutputIndices, checked_outputs, is_defined
+from ..results.indices import Indices
+from ..results.outputs import OutputIndices, checked_outputs, results_of
 from . import doubts
 from .methods.chains import plan_for
 from .methods.choice import METHODS, TABLE_METHODS, choose
@@ -100,7 +101,7 @@ def analyze_table(
         isinstance(output, tuple) and str(output) not in frame.columns
     )
     wanted: list[Hashable] = checked_outputs(output) if is_listed else [str(output)]
-    results: dict[Hashable, Indices] = {}
+    outcomes: list[Outcome] = []
     try:
         outputs = [output_of(frame, one) for one in wanted]
         taken = [one.name for one in outputs]
@@ -119,19 +120,19 @@ def analyze_table(
         names, notes = chosen_inputs(frame, inputs, taken, sources, grouped)
         players = players_of(names, groups)
         notes += frame.attrs.get("reading_notes", ())
-        for done, (key, one) in enumerate(zip(wanted, outputs, strict=True)):
+        for done, one in enumerate(outputs):
             report(done / len(outputs))
             own = generator(rng) if isinstance(rng, int) else random  # As if it were asked for alone.
             try:
                 sample = sample_of(frame, one, names, weights, own)
             except ConstantColumnError as refusal:
-                if done == len(outputs) - 1 and not any(map(is_defined, results.values())):
-                    raise
-                undefined = Estimate.undefined(method, len(players))
-                results[key] = build_indices(list(players), undefined, notes=[str(refusal)])
+                outcomes.append(refusal)
                 continue
             part = stage(report, done / len(outputs), (done + 1) / len(outputs))
-            results[key] = _analysed(sample, players, method, weights is not None, notes, own, part)
+            outcomes.append(
+                _analysed(sample, list(players.values()), method, weights is not None, notes, own, part)
+            )
+        results = dict(zip(wanted, results_of(list(players), outcomes), strict=True))
     except InputError as error:
         raise InputError(f"{error} {frame.attrs.get('other_sheets', '')}".strip()) from None
     report(1.0)
@@ -140,37 +141,30 @@ def analyze_table(
 
 def _analysed(
     sample: Sample,
-    players: Mapping[str, list[int]],
+    positions: Players,
     method: str,
     is_weighted: bool,
     notes: list[str],
     random: np.random.Generator,
     report: Progress,
-) -> Indices:
-    positions: Players = list(players.values())
+) -> Estimate:
     if method == "auto":
         method, reason = choose(sample, positions, is_weighted)
         notes = [reason, *notes]
     chosen = TABLE_METHODS[method]
-    plan = plan_for(len(players), chosen.most_players, random)
+    plan = plan_for(len(positions), chosen.most_players, random)
     found, warnings = chosen.values(sample, positions, plan, random, report)
-    estimate, unexplained = plan.estimate(method, chosen.precision, found, sample.variance, warnings)
+    estimate = plan.estimate(method, chosen.precision, found, sample.variance, warnings)
     notes = [*notes, *sample.notes]
     if chosen.precision != "exact":
-        remarks, misfit = doubts.of_clusters(sample, unexplained)
+        remarks, misfit = doubts.of_clusters(sample, estimate.unexplained)
         notes += remarks
         estimate = estimate.warned(
             *doubts.few_rows(sample),
             *misfit,
-            *doubts.lost_in_cancellation(sample, 1 - unexplained),
+            *doubts.lost_in_cancellation(sample, 1 - estimate.unexplained),
             *doubts.computed_from(sample, positions, estimate.shares[0]),
         )
         if copies := sample.table_rows - len(sample):
             notes.append(f"Rows that are copies of others: {copies:,}. They add weight, but no evidence.")
-    return build_indices(
-        list(players),
-        estimate,
-        evaluations=sample.table_rows,
-        unexplained=unexplained,
-        notes=[*notes, *plan.notes()],
-    )
+    return replace(estimate, evaluations=sample.table_rows).noted(*notes, *plan.notes())

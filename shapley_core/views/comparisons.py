@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from ..errors import InputError
+from ..inputs.clouds import cloud_of
 from ..notation import listing
 from ..plots import clouds, curves
 from ..reporting import narration
 from ..reporting.provenance import Provenance
 from ..results.indices import least_precision
-from ..studies.clouds import cloud_of
+from ..results.sweeps import point_of, sweep_of
+from ..studies.parameters import Parameter
 from ..studies.study import Study
-from ..studies.sweeps import Parameter, point_of, sweep_of
 from ..studies.variations import under_every_copula
 from ..tables.methods.stages import stage
 from .model_views import solve

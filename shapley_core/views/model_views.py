@@ -8,6 +8,7 @@ from cachetools import LRUCache, cached
 
 from ..arrays import Progress
 from ..errors import InputError
+from ..inputs.clouds import cloud_of
 from ..notation import pretty
 from ..plots import clouds, curves, shares
 from ..plots.freezing import freezing_bars
@@ -17,7 +18,6 @@ from ..reporting.freezing import DEFINITION, advice_sentence, freezing_provenanc
 from ..reporting.provenance import ESTIMATED
 from ..results.indices import Indices, half_widths
 from ..studies.answers import answer, for_subsets
-from ..studies.clouds import cloud_of
 from ..studies.convergence import Convergence, convergence
 from ..studies.freezing import Advice, advice
 from ..studies.study import Study

@@ -5,12 +5,12 @@ import pytest
 from numpy.testing import assert_allclose
 
 from shapley_core.estimates import Estimate
+from shapley_core.inputs.clouds import cloud_of
 from shapley_core.plots.clouds import copula_comparison, point_cloud
 from shapley_core.plots.curves import nudged_apart, sweep_panels
 from shapley_core.plots.shares import compared_bars, share_bars
 from shapley_core.results.indices import build_indices
-from shapley_core.studies.clouds import cloud_of
-from shapley_core.studies.sweeps import sweep
+from shapley_core.results.sweeps import sweep
 from shapley_core.teaching.explorer.setting import Setting
 
 MOVABLE = {"x", "y", "base", "customdata", "texttemplate", "error_x", "error_y"}

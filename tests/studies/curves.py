@@ -1,4 +1,4 @@
-from shapley_core.studies.sweeps import sweep_of
+from shapley_core.results.sweeps import sweep_of
 
 
 def whole_curve(parameter):

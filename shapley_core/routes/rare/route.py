@@ -206,8 +206,8 @@ def _shares_from_walks(gains: Array, ends: ValueTable) -> tuple[Array, Array]:
 
 
 def if_rare(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> list[Estimate] | None:
-    """The answer, if the outputs are events and one is rare, and the budget allows."""
-    if not (runs.used and runs.is_event.all() and runs.left >= ROUTE.least_budget(inputs, players)):
+    """The answer, if the outputs are events and one is rare."""
+    if not (runs.used and runs.is_event.all()):
         return None
     try:
         experiment = _Experiment(runs, inputs, players, rng)

@@ -42,25 +42,23 @@ class Plan:
         found: ValueTable,
         variance: float,
         warnings: list[str],
-    ) -> tuple[Estimate, float]:
-        """The indices and the unexplained share, from values listed in the order of ``subsets``."""
+    ) -> Estimate:
+        """From values listed in the order of ``subsets``."""
         subsets = self.subsets
-        unexplained = max(1 - float(found.values[subsets.all(axis=1).argmax()]), 0.0)
-        unexplained = unexplained if unexplained > 1e-9 else 0.0
         if self.orderings is None:
             by_mask = np.argsort(subsets @ (1 << np.arange(subsets.shape[1])))
             deviations = None if found.deviations is None else found.deviations[:, by_mask]
             table = ValueTable(found.values[by_mask], deviations, found.slack)
             estimate = Estimate.from_table(method, precision, table, variance, warnings)
             # From a handful of rows a half-width can exceed the whole range of a share.
-            return replace(estimate, margins=np.minimum(estimate.margins, 1)), unexplained
+            return replace(estimate, margins=np.minimum(estimate.margins, 1))
         gains = self._gains(found.values)
         pairs = (gains[0::2] + gains[1::2]) / 2
         scatter = stdtrit(len(pairs) - 1, 0.975) * pairs.std(axis=0, ddof=1) / np.sqrt(len(pairs))
         margins = found.margin(self._indices)
         margins[0] = np.hypot(margins[0], scatter)
         shares = self._indices(found.values)
-        return Estimate(method, "estimated", shares, margins, variance, None, warnings), unexplained
+        return Estimate(method, "estimated", shares, margins, variance, None, warnings)
 
     def _gains(self, values: Array) -> Array:
         """What each player adds in each ordering, (..., orderings, players)."""

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import lru_cache
 
+from ...analysis import analyze
 from ...inputs.joint import Inputs
 from ...results.indices import Indices
-from ..shared.joint_laws import NORMAL, PAIR_BUDGET, normal_pair, quickly, triangle
+from ..shared.joint_laws import NORMAL, PAIR_BUDGET, normal_pair, triangle
 
-_SIMPLEX_BUDGET = 40_000
+_SIMPLEX_BUDGET = 100_000
 
 
 def law_named(law: str, rho: float = 0.0) -> Inputs:
@@ -25,6 +26,6 @@ def law_named(law: str, rho: float = 0.0) -> Inputs:
 @lru_cache(maxsize=256)
 def indices_on(law: str, beta: float, rho: float = 0.0) -> Indices:
     inputs = law_named(law, rho)
-    return quickly(
+    return analyze(
         f"x1 + ({beta:.10g})*x2", inputs, budget=PAIR_BUDGET if len(inputs) == 2 else _SIMPLEX_BUDGET
     )

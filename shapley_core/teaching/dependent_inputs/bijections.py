@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from ...arrays import Array
+from ...inputs.clouds import Cloud
 from ...results.indices import Indices
-from ...studies.clouds import Cloud
 from ..shared.finite_laws import finite_indices
 from ..shared.joint_laws import PAIR
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...estimates import Estimate, ValueTable
 from ...results.indices import Indices, build_indices
-from ...studies.sweeps import Sweep, sweep
+from ...results.sweeps import Sweep, sweep
 from ..shared.joint_laws import RHOS
 
 _TIE = 1e-9

@@ -7,14 +7,15 @@ import numpy as np
 from scipy import stats
 from scipy.special import ndtri, ndtri_exp
 
+from ...analysis import analyze
 from ...arrays import Array
+from ...gaussian import linear_gaussian
+from ...inputs.clouds import Cloud, cloud_of
 from ...inputs.elliptical import GaussianCopula
 from ...inputs.joint import Inputs
 from ...inputs.marginals import Continuous
 from ...results.indices import Indices
-from ...routes.closed_forms import linear_gaussian
-from ...studies.clouds import Cloud, cloud_of
-from ..shared.joint_laws import EXPONENTIAL, NORMAL, UNIFORM, pair_correlation, quickly
+from ..shared.joint_laws import EXPONENTIAL, NORMAL, PAIR_BUDGET, UNIFORM, pair_correlation
 
 BETA = (2.0, 1.0)
 _TINY = 1e-16
@@ -55,12 +56,12 @@ def changed_indices(changes: tuple[str, str], rho: float) -> Indices:
         x = [CHANGES[change].inverse(column) for change, column in zip(changes, w.T, strict=True)]
         return np.asarray(np.dot(BETA, x))
 
-    return quickly(rewritten, changed_inputs(changes, rho))
+    return analyze(rewritten, changed_inputs(changes, rho), method="quadrature", budget=PAIR_BUDGET)
 
 
 def unrewritten_indices(changes: tuple[str, str], rho: float) -> Indices:
     """The old model on the new inputs, which is another output."""
-    return quickly(lambda w: w @ BETA, changed_inputs(changes, rho))
+    return analyze(lambda w: w @ BETA, changed_inputs(changes, rho), method="quadrature", budget=PAIR_BUDGET)
 
 
 def changed_cloud(changes: tuple[str, str], rho: float) -> Cloud:

@@ -16,9 +16,9 @@ from ...models.catalogue.entry import Entry
 from ...notation import listing, pretty, signed
 from ...studies.dependence import Dependence
 from ...studies.law_specs import checked_spec
+from ...studies.parameters import Parameter
 from ...studies.starts import without_unit_factors
 from ...studies.study import Study
-from ...studies.sweeps import Parameter
 
 COPULAS = {"independent": "Independent", **TITLES}
 STRUCTURES = {"pair": "A pair", "all": "All", "chain": "A chain", "published": "As published"}

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Array
+from ...gaussian import linear_gaussian
 from ...results.indices import Indices
-from ...routes.closed_forms import linear_gaussian
 
 NAMES = ("area", "distance", "age")
 KILOMETRES_IN = {"m": 0.001, "km": 1.0, "mile": 1.609344}

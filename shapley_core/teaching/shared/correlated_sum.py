@@ -6,8 +6,8 @@ import numpy as np
 from scipy.stats import qmc
 
 from ...arrays import Array
+from ...gaussian import linear_gaussian
 from ...results.indices import Indices
-from ...routes.closed_forms import linear_gaussian
 from .paired_outputs import PairedOutputs
 
 BETA = (2.0, 1.0)

@@ -3,21 +3,19 @@
 import numpy as np
 from scipy import stats
 
-from ...analysis import analyze_outputs
-from ...arrays import Array, Model
+from ...arrays import Array
 from ...inputs.copula import Copula
 from ...inputs.dirichlet import DirichletCopula
 from ...inputs.elliptical import GaussianCopula
 from ...inputs.joint import Inputs
 from ...inputs.marginals import Continuous, Marginal
-from ...results.indices import Indices
 
 NORMAL = Continuous(stats.norm())
 UNIFORM = Continuous(stats.uniform())
 EXPONENTIAL = Continuous(stats.expon())
 PAIR = ("x1", "x2")
 #: Model runs that integrate a smooth function of two inputs to four decimals.
-PAIR_BUDGET = 10_000
+PAIR_BUDGET = 20_000
 #: Closer together near ±1, where the indices and the clouds change fastest.
 RHOS = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 41))
 
@@ -38,8 +36,3 @@ def triangle() -> Inputs:
     """Uniform on x₁, x₂ ≥ 0, x₁ + x₂ ≤ 1: two of three Dirichlet(1, 1, 1) parts."""
     copula = DirichletCopula([1, 1], hidden=1)
     return Inputs({name: copula.marginal(position) for position, name in enumerate(PAIR)}, copula)
-
-
-def quickly(model: Model | str, inputs: Inputs, budget: int = PAIR_BUDGET) -> Indices:
-    """`analyze` for a live page, which cannot wait for an emulator."""
-    return analyze_outputs(model, inputs, 1, "auto", budget, None, 0, None, is_hurried=True)[0]

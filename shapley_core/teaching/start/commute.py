@@ -7,8 +7,8 @@ from scipy.special import ndtri
 from scipy.stats import qmc
 
 from ...arrays import Array
+from ...gaussian import linear_gaussian
 from ...results.indices import Indices, value_table
-from ...routes.closed_forms import linear_gaussian
 from ..shared.arrivals import arrivals
 from ..shared.linear_model import PUZZLE_BETA, PUZZLE_RHO, puzzle_correlation
 

@@ -9,8 +9,8 @@ from scipy.special import log_ndtr, ndtri
 
 from ...analysis import analyze
 from ...arrays import Array
+from ...gaussian import exponential_gaussian, linear_gaussian
 from ...results.indices import Indices
-from ...routes.closed_forms import exponential_gaussian, linear_gaussian
 from ..shared.joint_laws import normal_pair, pair_correlation
 
 Beta = tuple[float, float]

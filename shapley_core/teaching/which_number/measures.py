@@ -8,8 +8,8 @@ from scipy.stats import qmc
 
 from ... import games
 from ...arrays import Array
+from ...gaussian import linear_gaussian
 from ...results.indices import Indices
-from ...routes.closed_forms import linear_gaussian
 from ..shared.linear_model import freezing_costs
 
 _DRAWS = 256

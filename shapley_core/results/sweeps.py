@@ -3,18 +3,14 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from threading import Lock
 from typing import get_args
 
 import numpy as np
-from cachetools import LRUCache, cached
 
-from ..arrays import Array, Progress
+from ..arrays import Array
 from ..errors import InputError
 from ..estimates import Precision
-from ..results.indices import KINDS, Indices, half_widths
-from .answers import answer
-from .study import Study
+from .indices import KINDS, Indices, half_widths
 
 
 @dataclass(frozen=True)
@@ -68,36 +64,3 @@ def sweep_of(points: Mapping[float, Point | str]) -> Sweep:
 
 def sweep(solve: Callable[[float], Indices], values: Iterable[float]) -> Sweep:
     return sweep_of({float(value): point_of(partial(solve, float(value))) for value in values})
-
-
-@dataclass(frozen=True)
-class Parameter:
-    """A number in a study, the range worth sweeping, and the study at any other value of it."""
-
-    title: str
-    value: float
-    ends: tuple[float, float]
-    vary: Callable[[float], Study]
-
-    def grid(self, size: int) -> list[float]:
-        """The ends come first and then ever finer steps, so that any beginning outlines the whole curve."""
-        values = np.linspace(*self.ends, size).round(12).tolist()
-        order, spans = [0, size - 1], [(0, size - 1)]
-        for start, stop in spans:
-            if stop - start > 1:
-                order.append(middle := (start + stop) // 2)
-                spans += [(start, middle), (middle, stop)]
-        zero = [0.0] if self.ends[0] < 0 < self.ends[1] else []
-        return list(dict.fromkeys([*zero, *(values[at] for at in order)]))
-
-    def point(self, value: float, progress: Progress | None = None) -> Point | str:
-        """The very answer that the study has at this value."""
-        return point_of(lambda: answer(self.vary(value), progress))
-
-    def _curve_key(self) -> tuple[object, ...]:
-        return self.ends, *(self.vary(float(end)).cache_key() for end in self.ends)
-
-    @cached(LRUCache(512), key=_curve_key, lock=Lock())
-    def points_so_far(self) -> dict[float, Point | str]:
-        """Shared by all who draw this curve, so that one that was cut short goes on where it stopped."""
-        return {}

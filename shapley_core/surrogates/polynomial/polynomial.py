@@ -11,7 +11,6 @@ from ...estimates import ValueTable, jackknife_deviations
 from ...inputs.correlation import triangular_factor
 from ...inputs.elliptical import GaussianCopula
 from ...inputs.joint import Inputs, blocks_of
-from ...inputs.marginals import is_constant
 from .basis import rows_by_piece
 from .fit import Fit, corrected, fit_polynomial
 from .projection import Whitened, conditional_means
@@ -25,7 +24,7 @@ class Coordinates:
     def __init__(self, inputs: Inputs) -> None:
         self.blocks: list[Whitened] = []
         start = 0
-        for block in (block for block in blocks_of(inputs) if not is_constant(block.marginals[0])):
+        for block in blocks_of(inputs):
             copula, size = block.copula, len(block.positions)
             factor = triangular_factor(
                 copula.matrix(size) if isinstance(copula, GaussianCopula) else np.eye(1)
@@ -48,7 +47,7 @@ class Coordinates:
 
 
 @dataclass(frozen=True)
-class Surrogate:
+class Polynomial:
     coordinates: Coordinates
     fit: Fit
 
@@ -61,7 +60,7 @@ class Surrogate:
         weights: Array,
         most_terms: int,
         progress: Callable[[], None] = lambda: None,
-    ) -> "Surrogate":
+    ) -> "Polynomial":
         """The arrays are as for `fit_polynomial`. Runs drawn from the inputs' own law have equal weights."""
         terms = min(outputs.size // RUNS_PER_TERM, most_terms)
         return cls(coordinates, fit_polynomial(points, weights, outputs, coordinates.ranks, terms, progress))
@@ -70,7 +69,7 @@ class Surrogate:
         pieces = rows_by_piece(self.fit.terms, self.coordinates.of_scores(scores))
         return np.concatenate([self.fit.coefficients @ rows for _, rows in pieces])
 
-    def refined(self, points: Array, outputs: Array, weights: Array, gain: float) -> "Surrogate":
+    def refined(self, points: Array, outputs: Array, weights: Array, gain: float) -> "Polynomial":
         """With more runs than a regression could take, in as many replicates as the fit has."""
         moments, squares = np.zeros((len(outputs), len(self.fit.terms))), np.zeros(len(outputs))
         for at, shares in enumerate(weights / weights.sum(axis=1, keepdims=True)):
@@ -78,7 +77,7 @@ class Surrogate:
                 residuals = outputs[at, piece] - self.fit.coefficients @ rows
                 moments[at] += rows @ (shares[piece] * residuals)
                 squares[at] += shares[piece] @ residuals**2
-        return Surrogate(self.coordinates, corrected(self.fit, moments, squares, gain))
+        return Polynomial(self.coordinates, corrected(self.fit, moments, squares, gain))
 
     def table(self, players: Players) -> ValueTable:
         """The shares of the polynomial alone, with the fit's noise as their deviations."""

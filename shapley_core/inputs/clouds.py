@@ -8,7 +8,7 @@ from scipy.special import ndtri
 from scipy.stats import qmc, rankdata
 
 from ..arrays import Array, Model
-from ..inputs.joint import Inputs, marginals_of, points_from_noise
+from .joint import Inputs, marginals_of, points_from_noise
 
 _POINTS = 512
 _SURFACE_NODES = 41

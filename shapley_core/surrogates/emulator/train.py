@@ -12,7 +12,8 @@ from scipy.interpolate import CubicSpline
 
 from ...arrays import Array
 from ...inputs.marginals import Discrete, Marginal
-from .fit import Emulator, Expansion
+from .emulator import Emulator
+from .regression import Expansion
 
 _REACH = 6.0
 _SCORES, _FINE_SCORES = np.linspace(-_REACH, _REACH, 193), np.linspace(-_REACH, _REACH, 4097)
@@ -73,7 +74,7 @@ def node_weights(law: Marginal) -> Array:
     return np.asarray(weights / weights.sum())
 
 
-def trains(
+def trains_of(
     emulator: Emulator, laws: tuple[Marginal, ...], order: list[int], tolerances: Array
 ) -> list[Train]:
     """One for each output. At each input it drops up to its tolerance, a share of the sum of squares."""

@@ -117,7 +117,10 @@ def corrected(fit: Fit, moments: Array, squares: Array, gain: float) -> Fit:
     change = gain * moments.mean(axis=0)
     without_one = change + (change - gain * moments) / (len(moments) - 1)
     earlier = (1 - gain) * (fit.left_out - fit.coefficients)
-    coefficients, residual = fit.coefficients + change, float(squares.mean())
+    coefficients, residual = (
+        fit.coefficients + change,
+        float(gain * squares.mean() + (1 - gain) * fit.held_out),
+    )
     return Fit(fit.terms, coefficients, fit.coefficients + without_one + earlier, residual, residual)
 
 

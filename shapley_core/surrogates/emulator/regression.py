@@ -1,4 +1,4 @@
-"""Fit an emulator to runs, and find how far it misses runs that it has not seen."""
+"""Choose a kernel for some runs, regress on it, and find the error on each run when it is left out."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -62,76 +62,15 @@ class Expansion:
 
 
 @dataclass(frozen=True)
-class Emulator:
-    """Each of ``parts`` serves the outputs that ``owners`` gives it, about their ``means``.
-
-    ``misses`` (outputs, runs) are the errors on each run when it is left out of the fit. ``scatter`` is each
-    output's variance about the fit that the fit takes for noise.
-    """
-
-    parts: list[Expansion]
-    owners: Array
-    means: Array
-    misses: Array
-    scatter: Array
-
-    def __call__(self, points: Array) -> Array:
-        """(d, n) -> (outputs, n)."""
-        outputs = np.empty((len(self.owners), points.shape[1]))
-        for index, part in enumerate(self.parts):
-            outputs[self.owners == index] = part(points)
-        return np.asarray(outputs + self.means[:, None])
-
-    def only(self, output: int) -> "Emulator":
-        owner, one = self.owners[output], slice(output, output + 1)
-        row = int((self.owners[:output] == owner).sum())
-        part = replace(self.parts[owner], coefficients=self.parts[owner].coefficients[row : row + 1])
-        return Emulator([part], np.zeros(1, dtype=int), self.means[one], self.misses[one], self.scatter[one])
-
-    @property
-    def work(self) -> int:
-        """The kernel factors that one point takes."""
-        return sum(part.centres.size for part in self.parts)
-
-
-@dataclass(frozen=True)
-class _Regression:
+class Regression:
     expansion: Expansion
     residuals: Array
     misses: Array
 
 
-def fit_emulator(
-    points: Array, outputs: Array, weights: Array, progress: Callable[[], None], pilot: Emulator | None = None
-) -> Emulator:
-    """``points`` is (d, n) and ``outputs`` (k, n), in an order whose beginning is spread out.
-
-    ``weights`` sum to 1, and turn a mean over the runs into one over the inputs' law. A ``pilot``
-    lends its kernels.
-    """
-    means = outputs @ weights
-    spreads = np.where(np.ptp(outputs, axis=1) > 0, outputs.std(axis=1), 1)[:, None]
-    # The search magnifies differences in the last digits, which depend on how the runs were batched.
-    targets = np.round((outputs - means[:, None]) / spreads * 2.0**32) / 2.0**32
-    if pilot is None:
-        fits = _sought(points, targets, weights, progress)
-    else:
-        fits = [_regress(part.scales, part.kernel, points, targets) for part in pilot.parts]
-    errors = np.array([fit.misses**2 @ weights for fit in fits])
-    used, owners = np.unique(errors.argmin(axis=0), return_inverse=True)
-    parts = [
-        replace(
-            fits[fit].expansion, coefficients=(spreads * fits[fit].expansion.coefficients)[owners == part]
-        )
-        for part, fit in enumerate(used)
-    ]
-    residuals, misses = spreads * np.array(
-        [[fits[fit].residuals[at], fits[fit].misses[at]] for at, fit in enumerate(used[owners])]
-    ).transpose(1, 0, 2)
-    return Emulator(parts, owners, means, misses, (residuals * misses) @ weights)
-
-
-def _sought(points: Array, targets: Array, weights: Array, progress: Callable[[], None]) -> list[_Regression]:
+def regressions(
+    points: Array, targets: Array, weights: Array, progress: Callable[[], None]
+) -> list[Regression]:
     """The first kernel suits what the outputs have in common, and each later one the output fitted worst."""
     if len(targets) == 1:
         return [_tuned(points, targets[0], targets, weights, progress)]
@@ -148,7 +87,7 @@ def _sought(points: Array, targets: Array, weights: Array, progress: Callable[[]
 
 def _tuned(
     points: Array, leader: Array, targets: Array, weights: Array, progress: Callable[[], None]
-) -> _Regression:
+) -> Regression:
     """All ``targets`` regressed with the kernel that suits ``leader``."""
     inputs, count = points.shape
     tuning = min(count, _TUNING_RUNS, isqrt(_TUNING_WORK // inputs))
@@ -163,17 +102,17 @@ def _tuned(
         found.append((*likeliest(start, first, leader[:choosing], _CHOOSING_STEPS, progress), scales))
     chosen, _, scales = min(found, key=lambda candidate: candidate[1])
     kernel, _ = likeliest(chosen, scales(points[:, :tuning]), leader[:tuning], _TUNING_STEPS, progress)
-    fit = _regress(scales, kernel, points, targets)
+    fit = regress(scales, kernel, points, targets)
     if count > 1.5 * tuning:
         return fit
     # Leaving a run out of the regression does not undo its part in tuning, which on few runs flatters the
     # fit. The later runs had no part in the first kernel, so its errors on them are a fair check.
-    fair = _regress(scales, chosen, points, targets).misses[:, choosing:] ** 2 @ weights[choosing:]
+    fair = regress(scales, chosen, points, targets).misses[:, choosing:] ** 2 @ weights[choosing:]
     flattery = fair / np.maximum(fit.misses[:, choosing:] ** 2 @ weights[choosing:], 1e-300)
     return replace(fit, misses=fit.misses * np.sqrt(np.clip(flattery, 1, 100))[:, None])
 
 
-def _regress(scales: Scales, kernel: Kernel, points: Array, targets: Array) -> _Regression:
+def regress(scales: Scales, kernel: Kernel, points: Array, targets: Array) -> Regression:
     """The Gaussian process's mean, as ridge regression on as many centres as the kernel can tell apart."""
     scaled = scales(points)
     first = scaled[:, :_MAX_CENTRES]
@@ -195,4 +134,4 @@ def _regress(scales: Scales, kernel: Kernel, points: Array, targets: Array) -> _
     leverages = np.einsum("ij,ij->i", basis[:count], basis[:count])
     coefficients = solve_triangular(lower, solve_triangular(upper, projections.T), lower=True, trans="T").T
     expansion = Expansion(scales, kernel, centres, coefficients)
-    return _Regression(expansion, residuals, residuals / np.maximum(1 - leverages, 1e-14))
+    return Regression(expansion, residuals, residuals / np.maximum(1 - leverages, 1e-14))

@@ -1,1 +1,0 @@
-"""Spend the runs on a Gaussian process, and then integrate on that, which costs no runs."""

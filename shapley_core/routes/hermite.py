@@ -1,0 +1,195 @@
+"""Spend a budget on a Hermite polynomial: a design to fit, fresh runs to check it, then its residual."""
+
+from dataclasses import replace
+from math import comb
+
+import numpy as np
+
+from ..arrays import Array, Players
+from ..estimates import Estimate
+from ..inputs.elliptical import GaussianCopula
+from ..inputs.joint import Inputs, blocks_of, marginals_of, points_from_scores
+from ..inputs.marginals import Discrete
+from ..models.runs import Runs
+from ..surrogates.polynomial.polynomial import RUNS_PER_TERM, Coordinates, Polynomial
+from . import residuals, sampling, tails
+from .designs import Design, fitting_width, fresh_run_count, power_of_two_within, replicate_plan, weights_back
+from .diagnostics import POOR_FIT, output_warnings, with_missed
+from .route import Route
+
+MAX_PLAYERS = 12
+MAX_INPUTS = 24
+#: A fit that misses more of the variance is no better than sampling, even once its residual is added.
+MOST_MISSED = 2 * POOR_FIT
+# A fit costs runs × terms², far more than a cheap model does. Further runs refine it at a linear cost.
+_PILOT_RUNS, _MOST_RUNS, _MOST_TERMS = 1024, 4096, 350
+_MOST_FRESH_VALUES = 2**21
+# The fit is judged on at most this many outputs.
+_JUDGED = 4
+
+
+def _applies(inputs: Inputs, players: Players) -> bool:
+    has_steps = any(isinstance(law, Discrete) for law in marginals_of(inputs))
+    is_gaussian = all(isinstance(block.copula, GaussianCopula | None) for block in blocks_of(inputs))
+    return is_gaussian and not has_steps and len(players) <= MAX_PLAYERS and len(inputs) <= MAX_INPUTS
+
+
+def _least_budget(inputs: Inputs, players: Players) -> int:
+    return 16 * (len(inputs) + 2)
+
+
+class _Experiment:
+    """A design that grows, with polynomials fitted to its runs so far."""
+
+    def __init__(self, runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> None:
+        self._runs, self._inputs, self._players, self._rng = runs, inputs, players, rng
+        self._coordinates = Coordinates(inputs)
+        dimension = sum(self._coordinates.ranks)
+        self._width = fitting_width(dimension)
+        for_fit = runs.left - residuals.least_runs(runs, players) - fresh_run_count(runs)
+        most_runs = min(max(for_fit, _least_budget(inputs, players)), _MOST_RUNS)
+        self._replicates, self._full_size = replicate_plan(most_runs)
+        self._design = Design(dimension, self._replicates, rng)
+        self._points = np.empty((dimension, self._replicates, 0))
+        self._outputs = np.empty((runs.count, self._replicates, 0))
+        self._polynomials: dict[int, Polynomial] = {}
+
+    def pilot(self) -> None:
+        # To be judged fairly, the pilot must have room for the cubic terms of the largest block.
+        cubics = comb(max(self._coordinates.ranks) + 3, 3)
+        fair = min(max(_PILOT_RUNS, 2 * RUNS_PER_TERM * cubics), self._runs.budget // 4)
+        self._extend(max(fair, 2 * _least_budget(self._inputs, self._players)) // self._replicates)
+
+    def finish(self) -> None:
+        """Complete the design if the pilot is not accurate enough, and then try the fit on fresh runs."""
+        runs = self._runs
+        if self._runs_wanted > self._made:
+            self._extend(self._full_size)
+        spare = min(runs.left // 3, _MOST_FRESH_VALUES // runs.count)
+        count = max(min(int(self._runs_wanted), spare), min(fresh_run_count(runs), runs.left))
+        if count < 32 * self._replicates:
+            return
+        size = power_of_two_within(int(min(1.2 * count, runs.left)) // self._replicates)
+        points = self._width * Design(len(self._points), self._replicates, self._rng).draw(size)
+        weights, gain = weights_back(points, self._width), size / (size + self._points.shape[-1])
+        self._polynomials = {
+            at: self._polynomial(at).refined(points, outputs, weights, gain)
+            for at, outputs in enumerate(self._run_at(points))
+        }
+
+    @property
+    def missed(self) -> float:
+        """The share of the variance missed on runs that were not fitted, by the worst of a few outputs."""
+        varying = np.flatnonzero(self._runs.varies)
+        judged = {*varying[:: len(varying) // _JUDGED + 1].tolist(), *self._polynomials} & set(
+            varying.tolist()
+        )
+        fits = [self._polynomial(output).fit for output in judged]
+        return max((fit.held_out / (fit.variance or 1) for fit in fits), default=1.0)
+
+    @property
+    def _runs_wanted(self) -> float:
+        return min(self.missed, 1) * (residuals.RMSE_FACTOR / residuals.aimed_rmse(self._runs)) ** 2
+
+    @property
+    def _made(self) -> int:
+        return int(self._points[0].size)
+
+    def _polynomial(self, output: int) -> Polynomial:
+        if output not in self._polynomials:
+            data = self._points, self._outputs[output], self._weights
+            self._polynomials[output] = Polynomial.from_runs(
+                self._coordinates, *data, _MOST_TERMS, self._runs.report
+            )
+        return self._polynomials[output]
+
+    def _extend(self, size: int) -> None:
+        """To at most this many runs in each replicate."""
+        more = min(power_of_two_within(size), self._full_size) - self._points.shape[-1]
+        if more > 0:
+            points = self._width * self._design.draw(more)
+            self._points = np.concatenate([self._points, points], axis=-1)
+            self._outputs = np.concatenate([self._outputs, self._run_at(points)], axis=-1)
+            self._weights, self._polynomials = weights_back(self._points, self._width), {}
+
+    def _run_at(self, points: Array) -> Array:
+        scores = self._coordinates.loadings @ points.reshape(len(points), -1)
+        return self._runs(points_from_scores(self._inputs, scores)).reshape(-1, *points.shape[1:])
+
+    def estimate(self) -> list[Estimate]:
+        runs, inputs, players = self._runs, self._inputs, self._players
+        polynomials = [self._polynomial(output) for output in range(runs.count)]
+
+        def fitted(scores: Array) -> Array:
+            return np.array([polynomial.at_scores(scores) for polynomial in polynomials])
+
+        variances = np.array([polynomial.fit.held_out for polynomial in polynomials])
+        sampled = residuals.sampled(
+            runs,
+            inputs,
+            players,
+            self._rng,
+            fitted,
+            variances,
+            self.missed,
+            max(runs.budget // 4, _MOST_RUNS),
+        )
+        estimates = list(map(self._estimate_from, polynomials, sampled, self._outputs))
+        return tails.checked(estimates, runs, inputs, players, self._made, fitted, self._width)
+
+    def _estimate_from(
+        self, polynomial: Polynomial, residual: sampling.Sampled | None, outputs: Array
+    ) -> Estimate:
+        fit = polynomial.fit
+        if not fit.variance > fit.residual:
+            return replace(Estimate.undefined(ROUTE.name, len(self._players)), variance=fit.variance)
+        held_out = fit.held_out / fit.variance
+        warnings = output_warnings(outputs.ravel(), self._weights.ravel())
+        if not held_out < (POOR_FIT if residual is None else MOST_MISSED):
+            warnings.append(
+                f"The polynomial misses {min(held_out, 1):.0%} of the variance on runs that it was not "
+                'fitted to, so the estimate is rough. Allow more runs, or use method="auto".'
+            )
+        table, explained = replace(polynomial.table(self._players), slack=1e-11), fit.variance - fit.residual
+        alone = Estimate.from_table(ROUTE.name, "estimated", table, explained, warnings)
+        estimate, unplaced = residuals.added(alone, residual, fit.held_out)
+        noise = 2 * np.sqrt(held_out / self._made)
+        return replace(
+            with_missed(estimate, unplaced),
+            mean=fit.coefficients[0],
+            mean_margin=noise * np.sqrt(fit.variance),
+            variance_margin=2 * noise + unplaced,
+            q2=1 - held_out,
+        )
+
+
+def if_borne_out(
+    runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator, pilot_may_miss: float
+) -> list[Estimate] | None:
+    """The answer, unless the pilot misses more than this share of the variance, or the final fit is poor."""
+    experiment = _Experiment(runs, inputs, players, rng)
+    experiment.pilot()
+    if not experiment.missed < pilot_may_miss:
+        return None
+    experiment.finish()
+    return experiment.estimate() if experiment.missed < MOST_MISSED else None
+
+
+def _estimate(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> list[Estimate]:
+    experiment = _Experiment(runs, inputs, players, rng)
+    experiment.pilot()
+    experiment.finish()
+    return experiment.estimate()
+
+
+ROUTE = Route(
+    name="hermite",
+    label="Hermite fit",
+    account="val(u) was computed from a fit of Hermite polynomials, checked on runs left out of the fit.",
+    estimate=_estimate,
+    least_budget=_least_budget,
+    applies=_applies,
+    scope="The Hermite route takes continuous inputs, independent or with Gaussian copulas: up to "
+    f"{MAX_INPUTS} of them, in up to {MAX_PLAYERS} groups.",
+    takes_noise=False,
+)
