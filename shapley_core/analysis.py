@@ -11,6 +11,7 @@ from .errors import InputError
 from .inputs.groups import players_of
 from .inputs.joint import Inputs
 from .inputs.seeds import generator
+from .models.constants import constant_players
 from .models.formulas import formula_for
 from .models.runs import whole_budget
 from .results.indices import Indices
@@ -120,7 +121,7 @@ def analyze(
     elif (
         method in ("auto", CLOSED_FORM.name) and count == 1 and (exact := closed_form(model, law, positions))
     ):
-        outcomes = [exact]
+        outcomes = [exact.with_constants(constant_players(law, positions))]
     else:
         outcomes = solve(
             model,

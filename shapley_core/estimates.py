@@ -106,6 +106,8 @@ class Estimate:
     #: The model runs or table rows behind it.
     evaluations: int = 0
     is_event: bool = False
+    #: The players whose inputs are all constant.
+    constants: tuple[int, ...] = ()
 
     @classmethod
     def from_table(
@@ -157,7 +159,14 @@ class Estimate:
         places = np.cumsum(is_present) - 1
         groups = [[at] if is_there else [] for at, is_there in zip(places, is_present, strict=True)]
         table = self.table.merged(groups) if self.table and len(groups) <= _MOST_TABLE_PLAYERS else None
-        return replace(self, shares=shares, margins=margins, table=table)
+        return replace(self, shares=shares, margins=margins, table=table).with_constants(~is_present)
+
+    def with_constants(self, is_constant: Array) -> "Estimate":
+        """A constant has no share, whatever a fit is unsure of."""
+        shares, margins = (np.where(is_constant, 0.0, rows) for rows in (self.shares, self.margins))
+        return replace(
+            self, shares=shares, margins=margins, constants=tuple(np.flatnonzero(is_constant).tolist())
+        )
 
     def diluted(self, noise: float) -> "Estimate":
         """The estimate once noise is added to the output, as this share of the new variance."""

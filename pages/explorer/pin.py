@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 from shapley_core import Indices, InputError
 from shapley_core.plots.shares import on_one_scale, share_bars
 from shapley_core.reporting import narration
+from shapley_core.results.indices import half_widths
 from shapley_core.teaching.explorer.setting import Setting
 from shapley_core.views import model_views
 from shapley_core.views.controls import is_among
@@ -82,7 +83,7 @@ def compare(
     page.caption = caption
     change = narration.headline(result)
     if earlier.names == result.names:
-        change = narration.largest_change(result.names, earlier.shapley, result.shapley)
+        change = narration.largest_change(earlier, result.shapley, half_widths(result, "shapley"))
     with after:
         page.chart("shares", figures[1], BARS)
         page.verdict(f"Now. {change}", result)

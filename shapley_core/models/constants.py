@@ -36,6 +36,11 @@ class Varying:
     may_be_random: bool
 
 
+def constant_players(inputs: Inputs, players: Players) -> Array:
+    laws = marginals_of(inputs)
+    return np.array([all(is_constant(laws[at]) for at in group) for group in players])
+
+
 def without_constants(model: Model, inputs: Inputs, players: Players) -> Varying:
     laws = marginals_of(inputs)
     # If all are constant, they stay: only a run can say what the output is stuck at.

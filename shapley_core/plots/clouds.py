@@ -6,8 +6,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..inputs.clouds import Cloud
-from ..results.indices import Indices
-from .colours import KIND_COLOURS, NEUTRAL, PAPER, input_colour, translucent
+from ..results.indices import Indices, half_widths
+from .colours import INK, KIND_COLOURS, NEUTRAL, PAPER, input_colour, translucent
 from .style import (
     BLANK,
     Figure,
@@ -79,7 +79,8 @@ def copula_comparison(
 ) -> Figure:
     """For each copula, a small cloud, and a bar that its Shapley effects fill. Both go by its title."""
     names = next(iter(results.values())).names
-    traces = _stacks(np.array([result.shapley for result in results.values()]), names, titles)
+    margins = np.array([half_widths(result, "shapley") for result in results.values()])
+    traces = _stacks(np.array([result.shapley for result in results.values()]), margins, names, titles)
     layout = _arranged(len(clouds), (0, 0.39), (0, 1), 0.11)
     bare: Spec = {"showticklabels": False, "showgrid": False, "zeroline": False, "automargin": False}
     frame: Spec = {**bare, "showline": True, "mirror": True, "linecolor": NEUTRAL}
@@ -123,7 +124,16 @@ def _arranged(count: int, across: tuple[float, float], up: tuple[float, float], 
     return layout
 
 
-def _stacks(shapley: Array, names: tuple[str, ...], titles: Mapping[str, str]) -> list[Spec]:
+def _written(share: float, margin: float) -> str:
+    """Copulas often differ only in the third decimal, which is given with its interval or not at all."""
+    if margin >= 5e-4 and share > 12 * _LETTER:
+        return "%{customdata[0]:.3f} ±%{customdata[1]:.3f}"
+    if share > 5.5 * _LETTER:
+        return "%{customdata[0]:.3f}" if margin < 5e-4 else "%{customdata[0]:.2f}"
+    return BLANK
+
+
+def _stacks(shapley: Array, margins: Array, names: tuple[str, ...], titles: Mapping[str, str]) -> list[Spec]:
     """A row for each row of ``shapley``, under the inputs' names. Text is left out where it would not fit."""
     starts = shapley.cumsum(axis=1) - shapley
     middles, rows, shown = starts + shapley / 2, np.arange(len(shapley)), titled(names, titles)
@@ -135,10 +145,11 @@ def _stacks(shapley: Array, names: tuple[str, ...], titles: Mapping[str, str]) -
             "x": shapley[:, position],
             "y": rows,
             "base": starts[:, position],
-            "customdata": shapley[:, position],
+            "customdata": np.column_stack([shapley[:, position], margins[:, position]]),
+            "error_x": {"array": margins[:, position], "color": INK, "thickness": 2, "width": 0},
             "width": 0.86,
             "marker": {"color": input_colour(position), "line": {"color": PAPER, "width": 1}},
-            "hovertemplate": f"{label(title)}: %{{customdata:.4f}}<extra></extra>",
+            "hovertemplate": f"{label(title)}: %{{customdata[0]:.4f}} ± %{{customdata[1]:.4f}}<extra></extra>",
         }
         for position, title in enumerate(shown)
     ]
@@ -146,9 +157,8 @@ def _stacks(shapley: Array, names: tuple[str, ...], titles: Mapping[str, str]) -
     numbers = {
         "x": middles.ravel(),
         "y": rows.repeat(len(names)),
-        "customdata": shapley.ravel(),
-        # Copulas often differ only in the third decimal.
-        "texttemplate": ["%{customdata:.3f}" if share > 5.5 * _LETTER else BLANK for share in shapley.flat],
+        "customdata": np.column_stack([shapley.ravel(), margins.ravel()]),
+        "texttemplate": list(map(_written, shapley.flat, margins.flat)),
         "textfont": {"color": "black", "size": 13},
     }
     headings = {

@@ -16,6 +16,7 @@ from .style import (
     axis_suffix,
     band,
     figure,
+    folded,
     label,
     panel_title,
     share_axis,
@@ -59,11 +60,16 @@ def sweep_panels(
             if has_bands:
                 traces.append(axes | band(sweep.values, shares, margins, input_colour(position)))
             line = {"name": label(name), "x": sweep.values, "y": shares, "line": input_line(position)}
-            hover = f"{label(name)}: %{{y:.4f}} at {label(parameter)} = %{{x:.2f}}<extra></extra>"
+            hover = f"{label(name)}: %{{y:.4f}} at %{{x:.2f}}<extra></extra>"
             traces.append(axes | line | {"hovertemplate": hover})
         traces += [axes | mark for mark in _end_names(sweep, panel, names[panel], (high, span[1]))]
         layout[f"xaxis{suffix}"] = axis(
-            label(parameter), domain=domain, anchor=f"y{suffix}", range=span, zeroline=False, tickangle=0
+            label(parameter) if panel == 1 else "",
+            domain=domain,
+            anchor=f"y{suffix}",
+            range=span,
+            zeroline=False,
+            tickangle=0,
         )
         layout[f"yaxis{suffix}"] = share_axis(
             "" if panel else "Share of Var Y",
@@ -77,7 +83,7 @@ def sweep_panels(
         showlegend=False,
         annotations=[panel_title(f"<b>{title}</b>", panel) for panel, title in enumerate(KINDS.values())],
         shapes=[vertical_marker(current, panel) for panel in range(len(KINDS))],
-        meta={"narrow": _one_above_another(shown)},
+        meta={"narrow": _one_above_another(shown, parameter)},
         **layout,
     )
 
@@ -95,7 +101,7 @@ def _spacing(names: int) -> float:
     return min(0.13, 0.95 / max(names, 1))
 
 
-def _one_above_another(names: Sequence[str]) -> Spec:
+def _one_above_another(names: Sequence[str], parameter: str) -> Spec:
     """For a phone. Each panel is tall enough for all the names."""
     count, heading, tall = len(KINDS), 22, round(min(13 / _spacing(len(names)), 200))
     whole = count * (tall + heading)
@@ -103,7 +109,11 @@ def _one_above_another(names: Sequence[str]) -> Spec:
     layout: Spec = {"height": whole + margin["t"] + margin["b"], "margin": margin}
     for panel in range(count):
         foot = (count - 1 - panel) * (tall + heading)
-        unmarked = {"showticklabels": False, "title": {"text": ""}} if foot else {}
+        unmarked = (
+            {"showticklabels": False, "title": {"text": ""}}
+            if foot
+            else {"title": {"text": folded(parameter, 30)}}
+        )
         layout[f"xaxis{axis_suffix(panel)}"] = {"domain": [0, 1], **unmarked}
         layout[f"yaxis{axis_suffix(panel)}"] = {
             "domain": [foot / whole, (foot + tall) / whole],

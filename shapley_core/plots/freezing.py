@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..freezing import Freezing
-from ..results.indices import Indices, half_widths, shared_variance
+from ..results.indices import Indices, half_widths, shared_variance, varying
 from .shares import compared_bars
 from .style import Figure
 
@@ -17,6 +17,7 @@ def freezing_bars(
         found.names,
         {"Freezing cost": found.costs, "Total index": result.total_order},
         margins=[np.nan_to_num(found.margins), half_widths(result, "total_order")],
+        shown=varying(result),
         height=height,
         title=f"Share of {shared_variance(result)}",
         titles=titles,

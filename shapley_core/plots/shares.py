@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
-from ..results.indices import KINDS, Indices, half_widths, shared_variance
+from ..results.indices import KINDS, Indices, half_widths, shared_variance, varying
 from .colours import INK, KIND_COLOURS, KIND_PATTERNS, NEUTRAL, PAPER, translucent
 from .style import (
     BLANK,
@@ -65,7 +65,7 @@ def share_bars(
     order: Array | None = None,
 ) -> Figure:
     """Shapley, first-order and total side by side. A thin strip beside each is for independent inputs."""
-    shown = np.arange(len(result.names)) if order is None else order
+    shown = varying(result) if order is None else order
     series = [
         _Series(
             KINDS[kind],
@@ -86,6 +86,7 @@ def compared_bars(
     series: Mapping[str, Array],
     *,
     margins: Sequence[Array] = (),
+    shown: Array | None = None,
     height: int = 320,
     title: str = "Share of Var Y",
     titles: Mapping[str, str] = {},
@@ -93,11 +94,14 @@ def compared_bars(
 ) -> Figure:
     """Any sets of shares side by side. The first has Shapley's colour. ``margins`` are in the same order."""
     looks = [(KIND_COLOURS["shapley"], ""), *((NEUTRAL, pattern) for pattern in "x-|+\\")]
+    shown = np.arange(len(names)) if shown is None else shown
     drawn = [
-        _Series(name, np.asarray(shares), *looks[slot], *margins[slot : slot + 1])
+        _Series(
+            name, np.asarray(shares)[shown], *looks[slot], margins[slot][shown] if margins[slot:] else None
+        )
         for slot, (name, shares) in enumerate(series.items())
     ]
-    return _chart(titled(names, titles), drawn, height, title, horizontal)
+    return _chart(titled([names[at] for at in shown.tolist()], titles), drawn, height, title, horizontal)
 
 
 def on_one_scale(figures: Sequence[Figure]) -> None:

@@ -38,11 +38,13 @@ def advice_sentence(advice: Advice, result: Indices) -> str:
         least = int(np.nanargmin(each.costs))
         name, cost = pretty(each.names[least]), each.costs[least]
         text = f"Fix none: even the cheapest, {name}, costs {_percent(cost)} of {whole}."
+        if np.nansum(each.costs - each.margins < cost + each.margins[least]) > 1:
+            text = f"Fix none: even {name}, among the cheapest, costs {_percent(cost)} of {whole}."
         if cost - each.margins[least] < TOLERATED <= cost + each.margins[least] and each.margins[least]:
             high = _percent(cost + each.margins[least])
             text = f"None is sure to be cheap: {name} costs {_percent(cost)} of {whole}, but perhaps {high}."
     lows = np.nan_to_num(each.costs - each.margins)
-    if (traps := (result.total_order < TOLERATED) & (lows > 3 * TOLERATED)).any():
+    if (traps := (result.total_order_interval[:, 1] < TOLERATED) & (lows > 3 * TOLERATED)).any():
         j = int((lows * traps).argmax())
         text += (
             f" Do not fix {pretty(each.names[j])}: its total index is only "

@@ -9,15 +9,14 @@ from ..arrays import Array
 from ..games import gains
 from ..inputs.clouds import Cloud
 from ..inputs.kendall import tau_of
-from ..notation import leaders, listing, pretty, signed, subset_name
-from ..results.indices import Indices, half_widths, has_value_table, pair_interactions, value_table
+from ..notation import listing, pretty, signed, subset_name
+from ..results.indices import KINDS, Indices, half_widths, has_value_table, pair_interactions, value_table
 from ..results.sweeps import Sweep
 from ..routes.choice import ROUTES
+from ..routes.diagnostics import HEAVY_TAILS
 from ..studies.convergence import Convergence
-
-_NOTICEABLE = 0.005
-# Shares this close are written the same.
-_SAME = 5e-4
+from .provenance import method_of
+from .rivals import NOTICEABLE, SAME, for_many, most_changed, rivals, with_margin
 
 
 def _twins(result: Indices) -> list[int]:
@@ -32,7 +31,8 @@ def _twins(result: Indices) -> list[int]:
         gap = max(np.abs(values[subsets | 1 << one] - both).max() for one in (i, j))
         return bool(gap < 1e-4 * result.shapley[i])
 
-    spare = np.flatnonzero((np.abs(result.total_order) < _SAME) & (result.shapley > _NOTICEABLE)).tolist()
+    has_a_share = result.shapley_interval[:, 0] > NOTICEABLE
+    spare = np.flatnonzero((np.abs(result.total_order) < SAME) & has_a_share).tolist()
     sets = ([j for j in spare if are_twins(i, j)] for i in spare)
     return next((twins for twins in sets if len(twins) > 1), [])
 
@@ -46,84 +46,105 @@ def headline(
 ) -> str:
     """The leading input, then the most surprising thing. ``ignored`` names what the model does not read."""
     names = [titles.get(name, pretty(name)) for name in result.names]
+    if HEAVY_TAILS in result.warnings:
+        return "These runs cannot tell which input has the largest share: a few of them carry the variance."
     return f"{_lead(result, names)} {_surprise(result, independent, ignored, names)}"
 
 
 def _lead(result: Indices, names: Sequence[str]) -> str:
-    shapley = result.shapley
-    most, close = signed(shapley.max()), leaders(shapley, _SAME)
+    shapley, margins = result.shapley, half_widths(result, "shapley")
+    most, close = signed(shapley.max()), rivals(shapley, margins)
     tied = [at for at, share in enumerate(shapley) if at in close or signed(share) == most]
     if len(tied) == 1:
         return f"{names[tied[0]]} has the largest share of the variance: its Shapley effect is {most}."
+    if margins[tied].max() > NOTICEABLE or any(abs(shapley[at] - shapley.max()) > NOTICEABLE for at in close):
+        return cannot_rank(result, [*close, *(at for at in tied if at not in close)])
     # Titles hold commas, so a longer list of them could not be read.
     listed = listing([(names if len(tied) == 2 else result.names)[at] for at in tied])
     return f"{listed} share the lead, with a Shapley effect of {most} each."
+
+
+def cannot_rank(result: Indices, close: Sequence[int]) -> str:
+    """``close`` starts with the two largest shares."""
+    margins = half_widths(result, "shapley")
+    first, second = (
+        f"{pretty(result.names[at])} has {with_margin(result.shapley[at], margins[at])}" for at in close[:2]
+    )
+    evidence = method_of(result).unit
+    return f"These {evidence} cannot tell which input has the largest share: {first}, and {second}."
 
 
 def _surprise(
     result: Indices, independent: Indices | None, ignored: Collection[str], names: Sequence[str]
 ) -> str:
     shapley, first, total = result.shapley, result.first_order, result.total_order
-    noise = (
-        _NOTICEABLE
-        + np.ptp(result.first_order_interval, axis=1)
-        + np.ptp(result.total_order_interval, axis=1)
+    # Any of the inputs could be the one that chance makes look surprising.
+    margins = for_many(np.array([half_widths(result, kind) for kind in KINDS]), len(names))
+    (shapley_low, first_low, total_low), (shapley_high, first_high, total_high) = (
+        np.array([shapley, first, total]) + side * margins for side in (-1, 1)
     )
     if twins := _twins(result):
         return f"{listing([result.names[at] for at in twins])} tell the same about Y, so they share equally."
-    is_credited = shapley > noise
+    is_credited = shapley_low > NOTICEABLE
     if (unused := np.isin(result.names, list(ignored)) & is_credited).any():
         j = int((shapley * unused).argmax())
         return (
             f"The model ignores {names[j]}, yet it gets {signed(shapley[j])}. Dependence causes this, "
             "so a Shapley share is no test for dropping an input."
         )
-    if independent is not None and (slight := (independent.total_order < 1e-6) & is_credited).any():
-        j = int((shapley * slight).argmax())
-        return (
-            f"With independent inputs {names[j]} would get next to nothing, yet here it gets "
-            f"{signed(shapley[j])}. It tells of the inputs that matter."
-        )
+    if independent is not None:
+        is_idle = (independent.total_order < 1e-6) & (independent.total_order_interval[:, 1] < NOTICEABLE)
+        if (slight := is_idle & is_credited).any():
+            j = int((shapley * slight).argmax())
+            return (
+                f"With independent inputs {names[j]} would get next to nothing, yet here it gets "
+                f"{signed(shapley[j])}. It tells of the inputs that matter."
+            )
     # One number is said to be above another only if two decimals show it.
-    gap = np.maximum(noise, 0.01)
-    if (excess := shapley - np.maximum(first, total) - gap).max() > 0:
+    if (excess := shapley_low - np.maximum(first_high, total_high)).max() > 2 * NOTICEABLE:
         j = int(excess.argmax())
         return (
             f"The Shapley effect of {names[j]}, {signed(shapley[j])}, is above both its first-order "
             "and its total index. Only dependence can cause that."
         )
-    if (excess := first - total - gap).max() > 0:
+    if (excess := first_low - total_high).max() > 2 * NOTICEABLE:
         j = int(excess.argmax())
         return (
             f"For {names[j]}, first-order ({signed(first[j])}) is above total "
             f"({signed(total[j])}). Dependence causes this: other inputs carry some of its information."
         )
-    sums = f"First-order indices sum to {signed(first.sum())}, and totals to {signed(total.sum())}."
-    if (total - first > noise).any() and ((first - _SAME <= shapley) & (shapley <= total + _SAME)).all():
+    first_sum, total_sum = (
+        with_margin(row.sum(), float(np.linalg.norm(margin)))
+        for row, margin in zip((first, total), margins[1:], strict=True)
+    )
+    sums = f"First-order indices sum to {first_sum}, and totals to {total_sum}."
+    is_between = (first - SAME <= shapley) & (shapley <= total + SAME)
+    is_sure = (first_high - NOTICEABLE <= shapley_low) & (shapley_high <= total_low + NOTICEABLE)
+    if (total_low - first_high > NOTICEABLE).any() and (is_between & is_sure).all():
         return f"Every Shapley effect lies between first-order and total. {sums}"
     return sums
 
 
-def most_changed(changes: Array) -> tuple[int, str]:
-    """Who changes most, and the words for it. Of two inputs neither does, as their changes cancel."""
-    j, *tied = leaders(np.abs(changes), _SAME)
-    return j, "changes" if tied else "changes most,"
-
-
 def sweep_summary(sweep: Sweep, parameter: str, *, titles: Mapping[str, str] = {}) -> str:
-    shapley, first = sweep.shares[:, 0], sweep.shares[:, 1].sum(axis=1)
-    low, high = np.nanmin(shapley, axis=0), np.nanmax(shapley, axis=0)
-    j, how = most_changed(high - low)
-    name = pretty(titles.get(sweep.names[j], sweep.names[j]))
-    moved = f"As {parameter} moves, the Shapley effect of {name} {how}"
-    text = f"{moved} between {signed(low[j])} and {signed(high[j])}."
-    if high[j] - low[j] < _NOTICEABLE:
+    is_known = ~np.isnan(sweep.shares[:, 0, 0])
+    shapley, first = sweep.shares[is_known, 0], sweep.shares[is_known, 1].sum(axis=1)
+    margins, inputs = for_many(sweep.margins[is_known, 0], len(shapley)), range(len(sweep.names))
+    lowest, highest = (shapley + margins).argmin(axis=0), (shapley - margins).argmax(axis=0)
+    low, high = shapley[lowest, inputs], shapley[highest, inputs]
+    changed = most_changed(high - low, margins[lowest, inputs] + margins[highest, inputs])
+    if changed and (high - low).max() >= NOTICEABLE:
+        j, how = changed
+        name = pretty(titles.get(sweep.names[j], sweep.names[j]))
+        moved = f"As {parameter} moves, the Shapley effect of {name} {how}"
+        text = f"{moved} between {signed(low[j])} and {signed(high[j])}."
+    elif margins.max() > NOTICEABLE:
+        text = f"These runs cannot tell whether any Shapley effect changes with {parameter}."
+    else:
         text = f"The Shapley effects hardly change with {parameter}."
-    least, most = np.nanmin(first), np.nanmax(first)
-    text += f" They always sum to 1; first-order sums run from {signed(least)} to {signed(most)}."
-    if np.isnan(first).any():
-        text += " A gap marks where the output is constant or undefined."
-    return text
+    if np.allclose(shapley.sum(axis=1), 1):
+        least, most = signed(first.min()), signed(first.max())
+        text += f" They always sum to 1; first-order sums run from {least} to {most}."
+    return " ".join([text, *(f"A gap marks where {cause}." for cause in sweep.gaps)])
 
 
 def most_changeable(result: Indices) -> int:
@@ -133,46 +154,57 @@ def most_changeable(result: Indices) -> int:
 
 
 def gains_summary(result: Indices, player: int) -> str:
-    before, gain, _ = gains(value_table(result).values, player)
-    name, share = pretty(result.names[player]), result.shapley[player]
-    if np.ptp(gain) < _NOTICEABLE:
-        return (
-            f"{name} adds about {signed(share, 3)} whatever is known already, so that is its Shapley effect."
-        )
-    least, most = (subset_name(before[at], result.names) for at in (gain.argmin(), gain.argmax()))
+    table = value_table(result)
+    before, gain, _ = gains(table.values, player)
+    margins = table.margin(lambda rows: rows[:, before | 1 << player] - rows[:, before]) + table.slack
+    margins = for_many(margins, len(gain))
+    name, share = pretty(result.names[player]), signed(result.shapley[player], 3)
+    low, high = (gain + margins).argmin(), (gain - margins).argmax()
+    if gain[high] - gain[low] < margins[high] + margins[low] + NOTICEABLE:
+        if margins.max() > NOTICEABLE:
+            return (
+                f"These {method_of(result).unit} cannot tell whether what {name} adds depends on what is "
+                f"known already. The mean over all orders of arrival is its Shapley effect, {share}."
+            )
+        return f"{name} adds about {share} whatever is known already, so that is its Shapley effect."
+    least, most = (subset_name(before[at], result.names) for at in (low, high))
     return (
-        f"{name} adds {signed(gain.max())} after {most} but {signed(gain.min())} after {least}. "
-        f"The mean over all orders of arrival is its Shapley effect, {signed(share, 3)}."
+        f"{name} adds {signed(gain[high])} after {most} but {signed(gain[low])} after {least}. "
+        f"The mean over all orders of arrival is its Shapley effect, {share}."
     )
 
 
 def interaction_summary(result: Indices) -> str:
-    matrix, margins = pair_interactions(result)
-    if ((np.abs(matrix) <= margins) | np.eye(len(matrix), dtype=bool)).all() and margins.max() > _NOTICEABLE:
-        return "No pair's interaction can be told from 0: each lies within its interval of it."
-    matrix = np.triu(np.where(np.abs(matrix) > margins, matrix, 0), 1)
-    i, j = np.unravel_index(np.abs(matrix).argmax(), matrix.shape)
-    if abs(matrix[i, j]) < _NOTICEABLE:
+    pairs = np.triu_indices(len(result.names), 1)
+    values, margins = (matrix[pairs] for matrix in pair_interactions(result))
+    margins = for_many(margins, len(values))
+    sure = np.abs(values) - margins
+    if sure.max() <= 0 and margins.max() > NOTICEABLE:
+        return "No pair's interaction can be told from 0: each lies within the noise of so many estimates."
+    at = int(sure.argmax())
+    if abs(values[at]) < NOTICEABLE or sure[at] <= 0:
         return "No pair stands out: on average, an input adds the same with or without any other."
     meaning = (
         "on average, each adds more once the other is known"
-        if matrix[i, j] > 0
+        if values[at] > 0
         else "their information overlaps"
     )
-    pair = listing([result.names[i], result.names[j]])
-    lead = (
-        "The strongest pair"
-        if len(leaders(np.abs(matrix).ravel(), _SAME)) == 1
-        else "One of the strongest pairs"
-    )
-    return f"{lead} is {pair}, at {signed(matrix[i, j], 3)}: {meaning}."
+    lead = "The strongest pair" if rivals(np.abs(values), margins) == [at] else "One of the strongest pairs"
+    pair = listing([result.names[side[at]] for side in pairs])
+    return f"{lead} is {pair}, at {signed(values[at], 3)}: {meaning}."
 
 
-def largest_change(names: tuple[str, ...], before: Array, after: Array) -> str:
-    if np.abs(after - before).max() < 0.001:
+def largest_change(before: Indices, after: Array, after_margins: Array) -> str:
+    """From a result's Shapley effects to other shares of the same inputs."""
+    changes, margins = after - before.shapley, half_widths(before, "shapley") + after_margins
+    changed = most_changed(changes, margins)
+    if (np.abs(changes) + margins).max() < 0.001 or (changed and abs(changes[changed[0]]) < 0.001):
         return "No share differs by as much as 0.001."
-    j, how = most_changed(after - before)
-    return f"The share of {pretty(names[j])} {how} from {signed(before[j], 3)} to {signed(after[j], 3)}."
+    if not changed:
+        return "The intervals cannot tell whether any share differs."
+    j, how = changed
+    name, earlier = pretty(before.names[j]), before.shapley[j]
+    return f"The share of {name} {how} from {signed(earlier, 3)} to {signed(after[j], 3)}."
 
 
 def cloud_summary(cloud: Cloud) -> str:
@@ -199,8 +231,13 @@ def convergence_summary(found: Convergence) -> str:
     reference = found.reference
     against = f"the best estimate, itself good only to ±{half_widths(reference, 'shapley').max():.1g}"
     against = "the exact answer" if reference.precision == "exact" else against
-    best = min(found.curves, key=lambda method: found.curves[method][1][-1])
+    best, *others = sorted(found.curves, key=lambda method: found.curves[method][1][-1])
     runs, error = (column[-1] for column in found.curves[best])
+    # The reference's own error, a half of its half-width, is in every route's.
+    floor = half_widths(reference, "shapley").max() / 2
+    if others and found.curves[others[0]][1][-1] - error < floor:
+        both = f"{ROUTES[best].label} or {ROUTES[others[0]].label}"
+        return f"Errors are against {against}. That cannot tell whether {both} is better."
     return f"Errors are against {against}. Lowest: {ROUTES[best].label}, {error:.1g} from {runs:,.0f} runs."
 
 
@@ -209,10 +246,17 @@ def copula_summary(results: Mapping[str, Indices], rho: float, *, titles: Mappin
     if not dependent:
         return "Only independent inputs are shown."
     copulas, shapley = list(dependent), np.array([result.shapley for result in dependent.values()])
-    j = int(np.ptp(shapley, axis=0).argmax())
-    name, low, high = dependent[copulas[0]].names[j], shapley[:, j].argmin(), shapley[:, j].argmax()
+    margins = np.array([half_widths(result, "shapley") for result in dependent.values()])
+    sure = (shapley - margins).max(axis=0) - (shapley + margins).min(axis=0)
+    j = int(sure.round(9).argmax())
+    low, high = (shapley + margins)[:, j].argmin(), (shapley - margins)[:, j].argmax()
     start = f"At the same Kendall's τ, {signed(tau_of(rho))},"
-    if shapley[high, j] - shapley[low, j] < 0.001:
+    if np.ptp(shapley, axis=0).max() < 0.001 and margins.max() < 0.001:
         return f"{start} no Shapley effect differs between the copulas by as much as 0.001."
-    least, most = (f"{signed(shapley[row, j], 3)} ({copulas[row]})" for row in (low, high))
+    if sure[j] <= 0:
+        return f"{start} the intervals cannot tell any two copulas apart."
+    least, most = (
+        f"{with_margin(shapley[row, j], margins[row, j], 3)} ({copulas[row]})" for row in (low, high)
+    )
+    name = dependent[copulas[0]].names[j]
     return f"{start} {titles.get(name, pretty(name))} gets from {least} to {most}."

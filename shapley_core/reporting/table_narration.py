@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..notation import leaders, listing, percent, pretty, signed
-from ..results.indices import Indices
-from .narration import most_changed
+from ..notation import listing, percent, pretty, signed
+from ..results.indices import Indices, half_widths
+from .narration import cannot_rank
+from .rivals import NOTICEABLE, most_changed, rivals
 
 
 def headline(result: Indices, output: str) -> str:
@@ -19,11 +20,16 @@ def headline(result: Indices, output: str) -> str:
     if len(result.names) == 1:
         return text
     share = _percent(result.shapley[leader])
-    if len(tied := leaders(result.shapley, 1e-3)) > 1:
-        text += f" {listing([result.names[at] for at in tied[:5]])} share the lead, with {share} each."
-    else:
+    margins = half_widths(result, "shapley")
+    if len(tied := rivals(result.shapley, margins + 2.5e-4)) == 1:
         text += f" {name} has the largest Shapley effect, {share}."
-    noise = 0.02 + np.ptp(result.total_order_interval[leader]) / 2
+    elif margins[tied].max() > NOTICEABLE:
+        text += f" {cannot_rank(result, tied)}"
+    else:
+        text += (
+            f" {listing([result.names[at] for at in sorted(tied)[:5]])} share the lead, with {share} each."
+        )
+    noise = 0.02 + half_widths(result, "first_order")[leader] + half_widths(result, "total_order")[leader]
     if abs(alone - lost) > noise:
         only, why = ("only ", "other inputs overlap") if alone > lost else ("", "it acts with other inputs")
         loss = f"{only}{_percent(lost)}" if lost >= 5e-4 else "nothing"
@@ -42,9 +48,12 @@ def linear_against_flexible(linear: Indices, flexible: Indices) -> str:
         f"interactions {percent(1 - flexible.unexplained)}."
     )
     change = flexible.shapley - linear.shapley
-    most, how = most_changed(change)
-    if abs(change[most]) < 0.01:
+    changed = most_changed(change, half_widths(linear, "shapley") + half_widths(flexible, "shapley"))
+    if np.abs(change).max() < 0.01:
         return f"{text} No share differs by as much as 0.01."
+    if not changed:
+        return f"{text} The intervals cannot tell whether any share differs."
+    most, how = changed
     return (
         f"{text} The share of {pretty(linear.names[most])} {how} from "
         f"{signed(linear.shapley[most])} by lines to {signed(flexible.shapley[most])} by curves."

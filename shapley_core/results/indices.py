@@ -70,6 +70,7 @@ class Indices:
     probability_interval: tuple[float, float] | None = field(default=None, repr=False)
     _variance_margin: float = field(default=0.0, repr=False)
     _is_event: bool = field(default=False, repr=False)
+    _constants: tuple[int, ...] = field(default=(), repr=False)
 
     def closed(self, names: str | Iterable[str]) -> float:
         """The closed Sobol' index of a subset, Var E[Y | x_u] / Var Y.
@@ -273,7 +274,9 @@ class Indices:
             raise InputError(f"kinds takes any of {', '.join(map(repr, KINDS))}, not {kinds!r}.")
         if top is not None and not (isinstance(top, int | np.integer) and top > 0):
             raise InputError(f"top must be a whole number from 1 up, not {top!r}.")
-        order = np.argsort(-getattr(self, kinds[0]), kind="stable")[:top] if sort or top else None
+        order = varying(self)
+        if sort or top:
+            order = order[np.argsort(-getattr(self, kinds[0])[order], kind="stable")[:top]]
         return share_bars(self, kinds=kinds, horizontal=horizontal, order=order).plotly()
 
     def _repr_html_(self) -> str:
@@ -353,6 +356,11 @@ def proportional_shares(result: Indices) -> tuple[Array, Array]:
 def half_widths(result: Indices, kind: str) -> Array:
     """The half-widths of one kind of index."""
     return np.asarray(np.ptp(getattr(result, f"{kind}_interval"), axis=1) / 2)
+
+
+def varying(result: Indices) -> Array:
+    """The positions of the players that are not constants. Only they are drawn as bars."""
+    return np.delete(np.arange(len(result.names)), result._constants)
 
 
 def least_precision(results: Iterable[Indices]) -> Precision:
@@ -447,4 +455,5 @@ def build_indices(names: Sequence[str], estimate: Estimate) -> Indices:
         probability=chance,
         probability_interval=span,
         _variance_margin=estimate.variance_margin,
+        _constants=estimate.constants,
     )

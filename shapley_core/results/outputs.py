@@ -84,7 +84,10 @@ class OutputIndices(Mapping[Hashable, Indices]):
         if first.q2 is not None:
             estimate = replace(estimate, q2=float(weights @ [result.q2 or 0 for result in results]))
         summed = f"These are shares of the summed variance of {len(self)} outputs."
-        return build_indices(first.names, replace(estimate, evaluations=first.evaluations).noted(summed))
+        return build_indices(
+            first.names,
+            replace(estimate, evaluations=first.evaluations, constants=first._constants).noted(summed),
+        )
 
     def to_frame(self) -> pd.DataFrame:
         """The indices as one table.

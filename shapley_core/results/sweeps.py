@@ -34,32 +34,51 @@ class Sweep:
     margins: Array
     precision: Precision
     is_doubtful: bool
+    #: The causes of its gaps, each to follow the word "where".
+    gaps: tuple[str, ...]
 
 
-def point_of(solve: Callable[[], Indices]) -> Point | str:
+@dataclass(frozen=True)
+class Gap:
+    """A value that has no result, the refusal that it met, and the cause in brief."""
+
+    refusal: str
+    cause: str
+
+
+def point_of(solve: Callable[[], Indices]) -> Point | Gap:
     """Or the reason why there is none, as when the output stops varying."""
     try:
         result = solve()
     except InputError as refusal:
-        return str(refusal)
+        return Gap(str(refusal), "the output is constant or undefined")
     shares = np.array([getattr(result, kind) for kind in KINDS])
     margins = np.array([half_widths(result, kind) for kind in KINDS])
     return Point(result.names, shares, margins, result.precision, bool(result.warnings))
 
 
-def sweep_of(points: Mapping[float, Point | str]) -> Sweep:
+def sweep_of(points: Mapping[float, Point | Gap]) -> Sweep:
     """It has a gap at each refusal, and is refused if it has nothing else."""
     values = sorted(points)
     rows = {row: point for row, value in enumerate(values) if isinstance(point := points[value], Point)}
+    gaps = [point for value in values if isinstance(point := points[value], Gap)]
     if not rows:
-        raise InputError(str(points[values[-1]]))
+        raise InputError(gaps[-1].refusal)
     names = next(iter(rows.values())).names
     shares, margins = np.full((2, len(values), len(KINDS), len(names)), np.nan)
     for row, point in rows.items():
         shares[row], margins[row] = point.shares, point.margins
     precision = max((point.precision for point in rows.values()), key=get_args(Precision).index)
     is_doubtful = any(point.is_doubtful for point in rows.values())
-    return Sweep(names, np.array(values), shares, margins, precision, is_doubtful)
+    return Sweep(
+        names,
+        np.array(values),
+        shares,
+        margins,
+        precision,
+        is_doubtful,
+        tuple(dict.fromkeys(gap.cause for gap in gaps)),
+    )
 
 
 def sweep(solve: Callable[[float], Indices], values: Iterable[float]) -> Sweep:

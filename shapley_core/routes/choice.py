@@ -36,21 +36,22 @@ _RANDOM = (
 
 def _by_rule(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> list[Estimate]:
     """What "auto" does: the first route that the model bears out. Each trial leaves runs for the next."""
-    request = runs, inputs, players, rng
+    # The trials have a generator of their own, so that two laws that end in sampling have the same noise.
+    trial, request = (runs, inputs, players, rng.spawn(1)[0]), (runs, inputs, players, rng)
     is_dear = runs.budget < AMPLE_RUNS and not runs.is_emulator
 
     def affords(route: Route, part: float = 1.0) -> bool:
         return route.is_affordable(runs, inputs, players, part)
 
-    if affords(rare.ROUTE) and (found := rare.if_rare(*request)):
+    if affords(rare.ROUTE) and (found := rare.if_rare(*trial)):
         return found
     with suppress(quadrature.NarrowFeatureError):  # No fit would see it either.
-        if affords(quadrature.ROUTE, 1 / 2) and (found := quadrature.if_accurate(*request)):
+        if affords(quadrature.ROUTE, 1 / 2) and (found := quadrature.if_accurate(*trial)):
             return found
         pilot_may_miss = POOR_FIT / 4 if is_dear else 1.5 * hermite.MOST_MISSED
-        if affords(hermite.ROUTE, 1 / 4) and (found := hermite.if_borne_out(*request, pilot_may_miss)):
+        if affords(hermite.ROUTE, 1 / 4) and (found := hermite.if_borne_out(*trial, pilot_may_miss)):
             return found
-        if is_dear and affords(orderings.ROUTE, 1 / 2) and (found := emulator.if_borne_out(*request, solve)):
+        if is_dear and affords(orderings.ROUTE, 1 / 2) and (found := emulator.if_borne_out(*trial, solve)):
             return found
     if not affords(orderings.ROUTE, 1 / 2 if is_dear else 1):
         return EMULATOR.estimate(*request)

@@ -32,7 +32,7 @@ def replicate_plan(points: int) -> tuple[int, int]:
 
 def fresh_run_count(runs: Runs) -> int:
     """How many runs check a grid or a fit at points that it has not seen. None, if that would be too few."""
-    count = power_of_two_within(min(runs.budget // 16, 32 * isqrt(runs.budget), VALUES_AT_ONCE // runs.count))
+    count = power_of_two_within(min(runs.budget // 16, 24 * isqrt(runs.budget), VALUES_AT_ONCE // runs.count))
     return count if count >= _LEAST_FRESH else 0
 
 

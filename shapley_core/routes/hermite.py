@@ -22,7 +22,7 @@ MAX_INPUTS = 24
 #: A fit that misses more of the variance is no better than sampling, even once its residual is added.
 MOST_MISSED = 2 * POOR_FIT
 # A fit costs runs × terms², far more than a cheap model does. Further runs refine it at a linear cost.
-_PILOT_RUNS, _MOST_RUNS, _MOST_TERMS = 1024, 4096, 350
+_PILOT_RUNS, _MOST_RUNS, _MOST_TERMS = 1024, 4096, 500
 _MOST_FRESH_VALUES = 2**21
 # The fit is judged on at most this many outputs.
 _JUDGED = 4
@@ -132,7 +132,7 @@ class _Experiment:
             fitted,
             variances,
             self.missed,
-            max(runs.budget // 4, _MOST_RUNS),
+            max(runs.budget // 2, _MOST_RUNS),
         )
         estimates = list(map(self._estimate_from, polynomials, sampled, self._outputs))
         return tails.checked(estimates, runs, inputs, players, self._made, fitted, self._width)

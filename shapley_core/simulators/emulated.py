@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..estimates import Estimate, Outcome
 from ..inputs.joint import Inputs, marginals_of, points_from_noise
 from ..inputs.marginals import Discrete
+from ..models.constants import constant_players
 from ..models.event import Event
 from ..models.runs import CONSTANT_OUTPUT, ConstantOutputError
 from ..routes.choice import solve
@@ -136,9 +137,12 @@ class EmulatedRuns:
         emulator, method = self.under(draws), "auto" if method == NAME else method
         if threshold is None:
             found = integrated(emulator, inputs, players, random, solve, report, method=method, budget=budget)
-            return self.finished(
-                [with_noise_note(allowing_for_fit(emulator, *one)) for one in enumerate(found)], draws
-            )
+            allowed = [with_noise_note(allowing_for_fit(emulator, *one)) for one in enumerate(found)]
+            is_constant = constant_players(inputs, players)
+            return [
+                one.with_constants(is_constant) if isinstance(one, Estimate) else one
+                for one in self.finished(allowed, draws)
+            ]
         (event,) = solve(
             Event(self, threshold),
             inputs,

@@ -8,7 +8,8 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from ..arrays import Progress
-from ..results.sweeps import Point, point_of
+from ..errors import InputError
+from ..results.sweeps import Gap, Point, point_of
 from .answers import answer
 from .study import Study
 
@@ -21,6 +22,8 @@ class Parameter:
     value: float
     ends: tuple[float, float]
     vary: Callable[[float], Study]
+    #: Why the inputs may have no law at some value. It follows the word "where".
+    impossible: str = "a law cannot take that value"
 
     def grid(self, size: int) -> list[float]:
         """The ends come first and then ever finer steps, so that any beginning outlines the whole curve."""
@@ -33,14 +36,19 @@ class Parameter:
         zero = [0.0] if self.ends[0] < 0 < self.ends[1] else []
         return list(dict.fromkeys([*zero, *(values[at] for at in order)]))
 
-    def point(self, value: float, progress: Progress | None = None) -> Point | str:
+    def point(self, value: float, progress: Progress | None = None) -> Point | Gap:
         """The very answer that the study has at this value."""
-        return point_of(lambda: answer(self.vary(value), progress))
+        try:
+            study = self.vary(value)
+            study.inputs()
+        except InputError as refusal:
+            return Gap(str(refusal), self.impossible)
+        return point_of(lambda: answer(study, progress))
 
     def _curve_key(self) -> tuple[object, ...]:
         return self.ends, *(self.vary(float(end)).cache_key() for end in self.ends)
 
     @cached(LRUCache(512), key=_curve_key, lock=Lock())
-    def points_so_far(self) -> dict[float, Point | str]:
+    def points_so_far(self) -> dict[float, Point | Gap]:
         """Shared by all who draw this curve, so that one that was cut short goes on where it stopped."""
         return {}

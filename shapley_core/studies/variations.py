@@ -9,7 +9,9 @@ import numpy as np
 
 from ..errors import InputError
 from ..inputs.families import FAMILIES
+from ..inputs.joint import marginals_of
 from ..inputs.kendall import tau_of
+from ..inputs.marginals import is_constant
 from ..notation import pretty
 from .dependence import Dependence
 from .parameters import Parameter
@@ -35,19 +37,30 @@ def strongest_pair(study: Study) -> tuple[str, str, float] | None:
 
 def correlation(study: Study) -> Parameter:
     """ρ of the strongest pair, to which the others keep their ratio. Failing one, of the first two."""
-    if len(study.laws) < 2:
-        raise InputError("Dependence needs two inputs.")
+    laws = zip(study.laws, marginals_of(study.inputs()), strict=True)
+    varying = [name for name, law in laws if not is_constant(law)]
+    if len(varying) < 2:
+        raise InputError("Dependence needs two inputs that vary.")
     if pair := strongest_pair(study):
         first, second, rho = pair
         blocks, unit = study.dependence, rho
     else:
-        (first, second), rho, unit = list(study.laws)[:2], 0.0, 1.0
+        (first, second), rho, unit = varying[:2], 0.0, 1.0
         blocks = (Dependence.of_matrix("gaussian", "parameter", (first, second), unit),)
 
     def vary(value: float) -> Study:
         return replace(study, dependence=tuple(_restated(one, one.family, value / unit) for one in blocks))
 
-    return Parameter(f"ρ of {pretty(first)} and {pretty(second)}", rho, (-1, 1), vary)
+    impossible = "the copula cannot give that dependence"
+    if all(FAMILIES[block.family].is_elliptical for block in blocks):
+        impossible = "the correlations are impossible together"
+    pairs = sum(len(_restated(block, "gaussian", 1).pairs) for block in blocks)
+    return Parameter(rho_title(first, second, scales_others=pairs > 1), rho, (-1, 1), vary, impossible)
+
+
+def rho_title(first: str, second: str, *, scales_others: bool) -> str:
+    pair = f"ρ of {pretty(first)} and {pretty(second)}"
+    return f"{pair} (every correlation is scaled with it)" if scales_others else pair
 
 
 def under_every_copula(study: Study) -> tuple[dict[str, Study], list[str]]:

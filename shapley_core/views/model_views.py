@@ -16,7 +16,7 @@ from ..plots.subsets import MAX_DRAWN_PLAYERS
 from ..reporting import narration
 from ..reporting.freezing import DEFINITION, advice_sentence, freezing_provenance
 from ..reporting.provenance import ESTIMATED
-from ..results.indices import Indices, half_widths
+from ..results.indices import Indices, half_widths, varying
 from ..studies.answers import answer, for_subsets
 from ..studies.convergence import Convergence, convergence
 from ..studies.freezing import Advice, advice
@@ -111,12 +111,17 @@ def event(page: Page, study: Study, usual: float | None, result: Indices) -> Non
     series = {f"Of the event Y > {level:.10g}": target.shapley, "Of Y itself": result.shapley}
     margins = [half_widths(one, "shapley") for one in (target, result)]
     figure = shares.compared_bars(
-        result.names, series, margins=margins, height=result_views.HEIGHT, title="Shapley effect"
+        result.names,
+        series,
+        margins=margins,
+        shown=varying(result),
+        height=result_views.HEIGHT,
+        title="Shapley effect",
     )
     page.caption += target.notes
     with place:
         page.chart("event", figure, "Target Shapley effects")
-    page.verdict(narration.largest_change(result.names, result.shapley, target.shapley), target)
+    page.verdict(narration.largest_change(result, target.shapley, margins[0]), target)
     page.prose(
         "Prefer **target Shapley effects** when what matters is whether the output passes a limit, as in a "
         "flood or a failure. The inputs that drive the tail need not be those that drive the variance."

@@ -15,6 +15,7 @@ from ..results.indices import (
     proportional_shares,
     shared_variance,
     value_table,
+    varying,
 )
 from .page import Page
 
@@ -120,10 +121,12 @@ def proportional(page: Page, result: Indices) -> None:
     series = {"Shapley effect": result.shapley, "Proportional marginal effect": effects}
     title = f"Share of {shared_variance(result)}"
     both = [half_widths(result, "shapley"), margins]
-    figure = shares.compared_bars(result.names, series, margins=both, height=HEIGHT, title=title)
+    figure = shares.compared_bars(
+        result.names, series, margins=both, shown=varying(result), height=HEIGHT, title=title
+    )
     page.chart("proportional", figure, "Shapley effects and proportional marginal effects")
     page.sentence(
-        narration.largest_change(result.names, result.shapley, effects),
+        narration.largest_change(result, effects, margins),
         provenance(result, with_margin=False),
     )
     page.prose(

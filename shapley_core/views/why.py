@@ -95,4 +95,5 @@ def _take_turns(
     with figure:
         drawn = figures.slices(found, result.names, step, height=_HEIGHT)
         page.chart("slices", drawn, "The slice of the variance that each input takes, in each order")
-    page.sentence(orders.summary(found, result.names, step), provenance(result, with_margin=False))
+    margin = float(value_table(result).margin(lambda rows: rows).max())
+    page.sentence(orders.summary(found, result.names, step, margin), provenance(result, with_margin=False))

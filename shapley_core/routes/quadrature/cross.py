@@ -92,7 +92,7 @@ def integrate(runs: Runs, inputs: Inputs, allowed: int) -> Integrals | None:
     if pivots is None:
         return None
     ranks = [max(one.link.shape[1:]) for one in pivots]
-    found, cores, radii, wanted = None, [], iter(_RADII), 32.0 * isqrt(runs.budget)
+    found, cores, radii, wanted = None, [], iter(_RADII), 16.0 * isqrt(runs.budget)
     radius = next(radii)
     while (room := min(0.9 * (last_run - runs.used - _CHECKS), MAX_VALUES / runs.count)) > 0:
         least = _cost(blocks, ranks, radius)

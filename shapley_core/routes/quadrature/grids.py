@@ -129,8 +129,12 @@ class Grid:
                 below = place.astype(np.intp)
                 ends = [(below, below + 1 - place), (below + 1, place - below)]
             corners = [(at * nodes.size + end, share * part) for at, share in corners for end, part in ends]
-        flat = boxes.reshape(len(boxes), -1)
-        return np.asarray(sum(flat.take(at, axis=1, mode="clip") * share for at, share in corners))
+        flat, found = boxes.reshape(len(boxes), -1), np.zeros((len(boxes), noise.shape[1]))
+        for at, share in corners:
+            values = flat.take(at, axis=1, mode="clip")
+            values *= share
+            found += values
+        return found
 
 
 def _key(laws: Sequence[Marginal], *spacing: float) -> Hashable:

@@ -19,6 +19,7 @@ from ...studies.law_specs import checked_spec
 from ...studies.parameters import Parameter
 from ...studies.starts import without_unit_factors
 from ...studies.study import Study
+from ...studies.variations import rho_title
 
 COPULAS = {"independent": "Independent", **TITLES}
 STRUCTURES = {"pair": "A pair", "all": "All", "chain": "A chain", "published": "As published"}
@@ -202,7 +203,11 @@ class Setting:
 
     def correlation(self) -> Parameter:
         """ρ as its slider moves it, which in a chain is no common factor of the correlations."""
-        return Parameter("ρ", self.rho, self.rho_range()[:2], lambda rho: replace(self, rho=rho).study())
+        first, second = (self.names[at] for at in self.shown_pair)
+        title = {"all": "ρ of every pair", "chain": "ρ of neighbours in the chain"}.get(
+            self.structure
+        ) or rho_title(first, second, scales_others=self.structure == "published")
+        return Parameter(title, self.rho, self.rho_range()[:2], lambda rho: replace(self, rho=rho).study())
 
     def coefficient(self, position: int) -> Parameter:
         """Out to twice its usual value. The range then doubles as needed, so that a drag seldom moves it."""

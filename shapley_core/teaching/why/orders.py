@@ -62,7 +62,8 @@ def orders_of(values: Array, first: Sequence[int]) -> Orders:
     return Orders(orders, np.take_along_axis(taken, orders.argsort(axis=1), axis=1), shapley)
 
 
-def summary(found: Orders, names: Sequence[str], step: int) -> str:
+def summary(found: Orders, names: Sequence[str], step: int, margin: float = 0.0) -> str:
+    """``margin`` is the largest half-width of any val(u)."""
     players = len(names)
     if step == 0:
         return "Nothing is known yet, so all the variance is left. Step on, and the first input arrives."
@@ -77,6 +78,9 @@ def summary(found: Orders, names: Sequence[str], step: int) -> str:
         )
     now, before = found.slices[[step - players, 0]]
     player = int(np.abs(now - before).round(3).argmax())
+    # Each slice is a difference of two val(u), so two slices differ by four errors, which add in squares.
+    if 2 * margin > max(abs(now[player] - before[player]), 0.005):
+        return "The estimates cannot tell whether any input takes another slice than in the first order."
     if abs(now[player] - before[player]) < 0.005:
         return "In this order every input takes the same slice as in the first."
     return (
