@@ -109,13 +109,13 @@ def analyze(
     law, count = law_of(inputs), len(names or [0])
     if isinstance(model, str):
         model = formula_for(model, law.names, names)
-    if not callable(model):
-        raise InputError("The model must be a function of an (n, d) array, or a formula as a string.")
     players, random = players_of(law.names, groups), generator(rng)
     positions, report = list(players.values()), progress or (lambda fraction: None)
     budget = None if budget is None else whole_budget(budget)
     if isinstance(law, Rows):
         outcomes = run_on_rows(model, law, positions, count, method, budget, random, report, executor)
+    elif not callable(model):
+        raise InputError("The model must be a function of an (n, d) array, or a formula as a string.")
     elif method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
     elif (

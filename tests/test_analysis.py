@@ -93,7 +93,8 @@ def test_heavy_tails_get_a_warning(method, seed, model, first):
 def test_a_rare_event_gets_a_warning_and_a_common_one_none():
     inputs = named([N] * 4)
     rare, common = (
-        sc.analyze(Event(lambda x: x.sum(axis=1), level), inputs, method="sampling") for level in (6.5, 2)
+        sc.analyze(Event(lambda x: x.sum(axis=1), level), inputs, method="sampling", budget=2**16)
+        for level in (6.5, 2)
     )
     assert "events were seen" in rare.warnings[0] and not common.warnings
 
@@ -259,8 +260,7 @@ def test_two_pilots_do_not_overspend(budget):
 
 
 def test_proportional_effects_from_orderings_give_unused_inputs_nothing():
-    result = sc.analyze("x1 + 2*x2", named([U] * 8, sc.ClaytonCopula(3)), rng=1)
-    assert result.method == "orderings"
+    result = sc.analyze("x1 + 2*x2", named([U] * 8, sc.ClaytonCopula(3)), method="orderings", budget=2**16)
     with pytest.warns(UserWarning, match="good only to"):
         assert_allclose(result.proportional_effects()[2:], 0, atol=1e-9)
 

@@ -14,7 +14,16 @@ import shapley_core as sc
 PUBLIC = {name: getattr(sc, name) for name in sc.__all__}
 # Users are handed these, and do not make them.
 HANDED = {"Indices", "OutputIndices", "InputError"}
-INTERNAL = {"complete", "exchangeable", "matrix", "noise_of", "parts", *dir(Mapping), *dir(Exception)}
+INTERNAL = {
+    "complete",
+    "exchangeable",
+    "matrix",
+    "noise_of",
+    "parts",
+    "redrawing",
+    *dir(Mapping),
+    *dir(Exception),
+}
 CALLABLE = [name for name in PUBLIC if name not in HANDED and callable(PUBLIC[name])] + [
     f"{name}.{member}"
     for name, found in PUBLIC.items()

@@ -149,7 +149,7 @@ def _stacks(shapley: Array, margins: Array, names: tuple[str, ...], titles: Mapp
             "error_x": {"array": margins[:, position], "color": INK, "thickness": 2, "width": 0},
             "width": 0.86,
             "marker": {"color": input_colour(position), "line": {"color": PAPER, "width": 1}},
-            "hovertemplate": f"{label(title)}: %{{customdata[0]:.4f}} ± %{{customdata[1]:.4f}}<extra></extra>",
+            "hovertemplate": label(title) + ": %{customdata[0]:.4f} ± %{customdata[1]:.4f}<extra></extra>",
         }
         for position, title in enumerate(shown)
     ]

@@ -1,7 +1,6 @@
 """From a model to its estimates: the routes, and the one rule that chooses among them."""
 
 from concurrent.futures import Executor
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +15,7 @@ from ..models.constants import without_constants
 from ..models.runs import Runs
 from . import emulator, hermite, orderings, sampling, tails
 from .closed_forms import CLOSED_FORM, SCOPE
-from .diagnostics import POOR_FIT, with_noise_note
+from .diagnostics import POOR_FIT, NarrowFeatureError, with_noise_note
 from .quadrature import route as quadrature
 from .rare import route as rare
 from .route import Route
@@ -26,7 +25,7 @@ AMPLE_RUNS = 2**18
 # With fewer than this, none can be spared for trying anything else.
 _FEW_RUNS = 512
 # With more than six players and fewer points a subset than this, orderings make better use of the runs.
-_ENOUGH_POINTS = 8192
+_ENOUGH_POINTS = 16_384
 _FIRST_RUNS = 8
 _RANDOM = (
     "The model is random: two runs at one point differ. This route takes that noise for an effect of the "
@@ -45,7 +44,7 @@ def _by_rule(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Genera
 
     if affords(rare.ROUTE) and (found := rare.if_rare(*trial)):
         return found
-    with suppress(quadrature.NarrowFeatureError):  # No fit would see it either.
+    try:
         if affords(quadrature.ROUTE, 1 / 2) and (found := quadrature.if_accurate(*trial)):
             return found
         pilot_may_miss = POOR_FIT / 4 if is_dear else 1.5 * hermite.MOST_MISSED
@@ -53,12 +52,21 @@ def _by_rule(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Genera
             return found
         if is_dear and affords(orderings.ROUTE, 1 / 2) and (found := emulator.if_borne_out(*trial, solve)):
             return found
+    except NarrowFeatureError as feature:  # No fit would see it, and orderings try the most different points.
+        return feature.allowed_for(_sampled(*request, every_subset=len(players) <= 4))
     if not affords(orderings.ROUTE, 1 / 2 if is_dear else 1):
         return EMULATOR.estimate(*request)
-    has_points = len(players) <= 6 or runs.left >= _ENOUGH_POINTS << len(players)
-    if has_points and affords(sampling.ROUTE) and sampling.has_room(runs.count, players):
-        return sampling.ROUTE.estimate(*request)
-    return orderings.ROUTE.estimate(*request)
+    return _sampled(*request, every_subset=len(players) <= 6 or runs.left >= _ENOUGH_POINTS << len(players))
+
+
+def _sampled(
+    runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator, *, every_subset: bool
+) -> list[Estimate]:
+    has_room = sampling.ROUTE.is_affordable(runs, inputs, players, 1) and sampling.has_room(
+        runs.count, players
+    )
+    route: Route = sampling.ROUTE if every_subset and has_room else orderings.ROUTE
+    return route.estimate(runs, inputs, players, rng)
 
 
 def default_budget(inputs: Inputs) -> int:

@@ -15,6 +15,20 @@ FEW_EVENTS = 100
 POOR_FIT = 0.05
 
 
+class NarrowFeatureError(Exception):
+    """Fresh runs found much of the variance where a grid or a fit had seen none."""
+
+    def __init__(self, variances: Array) -> None:
+        #: For each output, with the feature.
+        self.variances = variances
+
+    def allowed_for(self, estimates: list[Estimate]) -> list[Estimate]:
+        """Later runs may have met the feature less often, or never. Then any input may own what they lack."""
+        lacking = 1 - np.array([one.variance for one in estimates]) / np.maximum(self.variances, 1e-300)
+        doubts = np.maximum(lacking, 0) * (1 + lacking)  # These variances, too, rest on a few runs.
+        return [one.doubting(alone=doubt) for one, doubt in zip(estimates, doubts, strict=True)]
+
+
 def with_noise_note(estimate: Estimate) -> Estimate:
     if not estimate.unexplained:
         return estimate

@@ -109,7 +109,7 @@ def _estimates(
         runs, inputs, players, rng, predicted, emulator.squared_error, missed, _MOST_FOR_RESIDUAL
     )
     found = integrated(emulator, inputs, players, rng, solve, runs.report)
-    estimates = [allowing_for_fit(emulator, at, found[at], sampled[at]) for at in range(runs.count)]
+    estimates = [allowing_for_fit(emulator, players, at, found[at], sampled[at]) for at in range(runs.count)]
     return tails.checked(estimates, runs, inputs, players, len(emulator.weights), predicted)
 
 

@@ -14,7 +14,7 @@ from ..models.runs import Runs
 from ..surrogates.polynomial.polynomial import RUNS_PER_TERM, Coordinates, Polynomial
 from . import residuals, sampling, tails
 from .designs import Design, fitting_width, fresh_run_count, power_of_two_within, replicate_plan, weights_back
-from .diagnostics import POOR_FIT, output_warnings, with_missed
+from .diagnostics import POOR_FIT, NarrowFeatureError, output_warnings, with_missed
 from .route import Route
 
 MAX_PLAYERS = 12
@@ -65,8 +65,11 @@ class _Experiment:
         runs = self._runs
         if self._runs_wanted > self._made:
             self._extend(self._full_size)
-        spare = min(runs.left // 3, _MOST_FRESH_VALUES // runs.count)
-        count = max(min(int(self._runs_wanted), spare), min(fresh_run_count(runs), runs.left))
+        spare = min(
+            (runs.left - residuals.least_runs(runs, self._players)) // 3, _MOST_FRESH_VALUES // runs.count
+        )
+        # In replicates, and widened, it takes more runs than one even design does to meet a narrow feature.
+        count = min(max(int(4 * self._runs_wanted), 4 * fresh_run_count(runs)), spare)
         if count < 32 * self._replicates:
             return
         size = power_of_two_within(int(min(1.2 * count, runs.left)) // self._replicates)
@@ -86,6 +89,10 @@ class _Experiment:
         )
         fits = [self._polynomial(output).fit for output in judged]
         return max((fit.held_out / (fit.variance or 1) for fit in fits), default=1.0)
+
+    @property
+    def variances(self) -> Array:
+        return np.array([self._polynomial(output).fit.variance for output in range(self._runs.count)])
 
     @property
     def _runs_wanted(self) -> float:
@@ -153,9 +160,11 @@ class _Experiment:
         table, explained = replace(polynomial.table(self._players), slack=1e-11), fit.variance - fit.residual
         alone = Estimate.from_table(ROUTE.name, "estimated", table, explained, warnings)
         estimate, unplaced = residuals.added(alone, residual, fit.held_out)
+        # With no sample of the residual, all of it may be any one player's, such as a jump.
+        estimate = with_missed(estimate, unplaced) if residual else estimate.doubting(unplaced, unplaced)
         noise = 2 * np.sqrt(held_out / self._made)
         return replace(
-            with_missed(estimate, unplaced),
+            estimate,
             mean=fit.coefficients[0],
             mean_margin=noise * np.sqrt(fit.variance),
             variance_margin=2 * noise + unplaced,
@@ -169,9 +178,12 @@ def if_borne_out(
     """The answer, unless the pilot misses more than this share of the variance, or the final fit is poor."""
     experiment = _Experiment(runs, inputs, players, rng)
     experiment.pilot()
-    if not experiment.missed < pilot_may_miss:
+    missed_by_pilot = experiment.missed
+    if not missed_by_pilot < pilot_may_miss:
         return None
     experiment.finish()
+    if experiment.missed > max(MOST_MISSED, 2 * missed_by_pilot):
+        raise NarrowFeatureError(experiment.variances)
     return experiment.estimate() if experiment.missed < MOST_MISSED else None
 
 

@@ -120,7 +120,7 @@ def _summed(train: Train, players: Players) -> Estimate:
     """For independent inputs, which the train has in the order of the players."""
     means, moments = [], []
     for law, core in zip(train.laws, train.cores, strict=True):
-        matrices, weights = np.moveaxis(core, 0, -1), node_weights(law)
+        matrices, weights = np.moveaxis(core, 0, -1), node_weights(law, len(core))
         means.append(matrices @ weights)
         moments.append(
             np.array([np.kron(means[-1], means[-1]), trains.second_moment(matrices * np.sqrt(weights))])
@@ -149,8 +149,23 @@ def as_emulated(estimate: Estimate, emulator: Emulator, output: int) -> Estimate
     return replace(estimate, method=NAME, precision="estimated", q2=q2, notes=[*estimate.notes, note])
 
 
+def _concentration(emulator: Emulator, output: int, players: Players) -> Array:
+    """For each player, the most of the fit's squared error that lies at about one value of one of its inputs."""
+    errors = emulator.misses[output] ** 2 * emulator.weights
+    width = max(len(errors) // 50, 2)
+    sums = np.cumsum(np.pad(errors[np.argsort(emulator.points)], [(0, 0), (1, 0)]), axis=1)
+    by_input = (sums[:, width:] - sums[:, :-width]).max(axis=1) / (errors.sum() or 1)
+    if len(by_input) > sum(map(len, players)):  # A category has several coordinates.
+        return np.full(len(players), by_input.max())
+    return np.array([by_input[group].max() for group in players])
+
+
 def allowing_for_fit(
-    emulator: Emulator, output: int, estimate: Estimate, residual: sampling.Sampled | None = None
+    emulator: Emulator,
+    players: Players,
+    output: int,
+    estimate: Estimate,
+    residual: sampling.Sampled | None = None,
 ) -> Estimate:
     """An estimate that was made on the emulator, with its residual and widened for the fit's error."""
     outputs, weights, repeats = emulator.outputs[output], emulator.weights, emulator.repeats
@@ -164,6 +179,8 @@ def allowing_for_fit(
     missed = unplaced = max(float(squares @ weights) - noise, 0) / variance
     if residual is not None:
         estimate, unplaced = residuals.added(estimate, residual, missed * variance)
+    # Rounding off a jump takes about twice as much variance from the fit as the residual has.
+    estimate = estimate.doubting(2 * missed * _concentration(emulator, output, players))
     # Errors count for more where the output is far from its mean, and where the runs are sparse.
     fitted = (outputs - emulator.misses[output] - estimate.mean) ** 2 / variance
     leverage = np.sqrt(max(squares @ weights**2, (squares * fitted) @ weights**2) / variance)

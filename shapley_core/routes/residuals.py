@@ -77,5 +77,6 @@ def added(fit: Estimate, residual: sampling.Sampled | None, variance: float) -> 
     )
     both = Estimate.from_table(fit.method, fit.precision, table, whole)
     # Where the sample's variance is not the known one, it has missed or overweighted a part of the residual.
-    unplaced = min(abs(residual.variance - variance) / whole, missed)
+    gap = abs(residual.variance - variance) - residual.moments["variance_margin"] * residual.variance
+    unplaced = float(np.clip(gap / whole, 0, missed))
     return replace(fit, shares=both.shares, margins=both.margins, table=table, variance=whole), unplaced

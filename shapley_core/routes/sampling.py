@@ -100,8 +100,9 @@ def pick_freeze(
             terms = (outputs + base, outputs**2 + base**2, (outputs - base) ** 2)
             sums[:, :, slots] += [weights.sum(-1), *(np.vecdot(weights, term) for term in terms)]
         if base is not None and len(independent) < 32 and len(independent) * base.size < VALUES_AT_ONCE // 2:
-            weights = np.broadcast_to(widening.weights(drawn[: len(inputs)], base, base), base.shape)
-            independent.append(np.reshape([base, weights], (2, runs.count, -1)))
+            # The last batch ends with the empty set, whose runs are independent of the base's.
+            for seen in (base[:, 0], outputs[:, -1]):
+                independent.append(np.reshape([seen, weights[:, -1]], (2, runs.count, -1)))
     return [
         _summary(sums[:, output], asked, output_warnings(*seen), replicates * size)
         for output, seen in enumerate(np.concatenate(independent, axis=-1).swapaxes(0, 1))

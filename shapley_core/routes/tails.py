@@ -118,7 +118,9 @@ def checked(
         meetings = reach * chances * np.exp(scores**2 * (1 - width**-2) / 2) / width
         unseen = np.nan_to_num(np.abs(energies - expected)) * (energies > 0) * np.exp(-meetings / 2)
     is_last = np.abs(scores) == FURTHEST
-    grows = is_last & (energies > np.maximum(np.roll(energies, 1, axis=1), _GROWING))
+    grows = (
+        ~runs.is_event[:, None] & is_last & (energies > np.maximum(np.roll(energies, 1, axis=1), _GROWING))
+    )
     by_player = unseen @ np.array([[at in group for group in players] for at in positions.tolist()])
     checked = []
     for estimate, missed, is_growing in zip(estimates, by_player, grows.any(axis=1), strict=True):

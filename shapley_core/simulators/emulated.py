@@ -137,7 +137,7 @@ class EmulatedRuns:
         emulator, method = self.under(draws), "auto" if method == NAME else method
         if threshold is None:
             found = integrated(emulator, inputs, players, random, solve, report, method=method, budget=budget)
-            allowed = [with_noise_note(allowing_for_fit(emulator, *one)) for one in enumerate(found)]
+            allowed = [with_noise_note(allowing_for_fit(emulator, players, *one)) for one in enumerate(found)]
             is_constant = constant_players(inputs, players)
             return [
                 one.with_constants(is_constant) if isinstance(one, Estimate) else one

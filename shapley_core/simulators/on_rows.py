@@ -88,7 +88,7 @@ def from_runs(
     for output, predicted in enumerate(predictions):
         part = stage(stage(progress, 0.3, 1), output / len(predictions), (output + 1) / len(predictions))
         found = _estimate(rows, kept, predicted, players, "auto", random, part)
-        allowed = allowing_for_fit(emulator, output, found).warned(*found.warnings)
+        allowed = allowing_for_fit(emulator, players, output, found).warned(*found.warnings)
         estimates.append(replace(allowed, notes=[*allowed.notes, f"It predicted {len(kept):,} rows."]))
     return emulated.finished(estimates, draws)
 

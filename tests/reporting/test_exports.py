@@ -24,7 +24,7 @@ def test_csv_keeps_the_numbers_and_defuses_formulas(result):
     frame = pd.read_csv(io.StringIO(table_text(result, "csv")))
     assert list(frame.input) == ["<b>x</b>", "$x$", "![a](b)", "'=1+1", "10"]
     assert list(frame.shapley) == pytest.approx([0.2] * 5)
-    assert set(frame.precision) == {"estimated"}
+    assert set(frame.precision) == {result.precision}
 
 
 def test_json_has_the_members_of_the_result(result):

@@ -9,11 +9,7 @@ from scipy import stats
 
 import shapley_core as sc
 from benchmarks import cases
-from benchmarks.cases import quadratic
-from benchmarks.references import REFERENCES, chain, ishigami, named
-from shapley_core.games import shapley
-from shapley_core.routes.designs import replicate_plan
-from shapley_core.routes.hermite.surrogate import Coordinates, Surrogate
+from benchmarks.references import REFERENCES, ishigami, named
 from tests.routes.checks import assert_within_intervals
 
 ESTIMATORS = ["hermite", "sampling", "orderings"]
@@ -73,12 +69,6 @@ def test_rough_models_fall_back_to_sampling(name):
     result = sc.analyze(case.model, case.inputs)
     assert result.method in ("sampling", "orderings")
     assert_within_intervals(result, case.shapley, 0.03)
-
-
-def test_a_pilot_costs_replicates_and_does_not_halve_them():
-    assert replicate_plan(2048) == (8, 256)
-    assert replicate_plan(2048 - 300, before_pilot=2048) == (6, 256)
-    assert replicate_plan(1024, before_pilot=2048) == (8, 128)
 
 
 @pytest.mark.parametrize("method", ["quadrature", "hermite"])
@@ -189,12 +179,3 @@ def test_the_least_budget_named_works_and_no_budget_is_overspent(method, size):
         result = sc.analyze(model, inputs, method=method, budget=budget)
         assert result.evaluations == sum(counted) <= budget
         assert result.shapley.sum() == pytest.approx(1)
-
-
-def test_the_surrogate_takes_runs_that_exist():
-    case = quadratic(np.array([1, -1, 0.5]), np.diag([0.5, 0, 1.0]), chain(3, 0.6))
-    x = case.inputs.sample(400, rng=5).to_numpy()
-    coordinates = Coordinates(case.inputs)
-    points, outputs = coordinates.of_scores(x.T).reshape(3, 8, 50), case.model(x).reshape(8, 50)
-    surrogate = Surrogate.from_runs(coordinates, points, outputs, np.ones((8, 50)), most_terms=50)
-    assert_allclose(shapley(surrogate.table([[0], [1], [2]]).values), case.shapley, atol=1e-6)

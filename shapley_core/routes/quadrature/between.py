@@ -23,8 +23,9 @@ def unseen_variance(
     noise = noise.compress(surrounds(noise), axis=1)
     step = min(_POINTS_AT_ONCE, _VALUES_AT_ONCE // runs.count)
     expected = np.hstack([interpolated(noise[:, at : at + step]) for at in range(0, noise.shape[1], step)])
-    misses = np.abs(runs(points_from_noise(inputs, noise)) - expected)
-    # Interpolation errs a little everywhere, and in a steep tail by a part of the value itself.
-    usual = 6 * np.quantile(misses[:, :1024], 0.9, axis=1, keepdims=True)
-    is_far = misses > np.maximum(usual, 0.3 * np.abs(expected - expected.mean(axis=1, keepdims=True)))
-    return np.asarray((misses**2 * is_far).mean(axis=1))
+    outputs, mean = runs(points_from_noise(inputs, noise)), expected.mean(axis=1, keepdims=True)
+    misses = np.abs(outputs - expected)
+    # Interpolation errs a little everywhere, and overshoots in a steep tail. Neither hides any variance.
+    is_unusual = misses > 6 * np.quantile(misses[:, :1024], 0.9, axis=1, keepdims=True)
+    is_further_out = np.abs(outputs - mean) > 1.5 * np.abs(expected - mean)
+    return np.asarray((misses**2 * (is_unusual & is_further_out)).mean(axis=1))

@@ -39,7 +39,7 @@ _NEGLIGIBLE, _TOO_MUCH = 1e-9, 1e-5
 # By the size of a block. Finer steps give every block more nodes by the same factor.
 _COARSEST_STEP = {1: 0.1, 2: 0.4, 3: 0.5}
 # The balls grow while their rims hold more than this share of the variance.
-_RADII, _FULL_RIM = (5.2, 7.0, 9.0, 12.0), 0.01
+_RADII, _FULL_RIM = (5.8, 7.0, 9.0, 12.0), 0.01
 # The grids are made larger or finer while their error times √budget is above this, and runs are left.
 _AIM = 0.5
 

@@ -9,7 +9,7 @@ from ...inputs.joint import Inputs, blocks_of
 from ...models.runs import Runs
 from .. import tails
 from ..designs import fresh_run_count
-from ..diagnostics import HEAVY_TAILS
+from ..diagnostics import HEAVY_TAILS, POOR_FIT, NarrowFeatureError
 from ..route import Route
 from . import cross, whole
 from .grids import RIM
@@ -20,10 +20,6 @@ from .integrals import Integrals
 _TOO_ROUGH = 0.006
 # A larger error could change the second decimal.
 _ACCURATE = 0.005
-
-
-class NarrowFeatureError(Exception):
-    """Fresh runs found much of the variance between the nodes."""
 
 
 def _applies(inputs: Inputs, players: Players) -> bool:
@@ -58,9 +54,12 @@ def if_accurate(
         found = cross.integrate(runs, inputs, allowed)
         if found is not None and found.grid_error[runs.varies].max(initial=0) > _ACCURATE:
             return None
-    if found is not None and found.unseen_share[runs.varies].max(initial=0) > _ACCURATE:
-        raise NarrowFeatureError
-    return None if found is None else _estimates(found, runs, inputs, players)
+    if found is None:
+        return None
+    unseen = found.unseen_share[runs.varies].max(initial=0)
+    if unseen > 2 * POOR_FIT:
+        raise NarrowFeatureError(found.variance + found.unseen)
+    return _estimates(found, runs, inputs, players) if unseen < _ACCURATE else None
 
 
 def _integrate(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> list[Estimate]:

@@ -16,7 +16,9 @@ from .emulator import Emulator
 from .regression import Expansion
 
 _REACH = 6.0
-_SCORES, _FINE_SCORES = np.linspace(-_REACH, _REACH, 193), np.linspace(-_REACH, _REACH, 4097)
+_FINE_SCORES = np.linspace(-_REACH, _REACH, 4097)
+# An input's nodes are doubled until the odd and the even ones agree on this share of the variance.
+_NODE_COUNTS, _AGREEMENT, _LINES = (193, 385, 769, 1537, 3073), 1e-4, 4
 _MAX_RANK, _SKETCHES, _MAX_ATOMS = 20, 48, 1000
 _POINTS_AT_ONCE = 2048
 
@@ -37,7 +39,7 @@ class Train:
     @cached_property
     def _tables(self) -> list[Array]:
         return [
-            core if isinstance(law, Discrete) else CubicSpline(_SCORES, core)(_FINE_SCORES)
+            core if isinstance(law, Discrete) else CubicSpline(_scores(len(core)), core)(_FINE_SCORES)
             for law, core in zip(self.laws, self.cores, strict=True)
         ]
 
@@ -69,8 +71,12 @@ def can_compress(laws: tuple[Marginal, ...]) -> bool:
     return all(len(law.atoms) <= _MAX_ATOMS for law in laws if isinstance(law, Discrete))
 
 
-def node_weights(law: Marginal) -> Array:
-    weights = law.probabilities if isinstance(law, Discrete) else np.exp(-(_SCORES**2) / 2)
+def _scores(count: int) -> Array:
+    return np.linspace(-_REACH, _REACH, count)
+
+
+def node_weights(law: Marginal, count: int) -> Array:
+    weights = law.probabilities if isinstance(law, Discrete) else np.exp(-(_scores(count) ** 2) / 2)
     return np.asarray(weights / weights.sum())
 
 
@@ -79,9 +85,13 @@ def trains_of(
 ) -> list[Train]:
     """One for each output. At each input it drops up to its tolerance, a share of the sum of squares."""
     ordered, found = [laws[position] for position in order], {}
-    roots = [np.sqrt(node_weights(law)) for law in ordered]
     for index, part in enumerate(emulator.parts):
-        factors, sketches = _factors(part, laws, order)
+        factors, sketches = _factors(
+            part, laws, order, emulator.outputs[emulator.owners == index].var(axis=1)
+        )
+        roots = [
+            np.sqrt(node_weights(law, len(factor))) for law, factor in zip(ordered, factors, strict=True)
+        ]
         for output, coefficients in zip(
             np.flatnonzero(emulator.owners == index), part.coefficients, strict=True
         ):
@@ -91,7 +101,7 @@ def trains_of(
 
 
 def _factors(
-    part: Expansion, laws: tuple[Marginal, ...], order: list[int]
+    part: Expansion, laws: tuple[Marginal, ...], order: list[int], variances: Array
 ) -> tuple[list[Array], list[Array]]:
     """For each input, its factor at the nodes, and the product of the later inputs' at a few centres."""
     factors, sketches = [], [np.ones((1, part.centres.shape[1]))]
@@ -102,10 +112,31 @@ def _factors(
     )
     for position in order[::-1]:
         law, centres = laws[position], part.centres[position]
-        nodes = law.atoms if isinstance(law, Discrete) else law.values(_SCORES)
-        factors.append(part.kernel.factor(position, part.scales.along(position, nodes), centres))
+        factors.append(_factor_at_nodes(part, law, position, variances))
         sketches.append(sketches[-1] * part.kernel.factor(position, centres[chosen.astype(int)], centres))
     return factors[::-1], sketches[-2::-1]
+
+
+def _factor_at_nodes(part: Expansion, law: Marginal, position: int, variances: Array) -> Array:
+    """At enough nodes to integrate the emulator along a few lines, however sharply it bends."""
+
+    def at(nodes: Array) -> Array:
+        return part.kernel.factor(position, part.scales.along(position, nodes), part.centres[position])
+
+    if isinstance(law, Discrete):
+        return at(law.atoms)
+    others = np.ones((min(_LINES, part.centres.shape[1]), part.centres.shape[1]))
+    for other, centres in enumerate(part.centres):
+        if other != position:
+            others *= part.kernel.factor(other, centres[-_LINES:], centres)
+    for count in _NODE_COUNTS:
+        factor, weights = at(law.values(_scores(count))), node_weights(law, count)
+        lines = (part.coefficients[:, None] * others) @ factor.T
+        lines = (lines - (lines @ weights)[..., None]) / np.sqrt(np.maximum(variances, 1e-300))[:, None, None]
+        disagreement = np.abs([lines, lines**2] @ (weights * (-1) ** np.arange(count)))
+        if disagreement.mean(axis=-1).max() < _AGREEMENT:
+            break
+    return factor
 
 
 def _cores(

@@ -117,10 +117,12 @@ def corrected(fit: Fit, moments: Array, squares: Array, gain: float) -> Fit:
     change = gain * moments.mean(axis=0)
     without_one = change + (change - gain * moments) / (len(moments) - 1)
     earlier = (1 - gain) * (fit.left_out - fit.coefficients)
-    coefficients, residual = (
-        fit.coefficients + change,
-        float(gain * squares.mean() + (1 - gain) * fit.held_out),
-    )
+    # The runs' squares are from before the change, which takes out the part of the moments that is not noise.
+    noise = moments.var(axis=0, ddof=1).sum() / len(moments)
+    signal = max((moments.mean(axis=0) ** 2).sum() - noise, 0)
+    before = gain * squares.mean() + (1 - gain) * fit.held_out
+    residual = float(max(before - gain * (2 - gain) * signal + gain**2 * noise, before / 2))
+    coefficients = fit.coefficients + change
     return Fit(fit.terms, coefficients, fit.coefficients + without_one + earlier, residual, residual)
 
 
