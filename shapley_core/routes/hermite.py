@@ -23,7 +23,8 @@ MAX_INPUTS = 24
 MOST_MISSED = 2 * POOR_FIT
 # A fit costs runs × terms², far more than a cheap model does. Further runs refine it at a linear cost.
 _PILOT_RUNS, _MOST_RUNS, _MOST_TERMS = 1024, 4096, 500
-_MOST_FRESH_VALUES = 2**21
+# The most runs × outputs that refine the polynomials, and as many for their residuals.
+_MOST_VALUES = 2**20
 # The fit is judged on at most this many outputs.
 _JUDGED = 4
 
@@ -65,9 +66,7 @@ class _Experiment:
         runs = self._runs
         if self._runs_wanted > self._made:
             self._extend(self._full_size)
-        spare = min(
-            (runs.left - residuals.least_runs(runs, self._players)) // 3, _MOST_FRESH_VALUES // runs.count
-        )
+        spare = min((runs.left - residuals.least_runs(runs, self._players)) // 3, _MOST_VALUES // runs.count)
         # In replicates, and widened, it takes more runs than one even design does to meet a narrow feature.
         count = min(max(int(4 * self._runs_wanted), 4 * fresh_run_count(runs)), spare)
         if count < 32 * self._replicates:
@@ -139,7 +138,7 @@ class _Experiment:
             fitted,
             variances,
             self.missed,
-            max(runs.budget // 2, _MOST_RUNS),
+            min(max(runs.budget // 2, _MOST_RUNS), _MOST_VALUES // runs.count),
         )
         estimates = list(map(self._estimate_from, polynomials, sampled, self._outputs))
         return tails.checked(estimates, runs, inputs, players, self._made, fitted, self._width)
@@ -159,7 +158,7 @@ class _Experiment:
             )
         table, explained = replace(polynomial.table(self._players), slack=1e-11), fit.variance - fit.residual
         alone = Estimate.from_table(ROUTE.name, "estimated", table, explained, warnings)
-        estimate, unplaced = residuals.added(alone, residual, fit.held_out)
+        estimate, unplaced = residuals.added(alone, residual, fit.held_out, fit.held_out_error)
         # With no sample of the residual, all of it may be any one player's, such as a jump.
         estimate = with_missed(estimate, unplaced) if residual else estimate.doubting(unplaced, unplaced)
         noise = 2 * np.sqrt(held_out / self._made)
@@ -179,7 +178,8 @@ def if_borne_out(
     experiment = _Experiment(runs, inputs, players, rng)
     experiment.pilot()
     missed_by_pilot = experiment.missed
-    if not missed_by_pilot < pilot_may_miss:
+    # Several outputs share the runs that would correct one, so their fits must be that much better.
+    if not missed_by_pilot < min(pilot_may_miss, 1.5 * MOST_MISSED / min(runs.count, 20)):
         return None
     experiment.finish()
     if experiment.missed > max(MOST_MISSED, 2 * missed_by_pilot):

@@ -19,7 +19,7 @@ from ..surrogates.emulator.train import Train, can_compress, node_weights, train
 from . import orderings, residuals, sampling, trains
 from .designs import power_of_two_within
 from .diagnostics import HEAVY_TAILS, POOR_FIT, output_warnings, with_missed
-from .quadrature import route as quadrature
+from .quadrature import cross, whole
 
 #: `choice.solve`, which imports this module.
 Solve: TypeAlias = Callable[..., list[Outcome]]
@@ -78,8 +78,9 @@ def _is_summable(emulator: Emulator, inputs: Inputs, players: Players) -> bool:
 
 def _trains(emulator: Emulator, inputs: Inputs, players: Players) -> list[Train]:
     """One for each output, if they can be summed or are worth sampling."""
-    # Quadrature needs few runs, but more digits than a train's lookups give.
-    is_sampled = len(emulator.outputs) <= _MOST_TRAINS and not quadrature.ROUTE.applies(inputs, players)
+    # Cross approximation needs few runs, but more digits than a train's lookups give.
+    is_crossed = cross.applies(inputs) and len(inputs) > whole.MAX_INPUTS
+    is_sampled = len(emulator.outputs) <= _MOST_TRAINS and not is_crossed
     if not can_compress(marginals_of(inputs)) or not (is_sampled or _is_summable(emulator, inputs, players)):
         return []
     order = [position for group in players for position in group]
@@ -150,7 +151,7 @@ def as_emulated(estimate: Estimate, emulator: Emulator, output: int) -> Estimate
 
 
 def _concentration(emulator: Emulator, output: int, players: Players) -> Array:
-    """For each player, the most of the fit's squared error that lies at about one value of one of its inputs."""
+    """For each player, the largest share of the fit's error that lies at about one value of an input."""
     errors = emulator.misses[output] ** 2 * emulator.weights
     width = max(len(errors) // 50, 2)
     sums = np.cumsum(np.pad(errors[np.argsort(emulator.points)], [(0, 0), (1, 0)]), axis=1)
@@ -177,8 +178,9 @@ def allowing_for_fit(
     noise = min(float(emulator.scatter[output]), most_noise)
     variance = estimate.variance + noise
     missed = unplaced = max(float(squares @ weights) - noise, 0) / variance
+    error = float(np.sqrt(((squares - squares @ weights) ** 2) @ weights**2))
     if residual is not None:
-        estimate, unplaced = residuals.added(estimate, residual, missed * variance)
+        estimate, unplaced = residuals.added(estimate, residual, missed * variance, error)
     # Rounding off a jump takes about twice as much variance from the fit as the residual has.
     estimate = estimate.doubting(2 * missed * _concentration(emulator, output, players))
     # Errors count for more where the output is far from its mean, and where the runs are sparse.
@@ -187,8 +189,9 @@ def allowing_for_fit(
     estimate = with_missed(estimate, min(unplaced, 1), _NOISE * leverage)
     if noise:
         share = noise / variance
-        in_noise = np.sqrt(((squares - squares @ weights) ** 2) @ weights**2) / variance
-        estimate = estimate.diluted(share).doubting(noise=_NOISE * np.hypot(in_noise, 2 * share * leverage))
+        estimate = estimate.diluted(share).doubting(
+            noise=_NOISE * np.hypot(error / variance, 2 * share * leverage)
+        )
     # What the inner route says of its own work is of no use to someone who did not choose it.
     warnings = [warning for warning in estimate.warnings if warning == HEAVY_TAILS]
     warnings += output_warnings(outputs, weights)

@@ -62,16 +62,20 @@ def sampled(
     return sampling.pick_freeze(runs, in_scores(inputs), players, subsets, points, rng, Widening(), residual)
 
 
-def added(fit: Estimate, residual: sampling.Sampled | None, variance: float) -> tuple[Estimate, float]:
+def added(
+    fit: Estimate, residual: sampling.Sampled | None, variance: float, error: float
+) -> tuple[Estimate, float]:
     """The fit's estimate with a residual of this variance, and the share of the whole that is still unplaced.
 
-    A least-squares fit and its residual are orthogonal, so their tables add.
+    A least-squares fit and its residual are orthogonal, so their tables add. ``error`` is the standard error
+    of the variance.
     """
     whole = fit.variance + variance
     missed = variance / whole
     if residual is None or fit.table is None:
         return replace(fit, variance=whole), missed
-    rows = np.vstack([(1 - missed) * fit.table.rows(), missed * residual.table.rows()])
+    by_variance = 2.3 * error / whole * (residual.table.values - fit.table.values)
+    rows = np.vstack([(1 - missed) * fit.table.rows(), missed * residual.table.rows(), by_variance])
     table = ValueTable(
         (1 - missed) * fit.table.values + missed * residual.table.values, rows, fit.table.slack
     )

@@ -75,7 +75,8 @@ class _Core:
 def applies(inputs: Inputs) -> bool:
     blocks = blocks_of(inputs)
     are_small = all(len(b.positions) <= _MAX_BLOCK and atom_count(b.marginals) <= _MAX_ATOMS for b in blocks)
-    return are_small and len(blocks) > 1 and len(inputs) <= trains.MAX_BITS
+    has_dependent_atoms = any(block.has_dependent_atoms for block in blocks)
+    return are_small and not has_dependent_atoms and len(blocks) > 1 and len(inputs) <= trains.MAX_BITS
 
 
 def least_budget(inputs: Inputs) -> int:

@@ -37,6 +37,8 @@ class Fit:
     left_out: Array
     residual: float
     held_out: float
+    #: The standard error of ``held_out``.
+    held_out_error: float
 
     @property
     def variance(self) -> float:
@@ -97,15 +99,16 @@ def fit_polynomial(
         if not (taken := _next_shells(energies, residual, rows, ranks, max_terms - size)):
             break
     penalised = gram[:size, :size] + np.diag(ridge)
-    left_out, held_out = [], 0.0
+    left_out, held_out = [], []
     for piece, misses in zip(
         np.hsplit(design[:size], replicates), np.split(residual, replicates), strict=True
     ):
         change = _solve(penalised - piece @ piece.T, -piece @ misses)
         left_out.append(coefficients + change)
-        held_out += float(((misses - change @ piece) ** 2).sum())
+        held_out.append(((misses - change @ piece) ** 2).sum())
         progress()
-    return Fit(terms, coefficients, np.array(left_out), unexplained, held_out)
+    error = float(np.std(held_out, ddof=1) * np.sqrt(replicates))
+    return Fit(terms, coefficients, np.array(left_out), unexplained, float(sum(held_out)), error)
 
 
 def corrected(fit: Fit, moments: Array, squares: Array, gain: float) -> Fit:
@@ -122,8 +125,11 @@ def corrected(fit: Fit, moments: Array, squares: Array, gain: float) -> Fit:
     signal = max((moments.mean(axis=0) ** 2).sum() - noise, 0)
     before = gain * squares.mean() + (1 - gain) * fit.held_out
     residual = float(max(before - gain * (2 - gain) * signal + gain**2 * noise, before / 2))
+    error = float(
+        np.hypot(gain * squares.std(ddof=1) / np.sqrt(len(squares)), (1 - gain) * fit.held_out_error)
+    )
     coefficients = fit.coefficients + change
-    return Fit(fit.terms, coefficients, fit.coefficients + without_one + earlier, residual, residual)
+    return Fit(fit.terms, coefficients, fit.coefficients + without_one + earlier, residual, residual, error)
 
 
 @lru_cache(maxsize=4096)
