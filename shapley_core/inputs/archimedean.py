@@ -24,7 +24,6 @@ _TINY = 1e-300
 _INDEPENDENT_WITHIN = 1e-8
 # Tables reach this normal score. A smaller growth is too near their error, and is solved for instead.
 _TABLE_REACH, _LEAST_TABULATED_GROWTH = 7.0, 2e-5
-_PIECES = 2048
 
 
 def _depth(scores: Array) -> Array:
@@ -122,7 +121,7 @@ class _Archimedean(Copula):
     @cached_property
     def _score_table(self) -> Tabulated:
         low, high = self._log_t_range
-        return Tabulated(lambda log_t: _score(self._depth_at(log_t)), low, high, _PIECES)
+        return Tabulated(lambda log_t: _score(self._depth_at(log_t)), low, high)
 
     @cached_property
     def _log_t_range(self) -> Array:
@@ -143,8 +142,8 @@ class _Archimedean(Copula):
             return np.where(np.abs(step) < 1e-6, guess, np.nan)
 
         return (
-            Tabulated(lambda log_total: self._decay(log_total, count)[0], low, high, _PIECES),
-            Tabulated(log_total_at, decays[0], decays[-1], _PIECES),
+            Tabulated(lambda log_total: self._decay(log_total, count)[0], low, high),
+            Tabulated(log_total_at, decays[0], decays[-1]),
         )
 
     def noise_of(self, known: Columns, score: Array, order: Order) -> Array:
@@ -156,7 +155,7 @@ class _Archimedean(Copula):
 
     def _log_total(self, known: Columns) -> Array:
         """log(t + offset), where the family's offset puts the singularity of ψ at 0."""
-        return _log_sum(reduce(_log_sum, (self._log_t(_depth(column)) for column in known)), self._log_offset)
+        return _log_sum(reduce(_log_sum, map(self._log_t_table, known)), self._log_offset)
 
     def _growth(self, log_total: Array, depth: Array, count: int) -> Array:
         """The rise in log total that adds ``depth`` to the decay."""

@@ -74,7 +74,9 @@ class Continuous(Marginal):
             return np.asarray(low - self.sd * log_ndtr(-scores))
         values: Array = np.empty_like(tail)
         with np.errstate(all="ignore"):
-            values[is_low], values[~is_low] = self._lower(tail[is_low]), self._upper(tail[~is_low])
+            for is_on_side, quantile in ((is_low, self._lower), (~is_low, self._upper)):
+                if is_on_side.any():
+                    values[is_on_side] = quantile(tail[is_on_side])
             # Some families invert 1 − p, which rounds to 1 far out in the tail.
             lost = ~np.isfinite(values) & ~is_low
             if lost.any():

@@ -18,7 +18,7 @@ class Tabulated:
     """
 
     def __init__(
-        self, function: Callable[[Array], Array], low: float, high: float, pieces: int = 1024
+        self, function: Callable[[Array], Array], low: float, high: float, pieces: int = 2048
     ) -> None:
         self._function = function
         self._step = (high - low) / pieces
@@ -31,7 +31,7 @@ class Tabulated:
             cubics = _CUBIC @ (windows - left[:, None]).T
             cubics[0] = left
             miss = np.abs(0.5 ** np.arange(4) @ cubics - function(knots[1:-2] + self._step / 2))
-            trusted = miss <= 1e-6 * np.abs(windows[:, 2] - left) + 4e-16 * np.abs(left)
+            trusted = miss <= 1e-6 * np.abs(windows[:, 2] - left) + 1e-14 * np.abs(left)
         # NaN marks an untrusted piece; one more at each end catches everything beyond the ends.
         self._cubics = np.pad(np.where(trusted, cubics, np.nan), ((0, 0), (1, 1)), constant_values=np.nan)
 

@@ -35,9 +35,9 @@ from .integrals import Integrals
 _MAX_BLOCK, _MAX_ATOMS = 3, 1000
 _ANCHORS, _MAX_RANK, _CHECKS = 16, 8, 1024
 # The share of the anchors' sum of squares that a rank is meant to leave out, and the most that it may.
-_NEGLIGIBLE, _TOO_MUCH = 1e-9, 1e-5
+_NEGLIGIBLE, _TOO_MUCH = 1e-8, 1e-5
 # By the size of a block. Finer steps give every block more nodes by the same factor.
-_COARSEST_STEP = {1: 0.1, 2: 0.4, 3: 0.5}
+_COARSEST_STEP = {1: 0.15, 2: 0.4, 3: 0.5}
 # The balls grow while their rims hold more than this share of the variance.
 _RADII, _FULL_RIM = (5.8, 7.0, 9.0, 12.0), 0.01
 # The grids are made larger or finer while their error times √budget is above this, and runs are left.
@@ -93,7 +93,7 @@ def integrate(runs: Runs, inputs: Inputs, allowed: int) -> Integrals | None:
     if pivots is None:
         return None
     ranks = [max(one.link.shape[1:]) for one in pivots]
-    found, cores, radii, wanted = None, [], iter(_RADII), 16.0 * isqrt(runs.budget)
+    found, cores, radii, wanted = None, [], iter(_RADII), 10.0 * isqrt(runs.budget)
     radius = next(radii)
     while (room := min(0.9 * (last_run - runs.used - _CHECKS), MAX_VALUES / runs.count)) > 0:
         least = _cost(blocks, ranks, radius)
@@ -114,7 +114,7 @@ def integrate(runs: Runs, inputs: Inputs, allowed: int) -> Integrals | None:
         if found.rim_share.max() > _FULL_RIM and radius < _RADII[-1]:
             radius = next(radii)
         elif is_too_coarse:
-            wanted = 4 * max(wanted, least)
+            wanted = 6 * max(wanted, least)
         else:
             break
     if found is None:
@@ -124,7 +124,11 @@ def integrate(runs: Runs, inputs: Inputs, allowed: int) -> Integrals | None:
         by_block = [core.grid.surrounds(noise[list(core.block.positions)]) for core in cores]
         return np.asarray(np.all(by_block, axis=0))
 
-    boxes = [core.grid.on_box(core.matrices.reshape(-1, len(core.grid.weights))) for core in cores]
+    # Single precision is twice as fast, and far finer than the interpolation.
+    boxes = [
+        core.grid.on_box(core.matrices.reshape(-1, len(core.grid.weights))).astype(np.float32)
+        for core in cores
+    ]
 
     def interpolated(noise: Array) -> Array:
         return _product(
