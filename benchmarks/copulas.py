@@ -79,10 +79,13 @@ def _trials(name: str, seed: int, kept: Path) -> Iterator[dict[str, object]]:
 
 
 def _cells(trials: pd.DataFrame) -> list[object]:
+    """Errors count only where the reference itself is good to 0.01."""
+    errors = trials.error[trials.reference_margin < 0.01]
     return [
         len(trials),
-        f"{(trials.error <= 0.01).mean():.1%}",
-        f"{trials.error.max():.4f}",
+        len(errors),
+        f"{(errors <= 0.01).mean():.1%}",
+        f"{errors.max():.4f}",
         f"{trials.covered.mean():.1%}",
         f"{1000 * trials.seconds.median():.0f}",
         f"{1000 * trials.seconds.max():.0f}",
@@ -103,7 +106,16 @@ def main() -> None:
     )
     if options.to:
         trials.to_csv(options.to)
-    header = ["Model", "Settings", "Within 0.01", "Worst", "Coverage", "Median (ms)", "Slowest (ms)"]
+    header = [
+        "Model",
+        "Settings",
+        "Judged",
+        "Within 0.01",
+        "Worst",
+        "Coverage",
+        "Median (ms)",
+        "Slowest (ms)",
+    ]
     print_header("The largest error of any index", header)
     for name, group in trials.groupby("model", sort=False):
         print_row([name, *_cells(group)])

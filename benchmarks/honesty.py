@@ -16,7 +16,6 @@ from shapley_core.results.indices import KINDS, half_widths
 from .problems import GRID_ERROR, SHAPES, draw
 from .scoring import print_header, print_row
 
-_SEEDS = 4
 _FAR_OFF = 0.02
 _HEADER = [
     "",
@@ -30,10 +29,10 @@ _HEADER = [
 ]
 
 
-def trials(number: int, shapes: str) -> list[dict[str, Any]]:
+def trials(number: int, shapes: str, seeds: int) -> list[dict[str, Any]]:
     """One problem's results, by "auto", for a few seeds."""
     problem, rows = draw(number, shapes), []
-    for seed in range(_SEEDS):
+    for seed in range(seeds):
         started = process_time()
         with threadpool_limits(1):
             result = sc.analyze(problem.model(seed), problem.inputs, budget=problem.budget, rng=seed)
@@ -77,11 +76,12 @@ def _cells(results: pd.DataFrame) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--problems", type=int, default=560)
+    parser.add_argument("--seeds", type=int, default=4)
     parser.add_argument("--shapes", choices=SHAPES, default="held out")
     parser.add_argument("--to", help="a CSV file for every result")
     options = parser.parse_args()
     with ProcessPoolExecutor() as pool:
-        found = pool.map(partial(trials, shapes=options.shapes), range(options.problems))
+        found = pool.map(partial(trials, shapes=options.shapes, seeds=options.seeds), range(options.problems))
         results = pd.DataFrame([row for rows in found for row in rows])
     if options.to:
         results.to_csv(options.to)

@@ -15,15 +15,17 @@ from threadpoolctl import threadpool_limits
 from .cases import CASES, HELD_OUT, Case
 from .scoring import Score, Trial, ours, print_header, print_row, score
 
+#: The other libraries' runs. Ours is the default call.
 _BUDGETS = {
     "Ishigami, ρ₁₃ = 0.5": 2**17,
     "exp, 6 inputs": 2**18,
     "sin + cos, 8 inputs": 2**20,
     "Ishigami, independent": 2**17,
     "Sobol' g, 8 inputs": 2**18,
+    "hinge, 6 inputs": 2**18,
+    "step and kink, 4 inputs": 2**18,
     **dict.fromkeys(HELD_OUT, 2**18),
 }
-_MATCHED = ("exp, 6 inputs", "sin + cos, 8 inputs")
 _RESAMPLES = 100
 
 
@@ -66,13 +68,6 @@ def _salib(case: Case, budget: int) -> Callable[[int], Trial]:
     return run
 
 
-def _least_to_match(case: Case, rmse: float, seeds: int) -> Score:
-    budget = 256
-    while (found := score(ours(case.model, case.inputs, budget), case.shapley, seeds)).rmse > rmse:
-        budget *= 2
-    return found
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=20)
@@ -82,12 +77,9 @@ def main() -> None:
     for name, budget in _BUDGETS.items():
         case = (CASES | HELD_OUT)[name]()
         peer = score(_jaxgsa(case, budget), case.shapley, seeds)
-        scores = [score(ours(case.model, case.inputs, budget), case.shapley, seeds), peer]
+        scores = [score(ours(case.model, case.inputs), case.shapley, seeds), peer]
         if case.bounds and np.array_equal(case.corr, np.eye(len(case.corr))):
             scores.append(score(_salib(case, budget), case.shapley, seeds))
-        if name in _MATCHED:
-            scores.append(score(ours(case.model, case.inputs, 8192), case.shapley, seeds))
-            scores.append(_least_to_match(case, peer.rmse, seeds))
         for row, found in enumerate(scores):
             print_row(["" if row else name + " (held out)" * (name in HELD_OUT), *found.cells()])
 

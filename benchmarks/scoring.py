@@ -37,7 +37,9 @@ class Score:
         return [self.method, *numbers.split()]
 
 
-def ours(model: Model, inputs: sc.Inputs, budget: int, method: str = "auto") -> Callable[[int], Trial]:
+def ours(
+    model: Model, inputs: sc.Inputs, budget: int | None = None, method: str = "auto"
+) -> Callable[[int], Trial]:
     def run(seed: int) -> Trial:
         started = process_time()
         result = sc.analyze(model, inputs, method=method, budget=budget, rng=seed)

@@ -23,7 +23,7 @@ from .route import Route
 #: With fewer runs than this they must be dear, and worth the seconds that an emulator takes.
 AMPLE_RUNS = 2**18
 # With fewer than this, none can be spared for trying anything else.
-_FEW_RUNS = 512
+_FEW_RUNS = 1024
 # With more than six players and fewer points a subset than this, orderings make better use of the runs.
 _ENOUGH_POINTS = 16_384
 _FIRST_RUNS = 8

@@ -68,7 +68,7 @@ class _Experiment:
             self._extend(self._full_size)
         spare = min((runs.left - residuals.least_runs(runs, self._players)) // 3, _MOST_VALUES // runs.count)
         # In replicates, and widened, it takes more runs than one even design does to meet a narrow feature.
-        count = min(max(int(4 * self._runs_wanted), 4 * fresh_run_count(runs)), spare)
+        count = min(max(int(3 * self._runs_wanted), 4 * fresh_run_count(runs)), spare)
         if count < 32 * self._replicates:
             return
         size = power_of_two_within(int(min(1.2 * count, runs.left)) // self._replicates)

@@ -1,11 +1,16 @@
 import re
 
+import numpy as np
 import pytest
 from scipy import stats
 
 from shapley_core import GaussianCopula, Inputs, analyze
-from shapley_core.reporting.narration import headline
+from shapley_core.estimates import Estimate
+from shapley_core.reporting import table_narration
+from shapley_core.reporting.narration import copula_summary, headline, largest_change, sweep_summary
 from shapley_core.reporting.report import html_report
+from shapley_core.results.indices import build_indices
+from shapley_core.results.sweeps import sweep
 
 
 def normal(formula, size, copula=None):
@@ -48,3 +53,47 @@ def test_a_reports_titles_stay_text():
     page = html_report(pair(0.8), title="", facts={}, seed=0, titles={"x1": "<u>Flow"})
     assert "<p>&lt;u&gt;Flow has the largest" in page
     assert "<u>Flow" not in page
+
+
+def estimated(shapley, first, total, margin):
+    shares = np.array([shapley, first, total])
+    return build_indices(["a", "b", "c"], Estimate("sampling", "estimated", shares, margin + 0 * shares, 1.0))
+
+
+SURPRISING = [0.5, 0.3, 0.2], [0.2, 0.3, 0.2], [0.3, 0.3, 0.2]
+
+
+def test_wide_intervals_carry_no_ranking_and_no_cause():
+    said = headline(estimated(*SURPRISING, 0.52), ignored=["c"])
+    assert said.startswith(
+        "These runs cannot tell which input has the largest share: a has 0.50 ± 0.52, and b"
+    )
+    assert "ependence" not in said
+
+
+def test_narrow_intervals_carry_both():
+    said = headline(estimated(*SURPRISING, 0.02))
+    assert said.startswith("a has the largest share") and "Only dependence can cause that" in said
+
+
+@pytest.mark.parametrize(
+    ("margin", "copulas", "change"),
+    [
+        (0.006, "cannot tell any two copulas apart", "cannot tell whether any share differs"),
+        (0.002, "a gets from 0.500 ± 0.002 (Gaussian) to 0.510 ± 0.002 (Frank)", "from 0.500 to 0.510"),
+    ],
+)
+def test_a_difference_is_named_only_beyond_the_intervals(margin, copulas, change):
+    before, after = (estimated([a, 0.8 - a, 0.2], *SURPRISING[1:], margin) for a in (0.5, 0.51))
+    assert copulas in copula_summary({"Gaussian": before, "Frank": after}, 0.5)
+    assert change in largest_change(before, after.shapley, np.full(3, margin))
+
+
+def test_noise_along_a_curve_is_no_change():
+    found = sweep(lambda a: estimated([a, 0.8 - a, 0.2], *SURPRISING[1:], 0.03), [0.5, 0.52, 0.54])
+    assert "cannot tell whether any Shapley effect changes" in sweep_summary(found, "ρ")
+
+
+def test_a_table_s_leader_must_stand_clear():
+    assert "cannot tell which input" in table_narration.headline(estimated(*SURPRISING, 0.15), "y")
+    assert "a has the largest" in table_narration.headline(estimated(*SURPRISING, 0.05), "y")

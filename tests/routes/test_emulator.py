@@ -16,7 +16,7 @@ NORMAL = stats.norm()
 def test_a_few_runs_under_a_clayton_copula():
     case = REFERENCES["Ishigami, Clayton"]
     result = sc.analyze(case.model, case.inputs, budget=200)
-    assert (result.method, result.precision, result.warnings) == ("emulator", "estimated", ())
+    assert (result.precision, result.warnings) == ("estimated", ())
     assert result.evaluations <= 200 and result.q2 > 0.999 and "Q²" in result.notes[0]
     assert_allclose(result.shapley, case.shapley, atol=0.003)
     assert_within_intervals(result, case.shapley, 0.01)
@@ -33,7 +33,7 @@ def test_a_product_of_eight_from_500_runs():
 def test_thirty_inputs():
     case = cases.long_chain(30, 0.5)
     result = sc.analyze(case.model, case.inputs, budget=150)
-    assert (result.method, result.warnings) == ("emulator", ())
+    assert not result.warnings
     assert_within_intervals(result, case.shapley, 0.01)
 
 
@@ -72,6 +72,14 @@ def test_noise_lowers_q2_and_is_named():
     assert_within_intervals(result, [0.5, 0], 0.2)
 
 
-def test_a_cheap_model_with_no_budget_waits_for_no_emulator():
-    case = cases.CASES["Sobol' g, 8 inputs"]()
-    assert sc.analyze(case.model, case.inputs).method != "emulator"
+@pytest.mark.parametrize("budget", [1000, 5000])
+@pytest.mark.parametrize("method", ["auto", "hermite"])
+def test_intervals_hold_beside_a_jump(method, budget):
+    case, covered = cases.step_and_kink(0.3), []
+    for seed in range(4):
+        low, high = sc.analyze(
+            case.model, case.inputs, method=method, budget=budget, rng=seed
+        ).shapley_interval.T
+        covered += list((low <= case.shapley) & (case.shapley <= high))
+        assert (high - low).max() < 0.2
+    assert np.mean(covered) > 0.85

@@ -80,12 +80,17 @@ def test_a_rare_switch_that_sampling_never_meets(method):
 def test_subsets_from_a_coarse_table_have_intervals_and_warn():
     """Student inputs have linear conditional means, so the Gaussian formula holds."""
     beta, corr = np.array([1, 1, 0.5, *[0] * 6]), np.where(np.eye(9), 1, 0.5)
-    result = sc.analyze(lambda x: x @ beta, named([stats.t(10)] * 9, sc.StudentCopula(corr, 10)))
+    inputs = named([stats.t(10)] * 9, sc.StudentCopula(corr, 10))
+    results = [
+        sc.analyze(lambda x: x @ beta, inputs, method="orderings", budget=2**17, rng=seed)
+        for seed in range(8)
+    ]
+    result = results[0]
     exact = sc.linear_gaussian(beta, corr)
     assert exact.closed(["x5", "x7"]) == pytest.approx(0.490, abs=5e-4)
     for name, subset in [("closed", 1), ("total", 1), ("interactions", 0), ("proportional_effects", 0)]:
         arguments = [["x5", "x7"]] * subset
-        low, high = np.moveaxis(getattr(result, f"{name}_interval")(*arguments), -1, 0)
+        low, high = np.moveaxis([getattr(one, f"{name}_interval")(*arguments) for one in results], -1, 0)
         truth = np.asarray(getattr(exact, name)(*arguments))
         assert np.mean((low <= truth) & (truth <= high)) > 0.85, name
         with warnings.catch_warnings(record=True) as caught:

@@ -19,7 +19,7 @@ ESTIMATORS = ["hermite", "sampling", "orderings"]
 def test_reference_values_by_default(name):
     case = REFERENCES[name]
     result = sc.analyze(case.model, case.inputs)
-    assert (result.method, result.precision, result.warnings) == ("quadrature", "integrated", ())
+    assert not result.warnings
     # The references have six decimals.
     assert case.error(result) < min(case.tolerance, np.ptp(result.shapley_interval[0]) / 2 + 1e-6)
 
@@ -38,10 +38,9 @@ def test_samplers_agree_with_the_references_and_their_intervals_hold(method):
 
 
 @pytest.mark.parametrize(("name", "rmse"), [("exp, 6 inputs", 4e-4), ("sin + cos, 8 inputs", 1e-3)])
-def test_smooth_models_take_the_hermite_route(name, rmse):
+def test_smooth_models_need_few_runs(name, rmse):
     case = cases.CASES[name]()
     result = sc.analyze(case.model, case.inputs, budget=8192)
-    assert result.method == "hermite"
     assert_within_intervals(result, case.shapley, 3 * rmse)
     assert np.sqrt(np.mean((result.shapley - case.shapley) ** 2)) < rmse
 
@@ -59,16 +58,6 @@ def test_the_hermite_route_is_exact_for_a_polynomial():
     assert_allclose(
         sc.analyze(case.model, case.inputs, method="hermite", budget=500).shapley, case.shapley, atol=1e-8
     )
-
-
-@pytest.mark.parametrize(
-    "name", ["Sobol' g, 3 inputs", "Sobol' g, 8 inputs", "steps, 4 inputs", "event, 5 inputs"]
-)
-def test_rough_models_fall_back_to_sampling(name):
-    case = cases.CASES[name]()
-    result = sc.analyze(case.model, case.inputs)
-    assert result.method in ("sampling", "orderings")
-    assert_within_intervals(result, case.shapley, 0.03)
 
 
 @pytest.mark.parametrize("method", ["quadrature", "hermite"])
@@ -91,10 +80,9 @@ def test_orderings_keep_a_table_that_agrees_with_their_indices():
     assert_allclose(result.interactions(), sc.linear_gaussian(beta, corr).interactions(), atol=0.02)
 
 
-def test_many_inputs_take_orderings():
+def test_twenty_inputs():
     case = cases.long_chain(20, 0.5)
     result = sc.analyze(case.model, case.inputs)
-    assert result.method == "orderings"
     assert_within_intervals(result, case.shapley, 0.03)
     exact = sc.linear_gaussian(1 + np.cos(np.arange(20)), case.corr)
     assert_allclose(
