@@ -10,7 +10,7 @@ from ..estimates import Estimate
 from ..inputs.elliptical import GaussianCopula
 from ..inputs.joint import Inputs, blocks_of, marginals_of, points_from_scores
 from ..inputs.marginals import Discrete
-from ..models.runs import Runs
+from ..models.runs import NotFiniteError, Runs
 from ..surrogates.polynomial.polynomial import RUNS_PER_TERM, Coordinates, Polynomial
 from . import residuals, sampling, tails
 from .designs import Design, fitting_width, fresh_run_count, power_of_two_within, replicate_plan, weights_back
@@ -143,6 +143,17 @@ class _Experiment:
         estimates = list(map(self._estimate_from, polynomials, sampled, self._outputs))
         return tails.checked(estimates, runs, inputs, players, self._made, fitted, self._width)
 
+    def _owners(self, polynomial: Polynomial, outputs: Array) -> Array:
+        """The most of the residual that each player may own alone, as it does a jump of its own.
+
+        Runs that are neighbours along that input then have much the same residual.
+        """
+        scores = self._coordinates.loadings @ self._points.reshape(len(self._points), -1)
+        misses = np.sqrt(self._weights.ravel()) * (outputs.ravel() - polynomial.at_scores(scores))
+        in_order = misses[np.argsort(scores)]
+        likeness = np.vecdot(in_order[:, 1:], in_order[:, :-1]) / (misses @ misses or 1)
+        return np.array([min(2 * np.abs(likeness[group]).sum(), 1.2) for group in self._players])
+
     def _estimate_from(
         self, polynomial: Polynomial, residual: sampling.Sampled | None, outputs: Array
     ) -> Estimate:
@@ -158,9 +169,9 @@ class _Experiment:
             )
         table, explained = replace(polynomial.table(self._players), slack=1e-11), fit.variance - fit.residual
         alone = Estimate.from_table(ROUTE.name, "estimated", table, explained, warnings)
-        estimate, unplaced = residuals.added(alone, residual, fit.held_out, fit.held_out_error)
-        # With no sample of the residual, all of it may be any one player's, such as a jump.
-        estimate = with_missed(estimate, unplaced) if residual else estimate.doubting(unplaced, unplaced)
+        estimate, unplaced = residuals.added(alone, residual, fit.residual, fit.held_out_error)
+        unplaced += (fit.held_out - fit.residual) / fit.variance
+        estimate = with_missed(estimate, unplaced).doubting(unplaced * self._owners(polynomial, outputs))
         noise = 2 * np.sqrt(held_out / self._made)
         return replace(
             estimate,
@@ -181,10 +192,13 @@ def if_borne_out(
     # Several outputs share the runs that would correct one, so their fits must be that much better.
     if not missed_by_pilot < min(pilot_may_miss, 1.5 * MOST_MISSED / min(runs.count, 20)):
         return None
-    experiment.finish()
-    if experiment.missed > max(MOST_MISSED, 2 * missed_by_pilot):
-        raise NarrowFeatureError(experiment.variances)
-    return experiment.estimate() if experiment.missed < MOST_MISSED else None
+    try:
+        experiment.finish()
+        if experiment.missed > max(MOST_MISSED, 2 * missed_by_pilot):
+            raise NarrowFeatureError(experiment.variances)
+        return experiment.estimate() if experiment.missed < MOST_MISSED else None
+    except NotFiniteError:  # So many runs of a widened design go further out than sampling would.
+        return None
 
 
 def _estimate(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> list[Estimate]:

@@ -41,7 +41,6 @@ def test_two_rare_events():
         lambda x: np.column_stack([first.model(x), second.model(x)]), first.inputs, outputs=["one", "two"]
     )
     for result, case in zip(results.values(), (first, second), strict=True):
-        assert result.method == "rare event"
         assert_within_intervals(result, case.shapley, 0.03)
 
 

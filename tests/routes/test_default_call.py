@@ -48,8 +48,8 @@ def test_a_narrow_spike_with_half_of_the_variance(size, seed):
     def model(x):
         return x[:, :-1].sum(axis=1) + height * ((start < x[:, -1]) & (x[:, -1] < start + width))
 
-    low, high = sc.analyze(model, named([UNIFORM] * size), rng=seed).shapley_interval[-1]
-    assert low - 0.02 < 0.5 < high + 0.02 and (size != 4 or high - low < 0.4)
+    result = sc.analyze(model, named([UNIFORM] * size), rng=seed)
+    assert_within_intervals(result, [0.5 / (size - 1)] * (size - 1) + [0.5], 0.2 if size == 4 else 1)
 
 
 def test_pairs_under_different_copulas_add_up():

@@ -73,10 +73,10 @@ def test_noise_lowers_q2_and_is_named():
 
 
 @pytest.mark.parametrize("budget", [1000, 5000])
-@pytest.mark.parametrize("method", ["auto", "hermite"])
-def test_intervals_hold_beside_a_jump(method, budget):
+@pytest.mark.parametrize(("method", "seeds"), [("auto", 4), ("hermite", 40)])
+def test_intervals_hold_beside_a_jump(method, seeds, budget):
     case, covered = cases.step_and_kink(0.3), []
-    for seed in range(4):
+    for seed in range(seeds):
         low, high = sc.analyze(
             case.model, case.inputs, method=method, budget=budget, rng=seed
         ).shapley_interval.T

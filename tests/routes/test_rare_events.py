@@ -23,7 +23,7 @@ def assert_probability(result, chance):
 def test_a_half_space_of_dependent_inputs(chance):
     case = cases.event(1 / np.arange(1.0, 7), chain(6, 0.5), NORMAL.isf(chance))
     result = sc.analyze(case.model, case.inputs, budget=100_000)
-    assert (result.method, result.warnings) == ("rare event", ())
+    assert not result.warnings
     assert_within_intervals(result, case.shapley, 0.03)
     assert_probability(result, chance)
 

@@ -31,6 +31,5 @@ class Integrals:
 
     @property
     def error(self) -> Array:
-        return np.asarray(
-            np.minimum(self.grid_error + RIM_WEIGHT * self.rim_share + self.unseen_share + 1e-9, 1)
-        )
+        on_nodes = self.grid_error + RIM_WEIGHT * self.rim_share + 1e-9
+        return np.asarray(np.minimum(np.maximum(on_nodes, self.unseen_share), 1))

@@ -124,12 +124,13 @@ def corrected(fit: Fit, moments: Array, squares: Array, gain: float) -> Fit:
     noise = moments.var(axis=0, ddof=1).sum() / len(moments)
     signal = max((moments.mean(axis=0) ** 2).sum() - noise, 0)
     before = gain * squares.mean() + (1 - gain) * fit.held_out
-    residual = float(max(before - gain * (2 - gain) * signal + gain**2 * noise, before / 2))
+    held_out = float(max(before - gain * (2 - gain) * signal + gain**2 * noise, before / 2))
     error = float(
         np.hypot(gain * squares.std(ddof=1) / np.sqrt(len(squares)), (1 - gain) * fit.held_out_error)
     )
+    residual = max(held_out - (1 - gain) * (fit.held_out - fit.residual), held_out / 2)
     coefficients = fit.coefficients + change
-    return Fit(fit.terms, coefficients, fit.coefficients + without_one + earlier, residual, residual, error)
+    return Fit(fit.terms, coefficients, fit.coefficients + without_one + earlier, residual, held_out, error)
 
 
 @lru_cache(maxsize=4096)
