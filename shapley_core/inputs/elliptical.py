@@ -17,7 +17,7 @@ from .tabulated import Tabulated
 
 _CACHED_ORDERS = 64
 _SHORT_COLUMN = 1024
-# A matrix with a smaller eigenvalue needs the care for perfect dependence that `complete` takes.
+# A matrix with a smaller eigenvalue is factorised with care for perfect dependence.
 _WELL_CONDITIONED = 1e-7
 
 
@@ -73,26 +73,31 @@ class _Elliptical(Copula):
         So neighbouring subsets get much the same points, and the noise in their differences cancels.
         """
         matrix = self.matrix(len(scores))
-        if np.linalg.eigvalsh(matrix)[0] < _WELL_CONDITIONED:
-            return super().redrawing(scores, noise)
+        is_singular = np.linalg.eigvalsh(matrix)[0] < _WELL_CONDITIONED
         first = self._variates(scores)
-        second = np.tensordot(np.linalg.cholesky(matrix), self._spherical(noise), 1)
+        second = np.tensordot(triangular_factor(matrix), self._spherical(noise), 1)
 
         def redraw(orders: Array, sizes: Sequence[int]) -> list[Array]:
-            factors = np.linalg.cholesky(matrix[orders[:, :, None], orders[:, None, :]])
-            most = max(sizes)
-            whitening = np.linalg.inv(factors[:, :most, :most])
+            matrices, most = matrix[orders[:, :, None], orders[:, None, :]], max(sizes)
+            if is_singular:
+                factors, whitening = np.array([self._factor(tuple(order)) for order in orders]).swapaxes(0, 1)
+            else:
+                factors = np.linalg.cholesky(matrices)
+                whitening = np.linalg.inv(factors[:, :most, :most])
             moved = in_orders(second, orders).swapaxes(0, 1)
-            wanted, present = (
-                whitening @ in_orders(first, orders[:, :most]).swapaxes(0, 1),
-                whitening @ moved[:, :most],
-            )
+            wanted = whitening[:, :most, :most] @ in_orders(first, orders[:, :most]).swapaxes(0, 1)
+            present = whitening[:, :most, :most] @ moved[:, :most]
             drawn = []
             for kept in sizes:
                 stretch = self._stretch(wanted[:, :kept], present[:, :kept])
                 variates = factors[:, kept:, :kept] @ (wanted[:, :kept] - stretch * present[:, :kept])
                 variates += stretch * moved[:, kept:]
                 drawn.append(self._scores(variates).swapaxes(0, 1))
+                if is_singular:
+                    # Rounding would part equal or opposite inputs, which then would not cancel in a sum.
+                    at, later, twin = np.nonzero(np.abs(matrices[:, kept:, :kept]) > 1 - 1e-15)
+                    signs = matrices[at, kept + later, twin][:, None]
+                    drawn[-1][later, at] = signs * scores[orders[at, twin], at % scores.shape[1]]
             return drawn
 
         return redraw

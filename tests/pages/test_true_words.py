@@ -163,3 +163,23 @@ def test_own_model_has_one_threshold():
 def test_the_guide_s_warning_is_there_and_goes_as_beta_falls():
     assert "cannot be trusted" in messages(open_address("two-inputs?part=sampling&b1=8"), "warning")[0]
     assert not messages(open_address("two-inputs?part=sampling&b1=0.1"), "warning")
+
+
+def test_against_rho_names_what_it_scales_and_why_it_has_a_gap():
+    pairs = [("a", "b", 0.8), ("a", "c", -0.4), ("b", "c", -0.3)]
+    fields = {}
+    for row, (first, second, value) in enumerate(pairs, 1):
+        fields |= {f"pair1-{row}a": first, f"pair1-{row}b": second, f"pair1-{row}": value}
+    app = open_app("own-model", start="blank", formula="a + 2*b + c", view="rho", **fields)
+    assert "every correlation is scaled" in charts(app)["sweep"]["layout"]["xaxis2"]["title"]["text"]
+    assert "A gap marks where the correlations are impossible together." in messages(app, "sentence")[-1]
+
+
+def test_a_constant_has_no_bar():
+    app = open_app("own-model", start="blank", formula="a + 2*b + k", **{"k.law": "constant", "k.value": 3})
+    assert list(charts(app)["shares"]["data"][0]["customdata"]) == ["a", "b"]
+
+
+def test_copulas_are_compared_with_their_intervals():
+    bars = charts(open_address("?f=portfolio&among=all&view=copulas"))["copulas"]["data"][0]
+    assert 0 < max(bars["error_x"]["array"]) < 0.005

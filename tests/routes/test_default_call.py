@@ -52,6 +52,25 @@ def test_a_narrow_spike_with_half_of_the_variance(size, seed):
     assert_within_intervals(result, [0.5 / (size - 1)] * (size - 1) + [0.5], 0.2 if size == 4 else 1)
 
 
+def test_two_rare_switches_that_act_only_together():
+    inputs = named([NORMAL, NORMAL, stats.bernoulli(0.001), stats.bernoulli(0.001)])
+    assert_allclose(
+        sc.analyze("x1 + x2 + 1000*x3*x4", inputs).shapley, [1 / 3, 1 / 3, 1 / 6, 1 / 6], atol=1e-5
+    )
+
+
+@pytest.mark.parametrize("method", ["sampling", "orderings"])
+def test_twins_in_a_large_block_cancel(method):
+    corr = np.where(np.eye(5), 1, 0.3)
+    corr[0, 1] = corr[1, 0] = 1
+    inputs = named([stats.t(5)] * 5, sc.StudentCopula(corr, 5))
+    with pytest.raises(sc.InputError, match="does not vary"):
+        sc.analyze(lambda x: x[:, 0] - x[:, 1], inputs, method=method, budget=2**14)
+    beta = np.array([1, 0, 1, 0.5, 0])
+    result = sc.analyze(lambda x: x @ beta, inputs, method=method, budget=2**17)
+    assert_within_intervals(result, sc.linear_gaussian(beta, corr).shapley, 0.03)
+
+
 def test_pairs_under_different_copulas_add_up():
     """Each pair's sum is a reference case of its own, and the variances of independent sums add."""
     copulas = {

@@ -15,13 +15,15 @@ from scipy.linalg import qr
 
 from ...arrays import Array
 from ...inputs.blocks import Block
-from ...inputs.joint import Inputs, blocks_of, points_from_noise
+from ...inputs.joint import Inputs, blocks_of, marginals_of, points_from_noise
+from ...inputs.marginals import Discrete
 from ...models.runs import NotFiniteError, Runs
 from .. import trains
 from ..designs import Design, fitting_width, fresh_run_count, weights_back
 from .between import unseen_variance
 from .grids import (
     MAX_VALUES,
+    RIM_WEIGHT,
     SHIFTS,
     Grid,
     atom_count,
@@ -39,7 +41,7 @@ _NEGLIGIBLE, _TOO_MUCH = 1e-8, 1e-5
 # By the size of a block. Finer steps give every block more nodes by the same factor.
 _COARSEST_STEP = {1: 0.15, 2: 0.4, 3: 0.5}
 # The balls grow while their rims hold more than this share of the variance.
-_RADII, _FULL_RIM = (5.8, 7.0, 9.0, 12.0), 0.01
+_RADII, _FULL_RIM = (5.8, 7.0, 9.0, 12.0), 0.003
 # The grids are made larger or finer while their error times √budget is above this, and runs are left.
 _AIM = 0.5
 
@@ -171,6 +173,10 @@ def _pivots(runs: Runs, inputs: Inputs, blocks: Sequence[Block]) -> list[_Pivots
     width = fitting_width(len(inputs))
     noise = width * Design(len(inputs), 1, np.random.default_rng(1)).draw(_ANCHORS)[:, 0]
     anchors, roots = points_from_noise(inputs, noise), np.sqrt(weights_back(noise, width))
+    # A switch may change how the model depends on all else, so each setting is tried, however rare.
+    for row, law, ranks in zip(anchors, marginals_of(inputs), noise.argsort().argsort(), strict=True):
+        if isinstance(law, Discrete) and len(law.atoms) <= _ANCHORS // 4:
+            row[:] = law.atoms[ranks * len(law.atoms) // _ANCHORS]
     is_before = np.zeros((len(inputs), 1, 1), dtype=bool)
     end = _Pivots(is_before.copy(), anchors[:, :1], anchors[:, :1], np.ones((runs.count, 1, 1)))
     found = [end]
@@ -254,7 +260,8 @@ def _integrals(cores: Sequence[_Core], radius: float) -> Integrals:
         order=[position for core in cores for position in core.block.positions],
         mean=_product([core.mean[..., None] for core in cores])[:, 0],
         variance=variance,
-        grid_error=disagreement,
+        # Along one axis, a heavy tail leaves more beyond the rim than it does in a ball.
+        grid_error=disagreement + 3 * RIM_WEIGHT * rim / variance,
         rim_share=rim / variance,
         unseen=np.zeros_like(variance),
         radius=radius,
