@@ -47,19 +47,28 @@ def hybrid_batches(
 def _drawer(block: Block, is_kept: Array, noise: Array, rng: np.random.Generator) -> Callable[[Array], Array]:
     """From places among the subsets to the block's values there, (members, places, n)."""
     base, fresh = noise.reshape(2, -1, 1, noise.shape[1])[:, list(block.positions)]
+    if block.copula is None:
+        new_or_kept = block.values(np.hstack([fresh, base]))
+        return lambda slots: new_or_kept[:, is_kept[slots, 0]]
     redraw = block.redrawing(block.scores(base), fresh, rng)
 
     def drawn(patterns: Array) -> Array:
-        orders, sizes = np.argsort(-patterns, kind="stable"), patterns.sum(axis=1)
-        values = np.empty((len(base), len(patterns), noise.shape[1]))
+        sizes, order = patterns.sum(axis=1), np.argsort(-patterns.sum(axis=0), kind="stable")
+        if (np.diff(patterns[:, order]) <= 0).all():  # Each begins one and the same order.
+            distinct, places = np.unique(sizes, return_inverse=True)
+            return np.asarray(redraw(order[None], distinct.tolist())[:, 0, places])
+        orders, values = (
+            np.argsort(-patterns, kind="stable"),
+            np.empty((len(base), len(sizes), noise.shape[1])),
+        )
         for kept in set(sizes.tolist()):
             values[:, sizes == kept] = redraw(orders[sizes == kept], [kept])[:, :, 0]
         return values
 
     # Many subsets keep the same members of a small block, so each of its few cases is drawn once.
-    patterns, cases = np.unique(is_kept, axis=0, return_inverse=True)
-    if len(patterns) < min(len(is_kept), 64):
-        table = drawn(patterns)
+    if 1 << len(base) < min(len(is_kept), 64):
+        bits = np.arange(len(base))
+        table, cases = drawn(np.arange(1 << len(base))[:, None] >> bits & 1), is_kept @ (1 << bits)
         return lambda slots: table[:, cases[slots]]
     return lambda slots: drawn(is_kept[slots])
 

@@ -51,7 +51,7 @@ def sampled(
         or not sampling.has_room(runs.count, players)
     ):
         return [None] * runs.count
-    wanted = (2 * RMSE_FACTOR * missed / aimed_rmse(runs)) ** 2
+    wanted = (2.5 * RMSE_FACTOR * missed / aimed_rmse(runs)) ** 2
     points = int(np.clip(wanted, sampling.MIN_POINTS, affordable))
     limits = np.sqrt(variances)[:, None] * max(np.sqrt(_MOST_OF_ONE_RUN * points), _LEAST_CLIP)
 
