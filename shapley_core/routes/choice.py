@@ -42,7 +42,7 @@ def _by_rule(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Genera
     def affords(route: Route, part: float = 1.0) -> bool:
         return route.is_affordable(runs, inputs, players, part)
 
-    if affords(rare.ROUTE) and (found := rare.if_rare(*trial)):
+    if affords(rare.ROUTE) and (found := rare.if_rare(*request)):
         return found
     try:
         if affords(quadrature.ROUTE, 1 / 2) and (found := quadrature.if_accurate(*trial)):

@@ -16,7 +16,6 @@ from .emulator import Emulator
 from .regression import Expansion
 
 _REACH = 6.0
-_FINE_SCORES = np.linspace(-_REACH, _REACH, 4097)
 # An input's nodes are doubled until the odd and the even ones agree on this share of the variance.
 _NODE_COUNTS, _AGREEMENT, _LINES = (193, 385, 769, 1537, 3073), 1e-4, 4
 _MAX_RANK, _SKETCHES, _MAX_ATOMS = 20, 48, 1000
@@ -36,10 +35,15 @@ class Train:
     offset: float
     lost: float
 
+    @property
+    def _lookups(self) -> int:
+        """A point takes the nearest of so many scores. Up to three inputs are integrated to more digits."""
+        return 16_385 if len(self.laws) <= 3 else 4097
+
     @cached_property
     def _tables(self) -> list[Array]:
         return [
-            core if isinstance(law, Discrete) else CubicSpline(_scores(len(core)), core)(_FINE_SCORES)
+            core if isinstance(law, Discrete) else CubicSpline(_scores(len(core)), core)(_scores(self._lookups))
             for law, core in zip(self.laws, self.cores, strict=True)
         ]
 
@@ -50,7 +54,7 @@ class Train:
 
     def __call__(self, points: Array) -> Array:
         """``points`` (d, n) has the values of discrete inputs, and the normal scores of the others."""
-        steps = (len(_FINE_SCORES) - 1) / (2 * _REACH)
+        steps = (self._lookups - 1) / (2 * _REACH)
         nodes = [
             np.searchsorted(law.atoms, row)
             if isinstance(law, Discrete)
