@@ -23,8 +23,8 @@ MAX_INPUTS = 24
 MOST_MISSED = 2 * POOR_FIT
 # A fit costs runs × terms², far more than a cheap model does. Further runs refine it at a linear cost.
 _PILOT_RUNS, _MOST_RUNS, _MOST_TERMS = 1024, 4096, 500
-# The most runs × outputs that refine the polynomials, and as many for their residuals.
-_MOST_VALUES = 2**20
+# A run takes work in proportion to outputs × inputs². Refining takes at most this much, and so do residuals.
+_MOST_WORK = 2**24
 # The fit is judged on at most this many outputs.
 _JUDGED = 4
 
@@ -46,6 +46,7 @@ class _Experiment:
         self._runs, self._inputs, self._players, self._rng = runs, inputs, players, rng
         self._coordinates = Coordinates(inputs)
         dimension = sum(self._coordinates.ranks)
+        self._most_further_runs = max(_MOST_WORK // (runs.count * dimension**2), _MOST_RUNS)
         self._width = fitting_width(dimension)
         for_fit = runs.left - residuals.least_runs(runs, players) - fresh_run_count(runs)
         most_runs = min(max(for_fit, _least_budget(inputs, players)), _MOST_RUNS)
@@ -66,7 +67,7 @@ class _Experiment:
         runs = self._runs
         if self._runs_wanted > self._made:
             self._extend(self._full_size)
-        spare = min((runs.left - residuals.least_runs(runs, self._players)) // 3, _MOST_VALUES // runs.count)
+        spare = min((runs.left - residuals.least_runs(runs, self._players)) // 3, self._most_further_runs)
         # In replicates, and widened, it takes more runs than one even design does to meet a narrow feature.
         count = min(max(int(3 * self._runs_wanted), 4 * fresh_run_count(runs)), spare)
         if count < 32 * self._replicates:
@@ -138,7 +139,7 @@ class _Experiment:
             fitted,
             variances,
             self.missed,
-            min(max(runs.budget // 2, _MOST_RUNS), _MOST_VALUES // runs.count),
+            min(max(runs.budget // 2, _MOST_RUNS), self._most_further_runs),
         )
         estimates = list(map(self._estimate_from, polynomials, sampled, self._outputs))
         return tails.checked(estimates, runs, inputs, players, self._made, fitted, self._width)

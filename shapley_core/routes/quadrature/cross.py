@@ -35,7 +35,7 @@ from .grids import (
 from .integrals import Integrals
 
 _MAX_BLOCK, _MAX_ATOMS = 3, 1000
-_ANCHORS, _MAX_RANK, _CHECKS = 16, 8, 1024
+_ANCHORS, _MAX_RANK, _CHECKS = 16, 8, 512
 # The share of the anchors' sum of squares that a rank is meant to leave out, and the most that it may.
 _NEGLIGIBLE, _TOO_MUCH = 1e-8, 1e-5
 # By the size of a block. Finer steps give every block more nodes by the same factor.
@@ -126,11 +126,7 @@ def integrate(runs: Runs, inputs: Inputs, allowed: int) -> Integrals | None:
         by_block = [core.grid.surrounds(noise[list(core.block.positions)]) for core in cores]
         return np.asarray(np.all(by_block, axis=0))
 
-    # Single precision is twice as fast, and far finer than the interpolation.
-    boxes = [
-        core.grid.on_box(core.matrices.reshape(-1, len(core.grid.weights))).astype(np.float32)
-        for core in cores
-    ]
+    boxes = [core.grid.on_box(core.matrices.reshape(-1, len(core.grid.weights))) for core in cores]
 
     def interpolated(noise: Array) -> Array:
         return _product(
@@ -186,7 +182,7 @@ def _pivots(runs: Runs, inputs: Inputs, blocks: Sequence[Block]) -> list[_Pivots
         outputs = runs(crossed).reshape(runs.count, _ANCHORS, _ANCHORS)
         weighted = roots[:, None] * outputs * roots
         weighted /= np.maximum(np.linalg.norm(weighted, axis=(1, 2), keepdims=True), 1e-300)
-        rows, columns = _telling_rows(np.hstack(list(weighted))), _telling_rows(np.hstack(list(weighted.mT)))
+        rows, columns = (_telling_rows(np.hstack(list(side))) for side in (weighted, weighted.mT))
         if rows is None or columns is None:
             return None
         link = np.linalg.pinv(outputs[:, rows[:, None], columns], rcond=1e-10)
@@ -275,7 +271,7 @@ def _separation_error(runs: Runs, cores: Sequence[_Core], variance: Array) -> Ar
     for core in cores:
         # Unlikely nodes are picked more often than their weight says, and count for less.
         chances = core.grid.weights ** fitting_width(len(points)) ** -2
-        picked = rng.choice(len(chances), _CHECKS, p=chances / chances.sum())
+        picked = np.searchsorted(np.cumsum(chances[:-1]), chances.sum() * rng.random(_CHECKS))
         weights *= core.grid.weights[picked] / chances[picked]
         points[list(core.block.positions)] = core.points[:, picked]
         matrices.append(core.matrices[..., picked])

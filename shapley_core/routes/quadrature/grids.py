@@ -129,10 +129,10 @@ class Grid:
                 below = place.astype(np.intp)
                 ends = [(below, below + 1 - place), (below + 1, place - below)]
             corners = [(at * nodes.size + end, share * part) for at, share in corners for end, part in ends]
-        flat, found = boxes.reshape(len(boxes), -1), np.zeros((len(boxes), noise.shape[1]), boxes.dtype)
+        flat, found = boxes.reshape(len(boxes), -1), np.zeros((len(boxes), noise.shape[1]))
         for at, share in corners:
             values = flat.take(at, axis=1, mode="clip")
-            values *= np.asarray(share, boxes.dtype)
+            values *= share
             found += values
         return found
 

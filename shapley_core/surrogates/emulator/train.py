@@ -43,7 +43,9 @@ class Train:
     @cached_property
     def _tables(self) -> list[Array]:
         return [
-            core if isinstance(law, Discrete) else CubicSpline(_scores(len(core)), core)(_scores(self._lookups))
+            core
+            if isinstance(law, Discrete)
+            else CubicSpline(_scores(len(core)), core)(_scores(self._lookups))
             for law, core in zip(self.laws, self.cores, strict=True)
         ]
 
