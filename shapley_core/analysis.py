@@ -78,7 +78,8 @@ def analyze(
         "auto" takes the first that the model bears out.
     budget : int, optional
         The most model runs to spend. The default suits a model that takes microseconds: 2¹⁸ for up to three
-        varying inputs, 2²⁰ for up to eight, and 2¹⁹ for more. With under 2¹⁸, an emulator may be fitted.
+        varying inputs, 2²⁰ for up to eight, and 2¹⁹ for more.
+        A Dirichlet law or a dependent discrete input gets 2¹⁸. With under 2¹⁸, an emulator may be fitted.
     groups : mapping from a group's name to its inputs, optional
         Each group is one player. Other inputs stay single.
     rng : int or Generator

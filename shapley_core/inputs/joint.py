@@ -183,15 +183,19 @@ def marginals_of(inputs: Inputs) -> tuple[Any, ...]:
     return inputs._marginals
 
 
-def in_scores(inputs: Inputs) -> Inputs:
-    """The same law, with each continuous input replaced by its normal score."""
-    laws = [law if isinstance(law, Discrete) else _STANDARD for law in marginals_of(inputs)]
-    copulas = {
+def copulas_of(inputs: Inputs) -> dict[tuple[str, ...], Copula]:
+    """The dependent blocks, as `Inputs` takes them."""
+    return {
         tuple(inputs.names[at] for at in block.positions): block.copula
         for block in blocks_of(inputs)
         if block.copula is not None
     }
-    return Inputs(dict(zip(inputs.names, laws, strict=True)), copulas)
+
+
+def in_scores(inputs: Inputs) -> Inputs:
+    """The same law, with each continuous input replaced by its normal score."""
+    laws = [law if isinstance(law, Discrete) else _STANDARD for law in marginals_of(inputs)]
+    return Inputs(dict(zip(inputs.names, laws, strict=True)), copulas_of(inputs))
 
 
 def points_from_scores(inputs: Inputs, scores: Array) -> Array:

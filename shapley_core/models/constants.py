@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, Model, Players
-from ..inputs.joint import Inputs, blocks_of, marginals_of
+from ..inputs.joint import Inputs, copulas_of, marginals_of
 from ..inputs.marginals import is_constant
 from .event import Event
 from .formulas import Formula
@@ -49,12 +49,7 @@ def without_constants(model: Model, inputs: Inputs, players: Players) -> Varying
     may_be_random = not isinstance(model.model if isinstance(model, Event) else model, Formula)
     if len(positions) < len(laws):
         row = np.array([law.atoms[0] if is_constant(law) else np.nan for law in laws])
-        copulas = {
-            tuple(inputs.names[at] for at in block.positions): block.copula
-            for block in blocks_of(inputs)
-            if block.copula is not None
-        }
         model = _WithConstants(model, row, positions)
-        inputs = Inputs({inputs.names[at]: laws[at] for at in positions}, copulas)
+        inputs = Inputs({inputs.names[at]: laws[at] for at in positions}, copulas_of(inputs))
     is_varying = np.array([bool(group) for group in groups])
     return Varying(model, inputs, [group for group in groups if group], is_varying, may_be_random)

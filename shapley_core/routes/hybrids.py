@@ -9,7 +9,7 @@ from ..inputs.blocks import Block
 from ..inputs.joint import Inputs, blocks_of
 
 # More would no longer fit in the processor's cache.
-RUNS_AT_ONCE = 16_384
+_RUNS_AT_ONCE = 16_384
 
 
 def _players_of_members(block: Block, players: Players) -> list[int]:
@@ -36,7 +36,7 @@ def hybrid_batches(
         for block in blocks_of(inputs)
     ]
     descending = np.argsort(is_kept.sum(axis=1), kind="stable")[::-1]
-    step = max(min(at_once, RUNS_AT_ONCE) // count, 1)
+    step = max(min(at_once, _RUNS_AT_ONCE) // count, 1)
     for slots in np.split(descending, range(step, len(subsets), step)):
         batch = np.empty((len(inputs), len(slots), count))
         for block, drawer in zip(blocks_of(inputs), drawers, strict=True):
