@@ -1,24 +1,28 @@
 """`analyze`: check the request, choose a route, and freeze its answer."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Executor
+from contextlib import nullcontext
+from functools import partial
 from typing import Any, overload
 
 import pandas as pd
 
 from .arrays import Progress, Seed
 from .errors import InputError
-from .inputs.groups import players_of
+from .inputs.groups import Groups, players_of
 from .inputs.joint import Inputs
 from .inputs.seeds import generator
+from .models.by_name import model_for
 from .models.constants import constant_players
-from .models.formulas import formula_for
+from .models.event import is_formula
+from .models.logbook import Logbook
 from .models.runs import whole_budget
 from .results.indices import Indices
 from .results.outputs import OutputIndices, checked_outputs, results_of
-from .routes.cancellation import refuse_if_cancelled
 from .routes.choice import METHODS, solve
 from .routes.closed_forms import CLOSED_FORM, closed_form
+from .simulators.designs import MAX_RUNS
 from .simulators.on_rows import run_on_rows
 from .simulators.rows import Rows, law_of
 
@@ -31,7 +35,7 @@ def analyze(
     outputs: None = ...,
     method: str = ...,
     budget: int | None = ...,
-    groups: Mapping[str, Iterable[str]] | None = ...,
+    groups: Groups | None = ...,
     rng: Seed = ...,
     progress: Progress | None = ...,
     executor: Executor | None = ...,
@@ -44,7 +48,7 @@ def analyze(
     outputs: Iterable[Hashable],
     method: str = ...,
     budget: int | None = ...,
-    groups: Mapping[str, Iterable[str]] | None = ...,
+    groups: Groups | None = ...,
     rng: Seed = ...,
     progress: Progress | None = ...,
     executor: Executor | None = ...,
@@ -56,7 +60,7 @@ def analyze(
     outputs: Iterable[Hashable] | None = None,
     method: str = "auto",
     budget: int | None = None,
-    groups: Mapping[str, Iterable[str]] | None = None,
+    groups: Groups | None = None,
     rng: Seed = 0,
     progress: Progress | None = None,
     executor: Executor | None = None,
@@ -72,7 +76,8 @@ def analyze(
         The inputs' joint law, or rows drawn from it. Then the model is given DataFrames with the same columns
         and types, and is run on those rows alone.
     outputs : list, optional
-        The names or times of k outputs, for a model that returns (n, k). All come from the same runs.
+        The names or times of k outputs, for a model that returns (n, k) or a dictionary with those keys.
+        All come from the same runs.
     method : str
         The route to val(u) = Var E[Y | x_u], such as "emulator" or "sampling". docs/methods.md lists them.
         "auto" takes the first that the model bears out.
@@ -80,8 +85,10 @@ def analyze(
         The most model runs to spend. The default suits a model that takes microseconds: 2¹⁸ for up to three
         varying inputs, 2²⁰ for up to eight, and 2¹⁹ for more.
         A Dirichlet law or a dependent discrete input gets 2¹⁸. With under 2¹⁸, an emulator may be fitted.
+        With up to 16,384, any exception carries the runs made so far as ``finished``, for `analyze_runs`.
     groups : mapping from a group's name to its inputs, optional
-        Each group is one player. Other inputs stay single.
+        Each group is one player. Other inputs stay single. SALib's list, with a group for each input, is
+        taken too.
     rng : int or Generator
         The same seed gives the same result.
     progress : callable, optional
@@ -108,34 +115,42 @@ def analyze(
     """
     names = None if outputs is None else checked_outputs(outputs)
     law, count = law_of(inputs), len(names or [0])
-    if isinstance(model, str):
-        model = formula_for(model, law.names, names)
-    players, random = players_of(law.names, groups), generator(rng)
+    model, players, random = model_for(model, law.names, names), players_of(law.names, groups), generator(rng)
     positions, report = list(players.values()), progress or (lambda fraction: None)
     budget = None if budget is None else whole_budget(budget)
-    if isinstance(law, Rows):
-        outcomes = run_on_rows(model, law, positions, count, method, budget, random, report, executor)
-    elif not callable(model):
-        raise InputError("The model must be a function of an (n, d) array, or a formula as a string.")
-    elif method not in METHODS:
-        raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
-    elif (
-        method in ("auto", CLOSED_FORM.name) and count == 1 and (exact := closed_form(model, law, positions))
-    ):
-        outcomes = [exact.with_constants(constant_players(law, positions))]
-    else:
-        outcomes = solve(
-            model,
-            law,
-            positions,
-            random,
-            count=count,
-            method=method,
-            budget=budget,
-            progress=report,
-            executor=executor,
-        )
-        refuse_if_cancelled(model, law, outcomes[0])
-    results = results_of(list(players), outcomes)
-    report(1.0)
+    is_costly = budget is not None and budget <= MAX_RUNS and not is_formula(model)
+    with Logbook(partial(_whole_rows, law), names) if is_costly else nullcontext() as logbook:
+        if isinstance(law, Rows):
+            request = (model, law, positions, count, method, budget, random, report, executor, logbook)
+            outcomes = run_on_rows(*request)
+        elif method not in METHODS:
+            raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
+        elif (
+            method in ("auto", CLOSED_FORM.name)
+            and count == 1
+            and (exact := closed_form(model, law, positions))
+        ):
+            outcomes = [exact.with_constants(constant_players(law, positions))]
+        else:
+            outcomes = solve(
+                model,
+                law,
+                positions,
+                random,
+                count=count,
+                method=method,
+                budget=budget,
+                progress=report,
+                executor=executor,
+                logbook=logbook,
+            )
+        results = results_of(list(players), outcomes)
+        report(1.0)
     return results[0] if names is None else OutputIndices(dict(zip(names, results, strict=True)))
+
+
+def _whole_rows(law: Inputs | Rows, logged: pd.DataFrame) -> pd.DataFrame:
+    """Runs are logged by their row's number, or without the constants."""
+    if isinstance(law, Rows):
+        return law.given.iloc[logged.iloc[:, 0].astype(int)]
+    return law.sample(len(logged)).assign(**logged)

@@ -12,6 +12,8 @@ from .arrays import Array
 from .errors import InputError
 
 Precision: TypeAlias = Literal["exact", "integrated", "estimated"]
+#: What every interval must grow by, and the warnings that say why.
+Doubt: TypeAlias = tuple[float, list[str]]
 _MOST_TABLE_PLAYERS = 16
 
 
@@ -177,6 +179,16 @@ class Estimate:
         return replace(
             self, shares=kept * self.shares, margins=kept * self.margins, variance=variance, table=table
         )
+
+    def widened(self, slack: float, parts: Array | float = 1.0) -> "Estimate":
+        """Every interval grows by this much, or by its part of it, for error that may be anyone's."""
+        table = self.table and replace(self.table, slack=self.table.slack + slack)
+        margins = np.maximum(self.margins, np.minimum(self.margins + slack * parts, 1))
+        return replace(self, margins=margins, variance_margin=self.variance_margin + slack, table=table)
+
+    def allowing(self, *doubts: Doubt) -> "Estimate":
+        found = self.warned(*(warning for _, warnings in doubts for warning in warnings))
+        return found.widened(sum(slack for slack, _ in doubts))
 
     def doubting(self, alone: Array | float = 0.0, together: float = 0.0, noise: float = 0.0) -> "Estimate":
         """Wider intervals, for shares of the variance that may have been missed or counted in error.

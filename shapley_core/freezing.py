@@ -1,7 +1,7 @@
 """`freezing_cost`: what is lost if an input is set to a constant."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -12,23 +12,27 @@ import pandas as pd
 
 from .arrays import Array, Progress, Seed
 from .errors import InputError
-from .estimates import Precision, jackknife_deviations
-from .inputs.groups import players_of
+from .estimates import Doubt, Precision, jackknife_deviations
+from .inputs.far import far_noise, law_over_design
+from .inputs.groups import Groups, players_of
 from .inputs.joint import Inputs, marginals_of, points_from_noise
 from .inputs.marginals import is_constant
 from .inputs.seeds import generator
-from .models.formulas import Formula, formula_for
+from .models.by_name import model_for
+from .models.event import is_formula
+from .models.formulas import Formula
 from .models.formulas.linear_form import linear_form
 from .models.runs import CONSTANT_OUTPUT, Runs, whole_budget
 from .notation import listing
 from .routes.closed_forms import known_correlation
-from .routes.designs import Design, fitting_width, power_of_two_within, weights_back
-from .routes.diagnostics import output_warnings
+from .routes.designs import Design, fitting_width, power_of_two_within
+from .routes.diagnostics import effective_count, scarcity, slack_for
 from .simulators.rows import AtPoints, Rows, law_of
 
 _USUAL_POINTS, _MOST_POINTS, _FEWEST_POINTS, _REPLICATES = 2**14, 2**17, 32, 16
-_REPEATS = 4
-# A cost above the first is doubted if it rests on fewer runs than the second.
+# A cost's interval grows if it rests on fewer runs than this.
+_ENOUGH_RUNS = 50
+# A cost above the first draws a warning if it rests on fewer runs than the second.
 _NOTICEABLE, _FEW_RUNS = 1e-3, 5
 
 
@@ -49,7 +53,7 @@ def freezing_cost(
     inputs: Inputs | pd.DataFrame,
     *,
     at: Mapping[str, Any] | None = None,
-    groups: Mapping[str, Iterable[str]] | None = None,
+    groups: Groups | None = None,
     budget: int | None = None,
     rng: Seed = 0,
     progress: Progress | None = None,
@@ -59,7 +63,8 @@ def freezing_cost(
 
     Under dependence neither a small total index nor a small Shapley effect says that. A cost can exceed 1,
     and costs do not add up, so put inputs that you would fix together into a group. The model is run at
-    points that dependent inputs may never take. A doubtful result raises a Python warning.
+    points that dependent inputs may never take. A doubtful result raises a Python warning. Of a random model,
+    f is the mean.
 
     Parameters
     ----------
@@ -72,7 +77,8 @@ def freezing_cost(
     groups : mapping from a group's name to its inputs, optional
         Each group is fixed as a whole. Other inputs stay single.
     budget : int, optional
-        The most model runs. By default 16,384 for each input or group, and as many again.
+        The most model runs. By default 16,384 for each input or group, and for two more. A random model
+        gets twice that.
     rng : int or Generator
         The same seed gives the same result.
     progress : callable, optional
@@ -95,16 +101,15 @@ def freezing_cost(
     [0.201, 0.201, 0.201]
     """
     law = law_of(inputs)
-    if isinstance(model, str):
-        model = formula_for(model, law.names)
-    values, sets = fixed_values(law, at), players_of(law.names, groups)
+    model, values, sets = model_for(model, law.names), fixed_values(law, at), players_of(law.names, groups)
     found = costs_of(model, law, sets, values, budget, generator(rng), progress, executor)
     for doubt in found.warnings:
         warnings.warn(doubt, stacklevel=2)
     columns = {
         "cost": found.costs,
-        "cost_low": np.maximum(found.costs - found.margins, 0),
-        "cost_high": found.costs + found.margins,
+        # Only noise can take an estimate below 0.
+        "cost_low": np.minimum(np.maximum(found.costs - found.margins, 0), found.costs),
+        "cost_high": np.maximum(found.costs, 0) + found.margins,
         "precision": found.precision,
     }
     frame = pd.DataFrame(columns, index=pd.Index(found.names, name="input"))
@@ -142,75 +147,91 @@ def costs_of(
     executor: Executor | None = None,
 ) -> Freezing:
     """``sets`` holds the positions of the inputs that are fixed together, and they may overlap."""
-    if not callable(model):
-        raise InputError("The model must be a function, or a formula as a string.")
     if isinstance(law, Inputs) and (exact := _closed_form(model, law, sets, values)):
         return exact
-    least = _FEWEST_POINTS * (len(sets) + 2) + _REPEATS
+    least = _FEWEST_POINTS * (len(sets) + 2)
     if budget is not None and whole_budget(budget) < least:
         raise InputError(
             f"A budget of {budget:,} runs is too small here. The least that would do is {least}."
         )
-    size = _USUAL_POINTS if budget is None else (int(budget) - _REPEATS) // (len(sets) + 2)
-    points, weights = _points(law, min(size, _MOST_POINTS), random)
+    size = _USUAL_POINTS if budget is None else int(budget) // (len(sets) + 2)
+    points, weights, blocks = _points(law, min(size, _MOST_POINTS), random)
     run = AtPoints(law.on_frames(model), law) if isinstance(law, Rows) else model
-    runs = Runs(run, law.names, points.shape[1] * (len(sets) + 2) + _REPEATS, progress, executor)
-    outputs = runs(points)[0]
+    most = min(2 * len(weights) * (len(sets) + 1), int(budget or 2**62))
+    runs = Runs(run, law.names, most, progress, executor)
+    outputs = again = runs(points)[0]
     if not runs.varies[0]:
         raise InputError(CONSTANT_OUTPUT)
-    runs.compare(outputs[None, :_REPEATS], runs(points[:, :_REPEATS]))
+    if not is_formula(model):
+        # Every point is run again, since a model may be random in a few runs only.
+        runs.compare(outputs[None], (again := runs(points)[0])[None])
+    count = min(len(weights), runs.left // (2 * len(sets))) if runs.is_noisy[0] else len(weights)
 
-    def squared_gaps(positions: list[int]) -> Array:
-        frozen = points.copy()
+    def gaps(positions: list[int], before: Array) -> Array:
+        frozen = points[:, :count].copy()
         frozen[positions] = values[positions, None]
         with np.errstate(all="ignore"):
-            gaps = (runs.standardised(runs.unchecked(frozen))[0] - outputs) ** 2
-        return np.where(np.isfinite(gaps), gaps, np.nan)
+            found = runs.standardised(runs.unchecked(frozen))[0] - before[:count]
+        return np.where(np.isfinite(found), found, np.nan)
 
-    # Two runs of a random model differ even with nothing fixed.
-    noise = squared_gaps([]) if runs.is_noisy[0] else 0
-    squares = np.array([squared_gaps(positions) for positions in sets.values()])
-    found = _estimated(tuple(sets), outputs, squares - noise, weights)
-    doubts = [*output_warnings(outputs, weights), *_doubts(found, squares * weights)]
-    return replace(found, runs=runs.used, warnings=tuple(doubts))
+    # A square would include the noise. The product of two gaps whose noise is independent does not.
+    squares = np.array(
+        [
+            gaps(u, outputs) * gaps(u, again) if runs.is_noisy[0] else gaps(u, outputs) ** 2
+            for u in sets.values()
+        ]
+    )
+    found = _estimated(tuple(sets), outputs[:count], squares, weights[:count], blocks[:count])
+    return replace(_with_doubts(found, squares * weights[:count], scarcity(outputs, weights)), runs=runs.used)
 
 
-def _points(law: Inputs | Rows, size: int, random: np.random.Generator) -> tuple[Array, Array]:
-    """(d, n), of which every sixteenth belongs to one replicate; and their weights."""
+def _points(law: Inputs | Rows, size: int, random: np.random.Generator) -> tuple[Array, Array, Array]:
+    """(d, n), with their weights and the independent block that each is in. Any beginning is a fair part."""
     if isinstance(law, Inputs):
         noise = Design(len(law), _REPLICATES, random).draw(power_of_two_within(size // _REPLICATES))
         # Squares weigh most in the tails. Unless those are drawn often, the intervals are too narrow.
-        noise = (width := fitting_width(len(law))) * noise.transpose(0, 2, 1).reshape(len(law), -1)
-        return points_from_noise(law, noise), weights_back(noise, width)
+        noise = far_noise(
+            law, noise.transpose(0, 2, 1).reshape(len(law), -1), width := fitting_width(len(law))
+        )
+        blocks = np.arange(noise.shape[1]) % _REPLICATES
+        return points_from_noise(law, noise), law_over_design(law, noise, width), blocks
     if law.points.shape[1] < _FEWEST_POINTS:
         raise InputError(f"A freezing cost needs at least {_FEWEST_POINTS} complete rows.")
-    chosen = random.permutation(law.points.shape[1])[:size]
-    return law.points[:, chosen], np.ones(len(chosen))
+    chosen, chain = random.permutation(law.points.shape[1])[:size], law.chain()
+    blocks = np.arange(len(chosen)) % _REPLICATES if chain is None else chain.stretches[chosen]
+    return law.points[:, chosen], np.ones(len(chosen)), blocks
 
 
-def _estimated(names: tuple[str, ...], outputs: Array, squares: Array, weights: Array) -> Freezing:
+def _estimated(
+    names: tuple[str, ...], outputs: Array, squares: Array, weights: Array, blocks: Array
+) -> Freezing:
     centred = outputs - np.average(outputs, weights=weights)
     terms = weights * np.vstack([np.ones(len(outputs)), centred, centred**2, squares])
-    sums = np.array([terms[:, start::_REPLICATES].sum(axis=1) for start in range(_REPLICATES)])
+    sums = np.array([terms[:, blocks == block].sum(axis=1) for block in np.unique(blocks)])
     totals = np.vstack([sums.sum(axis=0), sums.sum(axis=0) - sums])
     means = totals / totals[:, :1]
     # An event that only one replicate met leaves no variance once that is left out.
-    costs = means[:, 3:] / np.maximum(means[:, 2:3] - means[:, 1:2] ** 2, 1e-3 * means[0, 2])
+    costs = means[:, 3:] / np.maximum(means[:, 2:3] - means[:, 1:2] ** 2, 1e-3 * means[0, 2] + 1e-300)
     return Freezing(names, costs[0], np.linalg.norm(jackknife_deviations(costs[1:]), axis=0), "estimated")
 
 
-def _doubts(found: Freezing, squares: Array) -> list[str]:
-    doubts, fragile = [], []
-    for name, cost, row in zip(found.names, found.costs, squares, strict=True):
+def _with_doubts(found: Freezing, squares: Array, of_variance: Doubt) -> Freezing:
+    """Where a few runs carry a cost or the variance, as weighty ones may have been missed."""
+    slack, doubts, fragile, margins = of_variance[0], list(of_variance[1]), [], found.margins.copy()
+    for at, (name, cost, row) in enumerate(
+        zip(found.names, np.abs(found.costs), np.abs(squares), strict=True)
+    ):
         if failed := int(np.isnan(row).sum()):
             doubts.append(
                 f"With {name} fixed, the model was not finite in {failed:,} of {len(row):,} runs, so it has "
                 "no cost. Do not fix it at that value."
             )
-        elif cost > _NOTICEABLE and (row / row.max()).sum() ** 2 < _FEW_RUNS * ((row / row.max()) ** 2).sum():
-            fragile.append(name)
-    few = f"A few runs carry the cost of {listing(fragile)}, so it may be far higher than its interval says."
-    return doubts + [few] * bool(fragile)
+        elif cost:
+            effective = effective_count(row / row.max())
+            margins[at] += cost * (2 * slack + 2 * slack_for(effective) * (effective < _ENOUGH_RUNS))
+            fragile += [name] * bool(cost > _NOTICEABLE and effective < _FEW_RUNS)
+    few = f"A few runs carry the cost of {listing(fragile)}, so it is rough. Allow more runs."
+    return replace(found, margins=margins, warnings=(*doubts, *[few] * bool(fragile)))
 
 
 def _closed_form(model: Any, inputs: Inputs, sets: Mapping[str, list[int]], values: Array) -> Freezing | None:

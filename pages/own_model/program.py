@@ -118,7 +118,7 @@ def with_dragged_rho(page: Page, study: Study) -> Study:
 
 def fit(page: Page, study: Study) -> None:
     assert study.emulated
-    figure = held_out_figure(*study.emulated.held_out(), height=HEIGHT + 30)
+    figure = held_out_figure(*study.emulated.held_out(study.inputs()), height=HEIGHT + 30)
     page.chart("fit", figure, "Each run's result against its prediction from the other runs")
     page.sentence(
         "Each dot is a run that the emulator has not seen. A perfect fit puts all on the line.", ESTIMATED

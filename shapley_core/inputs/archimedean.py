@@ -372,6 +372,8 @@ def _frank_theta(tau: float) -> float:
     return copysign(brentq(lambda theta: _frank_tau(theta) - abs(tau), 0, 500, xtol=1e-13), tau)
 
 
-CLAYTON = Family("clayton", "Clayton", ClaytonCopula, lambda tau: 2 * tau / (1 - tau), reflects=True)
-GUMBEL = Family("gumbel", "Gumbel", GumbelCopula, lambda tau: 1 / (1 - tau), reflects=True)
-FRANK = Family("frank", "Frank", FrankCopula, _frank_theta)
+CLAYTON = Family(
+    "clayton", "Clayton", ClaytonCopula, lambda tau: 2 * tau / (1 - tau), reflects=True, last_tau=0.9998
+)
+GUMBEL = Family("gumbel", "Gumbel", GumbelCopula, lambda tau: 1 / (1 - tau), reflects=True, last_tau=0.9998)
+FRANK = Family("frank", "Frank", FrankCopula, _frank_theta, last_tau=0.992)

@@ -94,6 +94,8 @@ class Family:
     reflects: bool = False
     #: It must reach this with either sign, if need be by reflection. Messages print the fraction.
     strongest_tau: Fraction = Fraction(1)
+    #: Between this and perfect dependence its parameter is too large to compute with.
+    last_tau: float = 1.0
     strongest_spearman: Fraction = Fraction(1)
     #: A family that stops short of τ = 1 must give this. For any other it can be left to integration.
     tau_from_spearman: Callable[[Array], Array] | None = None

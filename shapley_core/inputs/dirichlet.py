@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 from scipy import stats
 from scipy.special import betainc, ndtri
 
 from ..arrays import Array
-from .copula import Columns, Copula, Order
+from .copula import Columns, Copula, Order, Redraw, in_orders
 from .marginals import Continuous
 
 
@@ -42,9 +43,29 @@ class DirichletCopula(Copula):
         return beta_marginal(self.weights[coordinate], self._weight_outside([coordinate]))
 
     def complete(self, known: Columns, noise: Columns, order: Order) -> Columns:
-        left = self._left_by(known, order)
+        return self._shared_out(self._left_by(known, order), len(known), noise, order)
+
+    def redrawing(self, scores: Array, noise: Array) -> Redraw:
+        """What the known parts leave is the sum of the others. As a difference, a tiny rest would be lost."""
+        if self.hidden:
+            return super().redrawing(scores, noise)
+        parts = np.array([self.marginal(index).values(row) for index, row in enumerate(scores)])
+
+        def redraw(orders: Array, sizes: Sequence[int]) -> list[Array]:
+            old, fresh = in_orders(parts, orders), in_orders(noise, orders)
+            drawn = [np.empty_like(fresh[kept:]) for kept in sizes]
+            for (at, order), (kept, later) in product(
+                enumerate(orders.tolist()), zip(sizes, drawn, strict=True)
+            ):
+                left = old[kept:, at].sum(axis=0) if kept else np.ones(1)
+                later[:, at] = self._shared_out(left, kept, list(fresh[kept:, at]), tuple(order))
+            return drawn
+
+        return redraw
+
+    def _shared_out(self, left: Array, kept: int, noise: Columns, order: Order) -> Columns:
         drawn = []
-        for step, column in enumerate(noise, len(known)):
+        for step, column in enumerate(noise, kept):
             weight, later = self.weights[order[step]], self._weight_outside(order[: step + 1])
             part = left * beta_marginal(weight, later).values(column) if later else left
             drawn.append(_beta_score(part, weight, self._weight_outside([order[step]])))

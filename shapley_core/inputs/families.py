@@ -9,8 +9,6 @@ from .kendall import rho_of
 
 FAMILIES = {family.key: family for family in (GAUSSIAN, STUDENT, CLAYTON, GUMBEL, FRANK, FGM)}
 TITLES = {key: family.title for key, family in FAMILIES.items()}
-# Past this the Archimedean θ leave their ranges, and the inputs are functions of each other to 3 decimals.
-_COMONOTONE_TAU = 0.99
 
 
 def strongest_rho(key: str) -> float:
@@ -25,8 +23,13 @@ def copula_with_tau(key: str, tau: float, df: float = 4) -> Copula:
             f"The {family.title} copula reaches only |τ| ≤ {family.strongest_tau}, which is "
             f"|ρ| ≤ {strongest_rho(key):.3f}. Weaken the dependence or choose another copula."
         )
-    if abs(tau) > _COMONOTONE_TAU and not family.is_elliptical:
+    if not family.is_elliptical and abs(tau) > 1 - 1e-12:  # Every family ends in the same copula.
         return GaussianCopula(rho_of(tau))
+    if abs(tau) > family.last_tau:
+        raise InputError(
+            f"The {family.title} copula cannot be computed between |τ| = {family.last_tau} and 1. "
+            "Weaken the dependence, or make it perfect."
+        )
     if tau < 0 and family.reflects:
         return Reflected(copula_with_tau(key, -tau, df))
     return family.copula(family.parameter_of(tau), df)

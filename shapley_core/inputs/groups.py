@@ -1,8 +1,14 @@
 """Turn named groups of inputs into the players of the game."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+import numpy as np
 
 from ..errors import InputError
+
+#: Each group's inputs or, as SALib has it, each input's group.
+Groups: TypeAlias = Mapping[str, Iterable[str]] | Sequence[str]
 
 
 def listed_names(names: str | Iterable[str]) -> list[str]:
@@ -10,10 +16,22 @@ def listed_names(names: str | Iterable[str]) -> list[str]:
     return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
 
 
-def players_of(names: Sequence[str], groups: Mapping[str, Iterable[str]] | None) -> dict[str, list[int]]:
+def _by_group(names: Sequence[str], labels: Sequence[str]) -> dict[str, list[str]]:
+    listed = listed_names(labels)
+    if isinstance(labels, str) or len(listed) != len(names) or not all(map(np.isscalar, listed)):
+        raise InputError(
+            'Give groups as a mapping, such as {"river": ["Q", "Ks"]}, or list a group for each input.'
+        )
+    groups: dict[str, list[str]] = {}
+    for name, label in zip(names, listed, strict=True):
+        groups.setdefault(str(label), []).append(name)
+    return groups
+
+
+def players_of(names: Sequence[str], groups: Groups | None) -> dict[str, list[int]]:
     """Each player's input positions. A group stands where its first input stood; others stay single."""
     if groups is not None and not isinstance(groups, Mapping):
-        raise InputError('Give groups as a mapping, such as {"river": ["Q", "Ks"]}.')
+        groups = _by_group(names, groups)
     group_of: dict[str, str] = {}
     for group, listed in (groups or {}).items():
         inside = listed_names(listed)

@@ -20,7 +20,10 @@ from .tabulated import Tabulated
 _TABLE_REACH = 6.5
 _MAX_ATOMS = 100_000
 _NEGLIGIBLE_TAIL = 1e-15
+# A value is rare if it has under this chance, and is one of few or lies past a steep fall in the chances.
+_RARE_CHANCE, _RAREST, _FEW_ATOMS, _CLIFF = 0.02, 1e-12, 6, 30
 _MOMENT_SCORES = np.linspace(-8, 8, 641)
+_SCIPY_METHODS = (("ppf", "isf", "support", "mean", "std"), ("icdf", "iccdf", "support", "pdf"))
 _FAMILIES = {"norm": "normal", "uniform": "uniform", "expon": "exponential"}
 
 
@@ -130,6 +133,16 @@ class Discrete(Marginal):
         )
         return np.asarray((lows + highs) / 2)
 
+    @cached_property
+    def rare(self) -> Array:
+        """The places of its rare values: unlikely cases such as a failure, but not the end of a tail."""
+        order = np.argsort(-self.probabilities, kind="stable")
+        chances = self.probabilities[order]
+        is_unlikely = chances < _RARE_CHANCE
+        is_past_cliff = np.cumsum(np.append(False, chances[:-1] > _CLIFF * chances[1:]) & is_unlikely) > 0
+        is_rare = is_unlikely & (is_past_cliff | (len(chances) <= _FEW_ATOMS)) & (chances > _RAREST)
+        return np.asarray(order[is_rare][:_FEW_ATOMS] if not is_unlikely[0] else order[:0])
+
     def cell(self, scores: Array) -> Array:
         """The lowest and the highest score that give the same value as these, (2, n)."""
         atom = np.searchsorted(self._cuts[1:-1], scores)
@@ -148,10 +161,10 @@ def as_marginal(name: str, law: Any) -> Marginal:
         if not np.isfinite(float(law)):
             raise InputError(f"The constant input {name!r} must be finite, not {law}.")
         return Discrete(np.array([float(law)]), np.ones(1))
-    if not hasattr(law, "ppf") and not hasattr(law, "icdf"):
+    if not any(all(hasattr(law, method) for method in methods) for methods in _SCIPY_METHODS):
         raise InputError(
             f"Input {name!r} must be a number or a SciPy distribution such as stats.norm(0, 1), "
-            f"not a {type(law).__name__}."
+            f"not a {type(law).__name__}. For another library's law, state SciPy's with the same parameters."
         )
     if getattr(law, "numargs", 0):
         raise InputError(f"Input {name!r} needs values for its parameters: {law.shapes}.")

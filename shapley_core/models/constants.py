@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Array, Model, Players
 from ..inputs.joint import Inputs, copulas_of, marginals_of
 from ..inputs.marginals import is_constant
-from .event import Event
-from .formulas import Formula
+from .event import is_formula
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def without_constants(model: Model, inputs: Inputs, players: Players) -> Varying
     # If all are constant, they stay: only a run can say what the output is stuck at.
     positions = [at for at, law in enumerate(laws) if not is_constant(law)] or list(range(len(laws)))
     groups = [[positions.index(at) for at in group if at in positions] for group in players]
-    may_be_random = not isinstance(model.model if isinstance(model, Event) else model, Formula)
+    may_be_random = not is_formula(model)
     if len(positions) < len(laws):
         row = np.array([law.atoms[0] if is_constant(law) else np.nan for law in laws])
         model = _WithConstants(model, row, positions)

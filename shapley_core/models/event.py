@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, Model, floats
+from .formulas import Formula
 
 
 @dataclass(frozen=True)
@@ -18,3 +19,8 @@ class Event:
         output = floats(self.model(x))
         # A failed run must stay failed, and not count as "no event".
         return np.where(np.isfinite(output), output > self.threshold, output)
+
+
+def is_formula(model: Model) -> bool:
+    """Or a formula's event. Its runs are free, and it is not random."""
+    return isinstance(model.model if isinstance(model, Event) else model, Formula)

@@ -1,5 +1,6 @@
 """Run the model: count the runs, check what comes back, and report progress."""
 
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from functools import partial
 from numbers import Real
@@ -10,6 +11,8 @@ import numpy as np
 from ..arrays import Array, Model, Progress, floats
 from ..errors import InputError
 from ..estimates import Estimate
+from .logbook import Logbook
+from .tasks import run_tasks
 
 CONSTANT_OUTPUT = "The output does not vary, so there is no variance to share among the inputs."
 #: The most output values that a route asks for at once.
@@ -19,12 +22,13 @@ _SERIAL_ROWS = 16_384
 _PARALLEL_TASKS = 64
 # Up to this budget the model is taken to be slow, and each run is a task of its own.
 _SLOW_BUDGET = 4096
+# A logged model is called about this many times, so that a call that fails takes few runs with it.
+_LOGGED_CALLS = 512
 # Vectorised kernels round the last few rows of an array differently. Whole multiples of this many rows
 # keep a parallel run identical to a serial one.
 _ROW_MULTIPLE = 16
 # Two runs at one point that differ by less than this part of the output's range differ by rounding.
 _ROUNDING = 1e-4
-_MOST_REPEATS = 64
 
 
 class ConstantOutputError(InputError):
@@ -45,6 +49,8 @@ def checked_call(model: Model, count: int, rows: Any) -> Array:
     """The outputs (n, count), for an array or a DataFrame of n rows."""
     with np.errstate(all="ignore"):
         returned = model(rows)
+    if isinstance(returned, Mapping):
+        raise InputError("The model returns a dictionary. Name the entries to analyse in outputs=.")
     try:
         output = floats(returned)
     except (TypeError, ValueError):
@@ -79,6 +85,7 @@ class Runs:
         count: int = 1,
         may_be_random: bool = True,
         is_emulator: bool = False,
+        logbook: Logbook | None = None,
     ) -> None:
         self.budget, self.count = budget, count
         self.may_be_random, self.is_emulator = may_be_random and not is_emulator, is_emulator
@@ -86,8 +93,11 @@ class Runs:
         self.used = self.reserved = 0
         #: For each output, whether every run gave 0 or 1.
         self.is_event = np.ones(count, dtype=bool)
-        #: For each output, its variance between the two runs of ``repeats`` pairs, each at one point.
-        self.noise, self.repeats = np.zeros(count), 0
+        #: For each output, whether two runs at one point have differed.
+        self.is_noisy = np.zeros(count, dtype=bool)
+        #: For each output, the standard deviation that the rounding of its inputs could cause.
+        self.rounding = np.zeros(count)
+        self._logbook = logbook
         self._model, self._names, self._progress, self._executor = model, names, progress, executor
         self._centre, self._scale = np.zeros(count), np.zeros(count)
         self._lowest, self._highest = np.full(count, np.inf), np.full(count, -np.inf)
@@ -98,30 +108,50 @@ class Runs:
         return self.budget - self.used - self.reserved
 
     def __call__(self, points: Array) -> Array:
-        return self.checked(self.unchecked(points), points)
+        return self.checked(self.unchecked(points, may_fail=False), points)
 
-    def unchecked(self, points: Array) -> Array:
-        """Outputs in the model's units, which need not be finite: for points that the law hardly reaches."""
-        total = points.shape[1]
+    def unchecked(self, points: Array, *, may_fail: bool = True) -> Array:
+        """Outputs in the model's units. They need not be finite at points that the law hardly reaches."""
+        first, total = self.used, points.shape[1]
         assert total <= self.left, "a route overspent its budget"
-        size = _SERIAL_ROWS
-        if self._executor is not None:
-            batched = _ROW_MULTIPLE * -(-total // (_PARALLEL_TASKS * _ROW_MULTIPLE))
-            size = 1 if self.budget <= _SLOW_BUDGET else batched
-        # Copies, because a model may write into its argument.
-        pieces = (points[:, start : start + size].copy().T for start in range(0, total, size))
-        run, outputs, done = partial(checked_call, self._model, self.count), np.empty((self.count, total)), 0
-        for piece in self._executor.map(run, list(pieces)) if self._executor else map(run, pieces):
-            outputs[:, done : done + len(piece)] = piece.T
-            done, self.used = done + len(piece), self.used + len(piece)
+        outputs, size = np.empty((self.count, total)), self._piece_size(total)
+
+        def rows_from(number: int) -> Array:
+            return points[:, number - first : number - first + size].T
+
+        def keep(number: int, piece: Array) -> None:
+            outputs[:, number - first : number - first + size] = piece.T
+            self.used += len(piece)
+            if self._logbook is not None:
+                self._logbook.add(self._names, rows_from(number), piece)
+
+        def check(number: int, piece: Array) -> None:
+            if self._logbook is not None and not may_fail and not np.isfinite(piece).all():
+                self._refuse_failed(piece.T, rows_from(number).T, self.used)
             self.report()
+
+        # Copies, because a model may write into its argument.
+        pieces = ((at, rows_from(at).copy(order="F")) for at in range(first, first + total, size))
+        run = partial(checked_call, self._model, self.count)
+        if self._executor is not None:
+            run_tasks(run, dict(pieces), self._executor, keep, check)
+            return outputs
+        for number, rows in pieces:
+            keep(number, piece := run(rows))
+            check(number, piece)
         return outputs
+
+    def _piece_size(self, total: int) -> int:
+        if self._executor is None:
+            return _SERIAL_ROWS if self._logbook is None else max(self.budget // _LOGGED_CALLS, 1)
+        batched = _ROW_MULTIPLE * -(-total // (_PARALLEL_TASKS * _ROW_MULTIPLE))
+        return 1 if self.budget <= _SLOW_BUDGET else batched
 
     def checked(self, outputs: Array, points: Array) -> Array:
         """What `unchecked` gave, standardised."""
         lowest, highest = outputs.min(axis=1), outputs.max(axis=1)
         if not np.isfinite(lowest).all() or not np.isfinite(highest).all():
-            self._refuse_failed(outputs, points)
+            self._refuse_failed(outputs, points, outputs.shape[1])
         if self.is_event.any():
             self.is_event &= ((outputs == 0) | (outputs == 1)).all(axis=1)
         if not self._scale.any():
@@ -145,18 +175,10 @@ class Runs:
         shifted /= self._scale[:, None]
         return shifted
 
-    def repeats_due(self, affordable: int) -> int:
-        """How many points are yet to be run twice, to learn whether the model is random."""
-        return min(max(affordable, 2), _MOST_REPEATS) if self.may_be_random and not self.repeats else 0
-
     def compare(self, outputs: Array, repeated: Array) -> None:
-        gaps, ranges = outputs - repeated, (self._highest - self._lowest) / self._scale
-        differs = (np.abs(gaps).max(axis=1) > _ROUNDING * ranges) & self.varies
-        self.noise, self.repeats = differs * (gaps**2).mean(axis=1) / 2, gaps.shape[1]
-
-    @property
-    def is_noisy(self) -> Array:
-        return self.noise > 0
+        """Learn from two runs at each of some points whether the model is random."""
+        ranges = (self._highest - self._lowest) / self._scale
+        self.is_noisy |= (np.abs(outputs - repeated).max(axis=1) > _ROUNDING * ranges) & self.varies
 
     def report(self) -> None:
         if self._progress is not None:
@@ -172,6 +194,8 @@ class Runs:
         """The estimate with its moments in the model's units. Refuses an output that did not vary."""
         centre, scale = float(self._centre[output]), float(self._scale[output])
         size = max(abs(self._lowest[output]), abs(self._highest[output]))
+        if np.sqrt(max(estimate.variance, 0)) * scale < self.rounding[output]:
+            raise ConstantOutputError(f"{CONSTANT_OUTPUT} Its perfectly dependent inputs cancel.")
         if self._only_rounding[output] and size:
             raise ConstantOutputError(
                 f"{CONSTANT_OUTPUT} Its values look like rounding; if they are real, scale them up."
@@ -185,12 +209,12 @@ class Runs:
             raise InputError("The output changed in too few runs to share out its variance. Allow more runs.")
         return estimate.rescaled(centre, scale)
 
-    def _refuse_failed(self, outputs: Array, points: Array) -> None:
+    def _refuse_failed(self, outputs: Array, points: Array, total: int) -> None:
         failed = np.flatnonzero(~np.isfinite(outputs).all(axis=0))
         example = failed[len(failed) // 2]
         value = next(value for value in outputs[:, example] if not np.isfinite(value))
         at = ", ".join(f"{n} = {x:.6g}" for n, x in zip(self._names, points[:, example], strict=True))
         raise NotFiniteError(
-            f"The model was not finite in {len(failed):,} of {outputs.shape[1]:,} runs: it gave "
+            f"The model was not finite in {len(failed):,} of {total:,} runs: it gave "
             f"{value} at {at}. Change the model, or keep the inputs where it is defined."
         )

@@ -12,8 +12,10 @@ from ..inputs.dirichlet import DirichletCopula
 from ..inputs.joint import Inputs, blocks_of, marginals_of, points_from_noise
 from ..inputs.marginals import Discrete
 from ..models.constants import without_constants
+from ..models.logbook import Logbook
 from ..models.runs import Runs
 from . import emulator, hermite, orderings, sampling, tails
+from .cancellation import measure_rounding
 from .closed_forms import CLOSED_FORM, SCOPE
 from .diagnostics import POOR_FIT, NarrowFeatureError, with_noise_note
 from .quadrature import route as quadrature
@@ -27,9 +29,10 @@ _FEW_RUNS = 1024
 # With more than six players and fewer points a subset than this, orderings make better use of the runs.
 _ENOUGH_POINTS = 16_384
 _FIRST_RUNS = 8
+_REPEAT_PART, _MOST_REPEATS = 256, 1024
 _RANDOM = (
-    "The model is random: two runs at one point differ. This route takes that noise for an effect of the "
-    'inputs, so the shares are wrong. Use method="auto".'
+    "The model is random: two runs at one point differ. This route would take that noise for an effect of "
+    'the inputs. Use method="auto", with a budget of at least {:,}.'
 )
 
 
@@ -91,6 +94,7 @@ def solve(
     progress: Progress | None = None,
     executor: Executor | None = None,
     is_emulator: bool = False,
+    logbook: Logbook | None = None,
 ) -> list[Outcome]:
     """For each of ``count`` outputs, its estimate in the model's units, or why it has none."""
     varying = without_constants(model, inputs, players)
@@ -104,13 +108,12 @@ def solve(
         count=count,
         may_be_random=varying.may_be_random,
         is_emulator=is_emulator,
+        logbook=logbook,
     )
     with np.errstate(divide="ignore", invalid="ignore"):  # An output that does not vary gives 0 / 0.
         estimates = _estimates(method, runs, varying.inputs, varying.players, rng)
     outcomes: list[Outcome] = []
     for output, found in enumerate(estimates):
-        if runs.is_noisy[output] and not ROUTES[found.method].takes_noise:
-            found = found.warned(_RANDOM)
         try:
             found = with_noise_note(runs.in_units(output, found)).among(varying.is_varying)
         except InputError as refusal:
@@ -142,16 +145,20 @@ def _estimates(
     needed = least.get(method, min(least.values()))
     _require(runs, needed)
     is_finite = all(isinstance(law, Discrete) for law in marginals_of(inputs))
-    if is_finite and method in ("auto", quadrature.ROUTE.name) and quadrature.can_sum(runs, inputs):
-        needed = least[quadrature.ROUTE.name]
-        _run_twice(runs, inputs, rng, min(runs.left - needed, max(needed, 4)) * runs.may_be_random)
-        if method != "auto" or not runs.is_noisy.any() or runs.left < least[EMULATOR.name]:
-            return quadrature.ROUTE.estimate(runs, inputs, players, rng)
+    is_summed = is_finite and method in ("auto", quadrature.ROUTE.name) and quadrature.can_sum(runs, inputs)
+    if is_summed and runs.may_be_random:
+        _run_twice(runs, inputs, rng, runs.left - least[quadrature.ROUTE.name], _FIRST_RUNS)
+    if is_summed and not runs.is_noisy.any():
+        return quadrature.ROUTE.estimate(runs, inputs, players, rng)
+    measure_rounding(runs, inputs, runs.left - needed)
     if method == "auto" and runs.budget < _FEW_RUNS and not runs.is_emulator:
         method = EMULATOR.name
-    # The emulator repeats some runs within its own design.
+    # The emulator repeats some runs of its own design.
     if method == "auto" or (runs.may_be_random and method != EMULATOR.name):
-        _run_twice(runs, inputs, rng, runs.left - needed)
+        _run_twice(runs, inputs, rng, runs.left - needed, 2)
+    takes_noise = method == "auto" or ROUTES[method].takes_noise
+    if runs.is_noisy.any() and not (takes_noise and runs.left >= least[EMULATOR.name]):
+        raise InputError(_RANDOM.format(runs.used + least[EMULATOR.name] + 2 * _FIRST_RUNS))
     tails.reserve(runs, inputs, runs.left - needed * (2 if runs.is_noisy.any() else 1))
     if method == "auto":
         return _by_rule(runs, inputs, players, rng)
@@ -166,9 +173,9 @@ def _require(runs: Runs, needed: int) -> None:
         )
 
 
-def _run_twice(runs: Runs, inputs: Inputs, rng: np.random.Generator, spare: int) -> None:
+def _run_twice(runs: Runs, inputs: Inputs, rng: np.random.Generator, spare: int, fewest: int) -> None:
     """Learn whether the model is random, and whether it may be an event, if there are runs to spare."""
-    repeats = runs.repeats_due(runs.budget // 256)
+    repeats = int(np.clip(runs.budget // _REPEAT_PART, fewest, _MOST_REPEATS)) * runs.may_be_random
     size = min(max(repeats, _FIRST_RUNS), spare // 2)
     if size > 0:
         points = points_from_noise(inputs, rng.standard_normal((len(inputs), size)))

@@ -13,6 +13,7 @@ from scipy.special import ndtri
 from scipy.stats import qmc
 
 from ..arrays import Array
+from ..inputs.far import normal_over_wide
 from ..models.runs import VALUES_AT_ONCE, Runs
 
 _MIN_REPLICATES = 7
@@ -46,7 +47,7 @@ def fitting_width(dimension: int) -> float:
 
 def weights_back(noise: Array, width: float) -> Array:
     """For normal noise (dimension, ...) of this width, weights with mean 1 that make it standard."""
-    weights = np.exp(-(noise**2).sum(axis=0) * (1 - width**-2) / 2)
+    weights = normal_over_wide(noise, width)
     return np.asarray(weights / weights.mean())
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..arrays import Array
-from ..estimates import Estimate
+from ..estimates import Doubt, Estimate
 
 HEAVY_TAILS = (
-    "A few runs carry most of the variance, so the estimate and its intervals cannot be trusted. "
+    "A few runs carry most of the variance, so the estimate cannot be trusted. "
     "The output has heavy tails and may have no variance at all: truncate the inputs or, if it is always "
     "positive, try its logarithm."
 )
@@ -50,18 +50,31 @@ def with_missed(estimate: Estimate, missed: float, noise: float = 0.0) -> Estima
     return estimate.doubting(alone, together=missed)
 
 
-def output_warnings(outputs: Array, weights: Array | None = None) -> list[str]:
-    """Warnings for independent runs, with their importance weights if they have any."""
+def scarcity(outputs: Array, weights: Array | None = None) -> Doubt:
+    """If a few of these independent runs carry the variance, their scatter says little.
+
+    Runs as weighty as each of them may have been missed.
+    """
     lows, highs = int((outputs == outputs.min()).sum()), int((outputs == outputs.max()).sum())
     if lows + highs >= len(outputs):
         events = len(outputs) - max(lows, highs)
         few = (
-            f"Only {events} events were seen in {len(outputs):,} independent runs, so the estimate and its "
-            "intervals are rough. Allow more runs, or choose a less rare event."
+            f"Only {events} events were seen in {len(outputs):,} independent runs, so the estimate is rough. "
+            "Allow more runs, or choose a less rare event."
         )
-        return [few] if events < FEW_EVENTS else []
+        return (slack_for(events), [few]) if events < FEW_EVENTS else (0.0, [])
     offsets = outputs - np.average(outputs, weights=weights)
     squares = (offsets / np.abs(offsets).max()) ** 2 * (1 if weights is None else weights)
-    effective_runs = squares.sum() ** 2 / (squares**2).sum()
+    effective_runs = effective_count(squares)
     # A normal output has n/3 effective runs; one with no variance has a handful however large n is.
-    return [HEAVY_TAILS] if effective_runs < min(len(outputs) / 16, 8 + len(outputs) / 2000) else []
+    if effective_runs < min(len(outputs) / 16, 8 + len(outputs) / 2000):
+        return slack_for(effective_runs), [HEAVY_TAILS]
+    return 0.0, []
+
+
+def effective_count(weights: Array) -> float:
+    return float(weights.sum() ** 2 / (weights**2).sum())
+
+
+def slack_for(effective_runs: float) -> float:
+    return float(2 / max(effective_runs, 2))

@@ -1,24 +1,27 @@
 """Spend the runs on an emulator: where to make them, and whether fresh ones bear the fit out."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..arrays import Array, Players
 from ..estimates import Estimate
-from ..inputs.joint import Inputs, marginals_of, points_from_noise, points_from_scores
-from ..inputs.marginals import Discrete
+from ..inputs.far import far_noise, law_over_design
+from ..inputs.joint import Inputs, points_from_noise, points_from_scores
 from ..models.runs import Runs
 from ..surrogates.emulator.emulator import Emulator, least_runs
 from . import residuals, tails
-from .designs import Design, fitting_width, fresh_run_count, power_of_two_within, weights_back
+from .designs import Design, fitting_width, fresh_run_count, power_of_two_within
 from .diagnostics import POOR_FIT
-from .on_emulator import NAME, Solve, allowing_for_fit, integrated
+from .fit_error import allowing_for_fit
+from .on_emulator import NAME, Solve, integrated
 from .route import Route
 
 _MOST_RUNS = 4096
 # Enough to judge the fit by.
 _PILOT_RUNS = 512
-# An atom that the design would meet less often than this gets runs of its own, within a part of the budget.
-_RUNS_AT_AN_ATOM, _ATOM_PART, _RAREST_ATOM = 16, 6, 1e-12
+# This part of the runs goes to repeats, unless the fit misses too little for noise to matter.
+_REPEAT_PART, _MOST_REPEATS, _NO_NOISE = 40, 64, 1e-5
 # The emulator has to predict each run of its residual, which takes it some microseconds.
 _MOST_FOR_RESIDUAL = 2**15
 
@@ -29,52 +32,53 @@ def _fitted(
     """None if a pilot misses more than this share of the variance."""
     most_runs = min(runs.left - fresh_run_count(runs), _MOST_RUNS * (4 if runs.is_noisy.any() else 1))
     most_runs = max(most_runs, min(runs.left, least_runs(len(inputs))))
-    first = min(most_runs, _PILOT_RUNS) if most_runs >= 1.5 * _PILOT_RUNS else most_runs
-    repeats, width = runs.repeats_due(most_runs // 64), fitting_width(len(inputs))
-    noise = width * Design(len(inputs), 1, rng).draw(power_of_two_within(2 * most_runs - 1))[:, 0]
-    points, weights = _at_rare_atoms(inputs, rng, first - repeats)
-    drawn, noise = np.hsplit(noise, [first - repeats - len(weights)])
-    points = np.hstack([points, points_from_noise(inputs, drawn)])
-    weights = np.concatenate([weights, weights_back(drawn, width)])
+    repeats = _repeat_count(runs, most_runs)
+    most_runs, width = most_runs - repeats, fitting_width(len(inputs))
+    first = _PILOT_RUNS if most_runs >= 1.5 * _PILOT_RUNS else most_runs
+    noise = Design(len(inputs), 1, rng).draw(power_of_two_within(2 * most_runs - 1))[:, 0, :most_runs]
+    noise = far_noise(inputs, noise, width)
+    points, weights = points_from_noise(inputs, noise), law_over_design(inputs, noise, width)
     # They go in one batch, so that a cluster can take them at once.
-    outputs, again = np.hsplit(runs(np.hstack([points, points[:, len(weights) - repeats :]])), [len(weights)])
-    if repeats:
-        runs.compare(outputs[:, -repeats:], again)
-    pilot = Emulator.fit(points, outputs, weights, runs.noise, runs.repeats, runs.report)
-    missed = pilot.missed[~runs.is_noisy].max(initial=0)
+    emulator = Emulator.fit(points[:, :first], runs(points[:, :first]), weights[:first], runs.report)
+    missed = emulator.missed[~runs.is_noisy].max(initial=0)
     if missed > pilot_may_miss:
         return None
     # Detail that the fit misses does not average out, so some runs are better spent on its residual.
-    kept_back = residuals.least_runs(runs, players) * (missed > POOR_FIT / 10)
-    more = min(most_runs - first, runs.left - fresh_run_count(runs) - kept_back)
-    if more <= 0:
-        return pilot
-    later = points_from_noise(inputs, noise[:, :more])
-    points, outputs = np.hstack([points, later]), np.hstack([outputs, runs(later)])
-    weights = np.concatenate([weights, weights_back(noise[:, :more], width)])
-    return Emulator.fit(points, outputs, weights, runs.noise, runs.repeats, runs.report, pilot)
+    kept_back = repeats + residuals.least_runs(runs, players) * (missed > POOR_FIT / 10)
+    last = min(most_runs, first + runs.left - fresh_run_count(runs) - kept_back)
+    if last > first:
+        outputs = np.hstack([emulator.outputs, runs(points[:, first:last])])
+        emulator = Emulator.fit(points[:, :last], outputs, weights[:last], runs.report, emulator)
+    return _with_noise(emulator, runs, repeats) if repeats and emulator.missed.max() > _NO_NOISE else emulator
 
 
-def _at_rare_atoms(inputs: Inputs, rng: np.random.Generator, total: int) -> tuple[Array, Array]:
-    """Points at the values that a law declares and a design of this size could miss, and their weights."""
-    atoms = [
-        (chance, position, score)
-        for position, law in enumerate(marginals_of(inputs))
-        if isinstance(law, Discrete)
-        for score, chance in zip(law.scores, law.probabilities, strict=True)
-        if _RAREST_ATOM < chance < 0.05
-        and chance * total < _RUNS_AT_AN_ATOM / 4
-        and len(law.atoms) <= _RUNS_AT_AN_ATOM
-    ]
-    atoms = sorted(atoms, reverse=True)[: total // (2 * _ATOM_PART)]
-    if not atoms:
-        return np.empty((len(inputs), 0)), np.empty(0)
-    each = min(_RUNS_AT_AN_ATOM, total // (_ATOM_PART * len(atoms)))
-    chances, positions, scores = np.tile(np.transpose(atoms), each)
-    drawn = tails.scores_with(
-        inputs, positions.astype(int), scores, rng.standard_normal((len(inputs), len(scores)))
+def _repeat_count(runs: Runs, total: int) -> int:
+    return int(np.clip(total // _REPEAT_PART, 2, _MOST_REPEATS)) * runs.may_be_random
+
+
+def _with_noise(emulator: Emulator, runs: Runs, repeats: int) -> Emulator:
+    """Run the worst-missed points again. As much of a miss as is noise then goes away.
+
+    That tells far more than repeats at random would, and finds a model that is random in a few runs only.
+    """
+    errors = np.maximum(emulator.squared_error, 1e-300)
+    worst = np.argsort(-(emulator.misses**2 / errors[:, None]).sum(axis=0) * emulator.weights)[:repeats]
+    first, again, misses = (
+        emulator.outputs[:, worst],
+        runs(emulator.points[:, worst]),
+        emulator.misses[:, worst],
     )
-    return points_from_scores(inputs, drawn), chances * total / each
+    runs.compare(first, again)
+    gaps, sizes = first - again, np.vecdot(misses, misses) + 1e-300
+    fraction = (np.vecdot(gaps, misses) / sizes).clip(0, 1)
+    # The worst misses may all be detail, and noise elsewhere then shows in the gaps themselves.
+    noise = np.maximum(fraction * errors, ((gaps - fraction[:, None] * misses) ** 2).mean(axis=1) / 2)
+    error = np.maximum(
+        errors * np.sqrt(noise * (2 - fraction) / sizes), (1 - fraction) * noise / repeats**0.5
+    )
+    # Repeats that agree do not undo earlier ones that differed.
+    error = np.where(noise > 0, error, errors)
+    return replace(emulator, noise=noise * runs.is_noisy, noise_error=error * runs.is_noisy)
 
 
 def _checked(emulator: Emulator, runs: Runs, inputs: Inputs, rng: np.random.Generator) -> Emulator:
@@ -83,7 +87,9 @@ def _checked(emulator: Emulator, runs: Runs, inputs: Inputs, rng: np.random.Gene
         return emulator
     points = points_from_noise(inputs, Design(len(inputs), 1, rng).draw(count)[:, 0])
     fresh = ((runs(points) - emulator(points)) ** 2).mean(axis=1)
-    return emulator.with_errors_grown(np.maximum(fresh / np.maximum(emulator.squared_error, 1e-300), 1))
+    by_chance = emulator.noise * 2 * np.sqrt(2 / count)
+    growth = (fresh - by_chance) / np.maximum(emulator.squared_error, 1e-300)
+    return emulator.with_errors_grown(np.maximum(growth, 1))
 
 
 def if_borne_out(

@@ -14,7 +14,7 @@ from ..models.runs import NotFiniteError, Runs
 from ..surrogates.polynomial.polynomial import RUNS_PER_TERM, Coordinates, Polynomial
 from . import residuals, sampling, tails
 from .designs import Design, fitting_width, fresh_run_count, power_of_two_within, replicate_plan, weights_back
-from .diagnostics import POOR_FIT, NarrowFeatureError, output_warnings, with_missed
+from .diagnostics import POOR_FIT, NarrowFeatureError, scarcity, with_missed
 from .route import Route
 
 MAX_PLAYERS = 12
@@ -145,15 +145,11 @@ class _Experiment:
         return tails.checked(estimates, runs, inputs, players, self._made, fitted, self._width)
 
     def _owners(self, polynomial: Polynomial, outputs: Array) -> Array:
-        """The most of the residual that each player may own alone, as it does a jump of its own.
-
-        Runs that are neighbours along that input then have much the same residual.
-        """
+        """The most of the residual that each player may own alone."""
         scores = self._coordinates.loadings @ self._points.reshape(len(self._points), -1)
         misses = np.sqrt(self._weights.ravel()) * (outputs.ravel() - polynomial.at_scores(scores))
-        in_order = misses[np.argsort(scores)]
-        likeness = np.vecdot(in_order[:, 1:], in_order[:, :-1]) / (misses @ misses or 1)
-        return np.array([min(2 * np.abs(likeness[group]).sum(), 1.2) for group in self._players])
+        likeness = residuals.likeness(scores, misses)
+        return np.array([min(2 * likeness[group].sum(), 1.2) for group in self._players])
 
     def _estimate_from(
         self, polynomial: Polynomial, residual: sampling.Sampled | None, outputs: Array
@@ -162,7 +158,7 @@ class _Experiment:
         if not fit.variance > fit.residual:
             return replace(Estimate.undefined(ROUTE.name, len(self._players)), variance=fit.variance)
         held_out = fit.held_out / fit.variance
-        warnings = output_warnings(outputs.ravel(), self._weights.ravel())
+        warnings = scarcity(outputs.ravel(), self._weights.ravel())[1]
         if not held_out < (POOR_FIT if residual is None else MOST_MISSED):
             warnings.append(
                 f"The polynomial misses {min(held_out, 1):.0%} of the variance on runs that it was not "

@@ -1,24 +1,20 @@
-"""From an emulator to estimates: integrate on it, which costs no runs, and allow for what it misses."""
+"""From an emulator to its own indices, by integrating on it, which costs no runs."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
-from scipy.stats import chi2
 from threadpoolctl import threadpool_limits
 
 from ..arrays import Array, Players
 from ..estimates import Estimate, Outcome, ValueTable
 from ..inputs.joint import Inputs, blocks_of, in_scores, marginals_of, points_from_noise
-from ..notation import q2_in_figures
 from ..surrogates.emulator.emulator import Emulator
 from ..surrogates.emulator.train import Train, can_compress, node_weights, trains_of
-from . import orderings, residuals, sampling, trains
+from . import orderings, sampling, trains
 from .designs import power_of_two_within
-from .diagnostics import HEAVY_TAILS, POOR_FIT, output_warnings, with_missed
 from .quadrature import cross, whole
 
 #: `choice.solve`, which imports this module.
@@ -33,10 +29,6 @@ _FEWEST_POINTS, _MOST_POINTS = 2**16, 2**20
 _MOST_TRAINS = 8
 # A train may drop this part of what the fit misses, at each input. Its lookups add up to the second.
 _COMPRESSION, _FAITHFUL = 0.005, 5e-5
-# The half-width that a fit leaves in an effect as large as Var Y is this times √(missed share / runs).
-_NOISE = 3.0
-# A low Q² is put down to a model's own noise if this many repeated runs bear that out, and Q² is above this.
-_ENOUGH_REPEATS, _MOSTLY_NOISE = 16, 0.2
 
 
 def integrated(
@@ -72,7 +64,8 @@ def integrated(
 
 
 def _is_summable(emulator: Emulator, inputs: Inputs, players: Players) -> bool:
-    has_room = len(players) <= trains.MAX_BITS and sampling.has_room(len(emulator.outputs), players)
+    count = len(emulator.outputs)
+    has_room = count <= _MOST_TRAINS if len(players) > trains.MAX_BITS else sampling.has_room(count, players)
     return has_room and len(blocks_of(inputs)) == len(inputs)
 
 
@@ -127,78 +120,12 @@ def _summed(train: Train, players: Players) -> Estimate:
             np.array([np.kron(means[-1], means[-1]), trains.second_moment(matrices * np.sqrt(weights))])
         )
     groups = pairwise(np.cumsum([0, *map(len, players)]))
-    (squares,) = trains.mean_squares([reduce(np.matmul, moments[start:stop])[None] for start, stop in groups])
+    parts = [reduce(np.matmul, moments[start:stop]) for start, stop in groups]
+    mean, slack = train.offset + reduce(np.matmul, means).item(), train.lost + 1e-7
+    if len(players) > trains.MAX_BITS:
+        shares, variance = trains.indices_of(parts)
+        return Estimate(NAME, "estimated", shares, np.full_like(shares, slack), variance, mean=mean)
+    (squares,) = trains.mean_squares([part[None] for part in parts])
     variance = squares[-1] - squares[0]
-    table = ValueTable((squares - squares[0]) / variance, slack=train.lost + 1e-7)
-    return Estimate.from_table(
-        NAME, "estimated", table, variance, mean=train.offset + reduce(np.matmul, means).item()
-    )
-
-
-def poor_fit(emulator: Emulator, output: int, is_random: bool = False) -> list[str]:
-    q2, cause = 1 - emulator.missed[output], "is random, and may also be" if is_random else "may be"
-    warning = (
-        f"The emulator predicts held-out runs poorly (Q² = {q2:.2f}), so the estimate is rough. The "
-        f"model {cause} too rough, or have too many inputs that matter, for {len(emulator.weights):,} runs."
-    )
-    return [warning] if q2 < 1 - POOR_FIT else []
-
-
-def as_emulated(estimate: Estimate, emulator: Emulator, output: int) -> Estimate:
-    q2 = 1 - float(emulator.missed[output])
-    note = f"On runs left out of its fit, the emulator has Q² = {q2_in_figures(q2)}."
-    return replace(estimate, method=NAME, precision="estimated", q2=q2, notes=[*estimate.notes, note])
-
-
-def _concentration(emulator: Emulator, output: int, players: Players) -> Array:
-    """For each player, the largest share of the fit's error that lies at about one value of an input."""
-    errors = emulator.misses[output] ** 2 * emulator.weights
-    width = max(len(errors) // 50, 2)
-    sums = np.cumsum(np.pad(errors[np.argsort(emulator.points)], [(0, 0), (1, 0)]), axis=1)
-    by_input = (sums[:, width:] - sums[:, :-width]).max(axis=1) / (errors.sum() or 1)
-    if len(by_input) > sum(map(len, players)):  # A category has several coordinates.
-        return np.full(len(players), by_input.max())
-    return np.array([by_input[group].max() for group in players])
-
-
-def allowing_for_fit(
-    emulator: Emulator,
-    players: Players,
-    output: int,
-    estimate: Estimate,
-    residual: sampling.Sampled | None = None,
-) -> Estimate:
-    """An estimate that was made on the emulator, with its residual and widened for the fit's error."""
-    outputs, weights, repeats = emulator.outputs[output], emulator.weights, emulator.repeats
-    if not np.ptp(outputs) or not estimate.variance > 0:
-        return Estimate.undefined(NAME, estimate.shares.shape[1])
-    # The fit takes any detail that it cannot follow for noise. The repeats say how much can be.
-    most_noise = emulator.noise[output] * (repeats / chi2.ppf(0.01, repeats) if repeats else 1)
-    squares = emulator.misses[output] ** 2
-    noise = min(float(emulator.scatter[output]), most_noise)
-    variance = estimate.variance + noise
-    missed = unplaced = max(float(squares @ weights) - noise, 0) / variance
-    error = float(np.sqrt(((squares - squares @ weights) ** 2) @ weights**2))
-    if residual is not None:
-        estimate, unplaced = residuals.added(estimate, residual, missed * variance, error)
-    # Rounding off a jump takes about twice as much variance from the fit as the residual has.
-    estimate = estimate.doubting(2 * missed * _concentration(emulator, output, players))
-    # Errors count for more where the output is far from its mean, and where the runs are sparse.
-    fitted = (outputs - emulator.misses[output] - estimate.mean) ** 2 / variance
-    leverage = np.sqrt(max(squares @ weights**2, (squares * fitted) @ weights**2) / variance)
-    estimate = with_missed(estimate, min(unplaced, 1), _NOISE * leverage)
-    if noise:
-        share = noise / variance
-        estimate = estimate.diluted(share).doubting(
-            noise=_NOISE * np.hypot(error / variance, 2 * share * leverage)
-        )
-    # What the inner route says of its own work is of no use to someone who did not choose it.
-    warnings = [warning for warning in estimate.warnings if warning == HEAVY_TAILS]
-    warnings += output_warnings(outputs, weights)
-    is_only_noise = noise > 0 and repeats >= _ENOUGH_REPEATS and missed < POOR_FIT
-    if not (is_only_noise and emulator.missed[output] < 1 - _MOSTLY_NOISE):
-        warnings += poor_fit(emulator, output, is_random=noise > 0)
-    mean_margin = np.hypot(estimate.mean_margin, 2 * np.sqrt(squares @ weights**2))
-    return as_emulated(replace(estimate, mean_margin=mean_margin, warnings=[]), emulator, output).warned(
-        *warnings
-    )
+    table = ValueTable((squares - squares[0]) / variance, slack=slack)
+    return Estimate.from_table(NAME, "estimated", table, variance, mean=mean)

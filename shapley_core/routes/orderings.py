@@ -57,8 +57,11 @@ def _sample_orderings(
     gains = _gains(runs, inputs, players, paired_points // size, size, rng, widening)
     estimates = [_combined(*parts) for parts in zip(gains, ends, tables, strict=True)]
     if 4 * _REPLICATES * paired_points < _FIRSTS * count:
-        few = "So few orderings were tried that the intervals may be too narrow. Allow more runs."
-        estimates = [estimate.warned(few) for estimate in estimates]
+        # The gain of one who comes early may not have been seen, and a part of the share lies in it.
+        few = "So few orderings were tried that the intervals are wide. Allow more runs."
+        estimates = [
+            estimate.widened(count / (32 * _REPLICATES * paired_points)).warned(few) for estimate in estimates
+        ]
     return tails.checked(estimates, runs, inputs, players, ends[0].points, width=widening.width)
 
 
@@ -95,9 +98,10 @@ def _combined(gains: Array, ends: sampling.Sampled, coarse: ValueTable | None) -
         ]
         table = ValueTable(_reconciled(coarse.values, shares), np.vstack(deviations), uncorrected=coarse)
     margins = np.linalg.norm(rows, axis=0)
-    return Estimate(
+    found = Estimate(
         ROUTE.name, "estimated", shares, margins, ends.variance, table, ends.warnings, **ends.moments
     )
+    return found.widened(ends.table.slack)
 
 
 def _coarse_tables(
@@ -177,11 +181,12 @@ def _walk(
     widening: Widening,
 ) -> Array:
     """Gains (outputs, orderings, d), summed over the points of ``noise`` (2, inputs, orderings, points)."""
-    points = walk_points(inputs, players, arrivals, np.stack([widening.width * noise[0], noise[1]]), rng)
+    far, weights = widening.spread(noise[0])
+    points = walk_points(inputs, players, arrivals, np.stack([far, noise[1]]), rng)
     outputs = runs(points.reshape(len(inputs), -1)).reshape(runs.count, *points.shape[1:])
     # A model's own noise adds the same to each of these, and so drops out of the steps.
     hybrids, base = outputs[:, :, :-1], outputs[:, :, -1:]
-    lost = (widening.weights(noise[0, :, :, None], base, hybrids) * (hybrids - base) ** 2).sum(axis=-1) / 2
+    lost = (widening.of_pairs(weights[:, None], base, hybrids) * (hybrids - base) ** 2).sum(axis=-1) / 2
     steps = np.pad(-np.diff(lost), [(0, 0), (0, 0), (1, 1)])
     return np.take_along_axis(steps, arrivals[None], axis=-1)
 

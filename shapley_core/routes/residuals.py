@@ -62,6 +62,15 @@ def sampled(
     return sampling.pick_freeze(runs, in_scores(inputs), players, subsets, points, rng, Widening(), residual)
 
 
+def likeness(points: Array, misses: Array) -> Array:
+    """For each input, the correlation of the misses of runs that are neighbours along it.
+
+    It is about the share of the residual that the input owns alone, as it does a jump of its own.
+    """
+    in_order = misses[np.argsort(points)]
+    return np.asarray(np.abs(np.vecdot(in_order[:, 1:], in_order[:, :-1])) / (misses @ misses or 1))
+
+
 def added(
     fit: Estimate, residual: sampling.Sampled | None, variance: float, error: float
 ) -> tuple[Estimate, float]:

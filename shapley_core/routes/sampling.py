@@ -17,7 +17,7 @@ from ..inputs.joint import Inputs
 from ..models.runs import VALUES_AT_ONCE, Runs
 from . import tails
 from .designs import Design, power_of_two_within, replicate_plan
-from .diagnostics import output_warnings
+from .diagnostics import scarcity
 from .hybrids import hybrid_batches
 from .route import Route
 from .widening import Widening, widening_for
@@ -25,6 +25,7 @@ from .widening import Widening, widening_for
 MAX_PLAYERS = 14
 MIN_POINTS = 32
 _POINTS_AT_ONCE = 4096
+_RUNS_TO_SPARE_REPEATS = 1024
 # The most subsets, over all outputs, for which tables are kept.
 _MAX_VALUES = 2**18
 
@@ -47,9 +48,14 @@ def has_room(outputs: int, players: Players) -> bool:
     return outputs << len(players) <= _MAX_VALUES
 
 
+def _repeats_base(runs: Runs) -> bool:
+    """A model may be random in a few runs only, which the first repeats would not show."""
+    return bool(runs.is_noisy.any()) or (runs.may_be_random and runs.budget >= _RUNS_TO_SPARE_REPEATS)
+
+
 def points_within(runs: Runs, budget: int, subsets: int) -> int:
-    """The points for each subset that ``budget`` allows. A noisy model is run twice at the base points."""
-    return budget // (subsets + bool(runs.is_noisy.any()))
+    """The points for each subset that ``budget`` allows."""
+    return budget // (subsets + _repeats_base(runs))
 
 
 def _sample_subsets(runs: Runs, inputs: Inputs, players: Players, rng: np.random.Generator) -> list[Estimate]:
@@ -82,7 +88,7 @@ def pick_freeze(
     """
     replicates, size = replicate_plan(points)
     # Two runs of a noisy model at one point agree only in what the inputs explain, which is val(all).
-    asked, subsets = len(subsets), [*subsets, subsets[-1]] if runs.is_noisy.any() else subsets
+    asked, subsets = len(subsets), [*subsets, subsets[-1]] if _repeats_base(runs) else subsets
     # For each output, subset and replicate, the weighted sums of 1, y_u + y, y_u² + y² and (y_u − y)².
     sums = np.zeros((4, runs.count, len(subsets), replicates))
     independent: list[Array] = []
@@ -90,13 +96,12 @@ def pick_freeze(
     piece = min(size, power_of_two_within(min(_POINTS_AT_ONCE, at_once) // replicates))
     for _ in range(size // piece):
         base, drawn = None, design.draw(piece)
-        noise = np.vstack([widening.width * drawn[: len(inputs)], drawn[len(inputs) :]]).reshape(
-            len(drawn), -1
-        )
+        far, far_weights = widening.spread(drawn[: len(inputs)])
+        noise = np.vstack([far, drawn[len(inputs) :]]).reshape(len(drawn), -1)
         for slots, batch in hybrid_batches(inputs, players, subsets, noise, rng, at_once):
             outputs = (evaluate or runs)(batch).reshape(runs.count, len(slots), replicates, piece)
             base = outputs[:, :1].copy() if base is None else base
-            weights = np.broadcast_to(widening.weights(drawn[: len(inputs)], base, outputs), outputs.shape)
+            weights = np.broadcast_to(widening.of_pairs(far_weights, base, outputs), outputs.shape)
             terms = (outputs + base, outputs**2 + base**2, (outputs - base) ** 2)
             sums[:, :, slots] += [weights.sum(-1), *(np.vecdot(weights, term) for term in terms)]
         if base is not None and len(independent) < 32 and len(independent) * base.size < VALUES_AT_ONCE // 2:
@@ -104,18 +109,18 @@ def pick_freeze(
             for seen in (base[:, 0], outputs[:, -1]):
                 independent.append(np.reshape([seen, weights[:, -1]], (2, runs.count, -1)))
     return [
-        _summary(sums[:, output], asked, output_warnings(*seen), replicates * size)
+        _summary(sums[:, output], asked, *scarcity(*seen), replicates * size)
         for output, seen in enumerate(np.concatenate(independent, axis=-1).swapaxes(0, 1))
     ]
 
 
-def _summary(sums: Array, asked: int, warnings: list[str], points: int) -> Sampled:
+def _summary(sums: Array, asked: int, slack: float, warnings: list[str], points: int) -> Sampled:
     # The first column has every replicate, and each later one leaves one out.
     whole = sums.sum(axis=-1, keepdims=True)
     weights, *totals = np.concatenate([whole, whole - sums], axis=-1)
     means, squares, gaps = totals / (2 * weights)
     values = _shares(means, squares, gaps)[:, :asked]
-    table = ValueTable(values[0], jackknife_deviations(values[1:]))
+    table = ValueTable(values[0], jackknife_deviations(values[1:]), slack)
     mean = means.mean(axis=0)
     variance = squares.mean(axis=0) - mean**2
     moments = {

@@ -1,4 +1,4 @@
-"""Look where a design does not reach: far out along each input, and at the rare values of discrete ones.
+"""Look where a design does not reach: far out along each input.
 
 Runs drawn from the law say nothing of what they never met, and their intervals do not either.
 """
@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Array, Players
 from ..estimates import Estimate
+from ..inputs.far import rare_value_rates
 from ..inputs.joint import Inputs, blocks_of, marginals_of, points_from_scores
 from ..inputs.marginals import Discrete, Marginal
 from ..models.runs import Runs
@@ -19,7 +20,7 @@ FURTHEST = 6.0
 _SCORES = FURTHEST * np.array([0.5, 0.75, 1, -0.5, -0.75, -1])
 # The trapezoid rule's weights at those scores.
 _CHANCES = 1.5 * np.exp(-(_SCORES**2) / 2) / np.sqrt(2 * np.pi)
-_RARE_ATOM = 0.01
+_UNLIKELY_ATOM = 0.01
 # Every input is probed if that takes under the first part of the budget. If not, only those with a heavy law
 # are, within the second part.
 _AMPLE_PART, _SCARCE_PART = 24, 6
@@ -29,30 +30,24 @@ _HEAVY_LAW = 0.01
 _TOO_MUCH_UNSEEN, _GROWING = 0.1, 1e-5
 
 
-def far_nodes(law: Marginal) -> tuple[Array, Array]:
-    """Scores to probe, and the chance that each stands for. A rare atom stands for itself."""
-    if not isinstance(law, Discrete):
-        return _SCORES, _CHANCES
-    rare = np.flatnonzero(law.probabilities < _RARE_ATOM)
-    if len(rare) > len(_SCORES):
-        return _SCORES, _CHANCES
-    return law.scores[rare], law.probabilities[rare]
+def _has_tail(law: Marginal) -> bool:
+    """A design is sent to rare values, so those need no probe."""
+    return not isinstance(law, Discrete) or np.delete(law.probabilities, law.rare).min() < _UNLIKELY_ATOM
 
 
 @lru_cache(maxsize=1024)
 def heaviness(law: Marginal) -> float:
-    """The share of a law's variance that lies in rare atoms or beyond a score of about 4, roughly."""
-    scores, chances = far_nodes(law)
+    """The share of a law's variance that lies beyond a score of about 4, roughly."""
     low, middle, high = law.values(np.array([-2.0, 0.0, 2.0]))
     with np.errstate(all="ignore"):
-        far = chances * (law.values(scores) - middle) ** 2 * ((chances < 1e-3) | (scores is not _SCORES))
+        far = _CHANCES * (law.values(_SCORES) - middle) ** 2 * (_CHANCES < 1e-3)
         share = far.sum() / (far.sum() + ((high - low) / 4) ** 2)
-    return float(np.nan_to_num(share, nan=len(scores) > 0))
+    return float(np.nan_to_num(share, nan=1))
 
 
 def _probed(inputs: Inputs, budget: int) -> list[int]:
     laws = marginals_of(inputs)
-    chosen = [at for at, law in enumerate(laws) if len(far_nodes(law)[0])]
+    chosen = [at for at, law in enumerate(laws) if _has_tail(law)]
     if len(_SCORES) * len(chosen) <= budget // _AMPLE_PART:
         return chosen
     heavy = sorted(
@@ -63,11 +58,11 @@ def _probed(inputs: Inputs, budget: int) -> list[int]:
 
 def reserve(runs: Runs, inputs: Inputs, spare: int) -> None:
     """Keep runs back for `checked`, if there are that many to ``spare``."""
-    needed = sum(len(far_nodes(marginals_of(inputs)[at])[0]) for at in _probed(inputs, runs.budget))
+    needed = len(_SCORES) * len(_probed(inputs, runs.budget))
     runs.reserved = needed if needed <= spare else 0
 
 
-def scores_with(inputs: Inputs, positions: Array, scores: Array, noise: Array) -> Array:
+def _scores_with(inputs: Inputs, positions: Array, scores: Array, noise: Array) -> Array:
     """Scores (d, n), each with the input at its position set, and the rest drawn given that."""
     found = np.empty_like(noise)
     for block in blocks_of(inputs):
@@ -99,15 +94,20 @@ def checked(
     A route that fits the model gives what its fit predicts from scores, and only the difference counts.
     A design of more ``width`` than the law meets far values more often.
     """
+    if rates := rare_value_rates(inputs):  # Too many rare values for too few runs leave some unmet.
+        unmet = [max(np.exp(-2 * reach * rates.get(at, np.inf)) for at in group) for group in players]
+        estimates = [
+            one if one.precision == "exact" else one.doubting(2 * np.array(unmet)) for one in estimates
+        ]
     if not runs.reserved:
         return estimates
     runs.reserved = 0
-    nodes = {at: far_nodes(marginals_of(inputs)[at]) for at in _probed(inputs, runs.budget)}
-    positions = np.concatenate([np.full(len(scores), at) for at, (scores, _) in nodes.items()])
-    scores, chances = np.hstack(list(nodes.values()))
+    probed = _probed(inputs, runs.budget)
+    positions = np.repeat(probed, len(_SCORES))
+    scores, chances = np.tile([_SCORES, _CHANCES], len(probed))
     # The other inputs stay a little off their medians, where a product would vanish.
     anchors = np.tile(np.resize([0.7, -0.5, -0.8, 0.6, 0.9], len(inputs))[:, None], len(scores))
-    probes = scores_with(inputs, positions, scores, anchors)
+    probes = _scores_with(inputs, positions, scores, anchors)
     means, variances = np.array([[one.mean, one.variance] for one in estimates]).T[:, :, None]
     with np.errstate(all="ignore"):
         # A model need not be defined this far out.
@@ -121,10 +121,11 @@ def checked(
     grows = (
         ~runs.is_event[:, None] & is_last & (energies > np.maximum(np.roll(energies, 1, axis=1), _GROWING))
     )
-    by_player = unseen @ np.array([[at in group for group in players] for at in positions.tolist()])
+    # A tail that is still growing may hold any share.
+    by_player = (unseen + grows) @ np.array([[at in group for group in players] for at in positions.tolist()])
     checked = []
-    for estimate, missed, is_growing in zip(estimates, by_player, grows.any(axis=1), strict=True):
-        if is_growing or missed.max() > _TOO_MUCH_UNSEEN:
+    for estimate, missed in zip(estimates, by_player, strict=True):
+        if missed.max() > _TOO_MUCH_UNSEEN:
             estimate = estimate.warned(HEAVY_TAILS)
         checked.append(estimate if estimate.precision == "exact" else estimate.doubting(missed))
     return checked

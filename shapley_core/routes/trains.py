@@ -35,3 +35,22 @@ def mean_squares(parts: Sequence[Array]) -> Array:
     for part in parts[len(parts) // 2 :][::-1]:
         right = (right @ part.mT).swapaxes(1, 2).reshape(count, 1, -1, part.shape[-2])
     return np.asarray((right @ left.mT).reshape(count, -1))
+
+
+def indices_of(parts: Sequence[Array]) -> tuple[Array, float]:
+    """The three indices (3, players) and the variance, with no table. A part is (2, a², b²): unknown, known.
+
+    A Shapley value is the mean gain when each other player is known with chance t, over t from 0 to 1 (Owen
+    1972). That gain is a polynomial in t, which Gauss's rule integrates exactly.
+    """
+    nodes, weights = np.polynomial.legendre.leggauss(len(parts) // 2 + 1)
+    chances = np.concatenate([(nodes + 1) / 2, [0, 1]])[:, None]
+    lefts, right, gains = [np.ones((len(chances), 1))], np.ones((len(chances), 1)), []
+    for unknown, known in parts:
+        lefts.append((1 - chances) * (lefts[-1] @ unknown) + chances * (lefts[-1] @ known))
+    variance = float(lefts[-1][-1, 0] - lefts[-1][-2, 0])
+    for left, (unknown, known) in zip(lefts[-2::-1], parts[::-1], strict=True):
+        gains.append(np.vecdot(left @ (known - unknown), right))
+        right = (1 - chances) * (right @ unknown.T) + chances * (right @ known.T)
+    *inner, alone, last = np.transpose(gains[::-1])
+    return np.array([weights @ inner / 2, alone, last]) / variance, variance

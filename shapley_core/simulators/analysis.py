@@ -1,17 +1,16 @@
 """`analyze_runs`: indices from runs that were made elsewhere."""
 
-from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
 from ..arrays import Progress, Seed
-from ..inputs.groups import players_of
+from ..inputs.groups import Groups, players_of
 from ..inputs.joint import Inputs
 from ..inputs.seeds import generator
 from ..results.indices import Indices
 from ..results.outputs import OutputIndices, results_of
-from .emulated import emulate
+from .fitting import emulate
 from .matching import matched
 from .on_rows import from_runs
 from .rows import Rows, law_of
@@ -22,7 +21,7 @@ def analyze_runs(
     y: Any,
     inputs: Inputs | pd.DataFrame,
     *,
-    groups: Mapping[str, Iterable[str]] | None = None,
+    groups: Groups | None = None,
     rng: Seed = 0,
     progress: Progress | None = None,
 ) -> Indices | OutputIndices:

@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import combinations
 
 import numpy as np
@@ -17,6 +18,20 @@ DRAWS = 2048
 _NEIGHBOURS = 5
 _MOST_COMPARED = 4096
 _SMALLEST_GAP, _LARGEST_HOLE = 0.02, 0.25
+# Past the runs, an input is allowed to act this many times as strongly as a line that explains everything.
+# That fades out once less than the second share of its law lies there.
+_SURPRISE, _THIN_TAIL = 12, 0.04
+# Normal noise seldom has a square this many times its median.
+_OUTLIER = 30
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A share of the law that lies where no run does, and the coordinates that mark it out."""
+
+    share: float = 0.0
+    coordinates: tuple[int, ...] = ()
+    warnings: list[str] = field(default_factory=list)
 
 
 def _ranks(points: Array, draws: Array) -> Array:
@@ -41,8 +56,35 @@ def weights(runs: Array, draws: Array) -> Array:
     return np.asarray(mass / mass.mean())
 
 
-def uncovered(runs: Array, draws: Array, names: Sequence[tuple[str, str | None]]) -> tuple[float, list[str]]:
-    """The share of the law that lies where no run does, with a warning; or 0, if it is no more than usual."""
+def beyond_the_ends(runs: Array, draws: Array) -> Array:
+    """For each input, the share of the variance that it may have outside the range of the runs."""
+
+    def excess(ran: Array, drawn: Array) -> Array:
+        past = drawn - drawn.clip(ran.min(axis=1, keepdims=True), ran.max(axis=1, keepdims=True))
+        return np.asarray(past**2 / np.maximum(drawn.var(axis=1, keepdims=True), 1e-300))
+
+    # Values overstate how far a long tail lies, and scores how far a bounded one does.
+    scores = (ndtri(_ranks(points, draws)) for points in (runs, draws))
+    squares = np.minimum(excess(runs, draws), excess(*scores))
+    fading = np.minimum((squares > 1e-10).mean(axis=1) / _THIN_TAIL, 1)
+    return np.asarray(_SURPRISE * squares.mean(axis=1) * np.where(np.ptp(runs, axis=1) > 0, fading, 1))
+
+
+def beside_an_outlier(runs: Array, draws: Array, misses: Array) -> Array:
+    """For each input, the most variance that one badly missed run may stand for, if that input causes it.
+
+    A jump in one input may lie anywhere between two runs, however near they are in the others.
+    """
+    excess, found = np.maximum(misses**2 - _OUTLIER * np.median(misses**2), 0), []
+    for ranks in _ranks(runs, draws):
+        levels, places, counts = np.unique(ranks, return_inverse=True, return_counts=True)
+        masses = np.diff([0, *(levels[1:] + levels[:-1]) / 2, 1]) / counts
+        found.append((masses[places] * excess).max())
+    return np.array(found)
+
+
+def uncovered(runs: Array, draws: Array, names: Sequence[tuple[str, str | None]]) -> Gap:
+    """The largest gap found, unless it is no more than a true sample would leave."""
     runs = runs[:, :_MOST_COMPARED]
     count, run_ranks, draw_ranks = runs.shape[1], _ranks(runs, draws), _ranks(draws, draws)
 
@@ -56,34 +98,40 @@ def uncovered(runs: Array, draws: Array, names: Sequence[tuple[str, str | None]]
         return float(max(_SMALLEST_GAP, (7 + np.log(directions)) / count))
 
     share, at = max((beyond(runs[at], draws[at]), at) for at in range(len(runs)))
-    if share > usual(len(runs)):
+    # A grid's ends lie up to a step inside the law's, which is no worse than the gaps between its levels.
+    values = len(np.unique(runs[at]))
+    if share > max(usual(len(runs)), 1.1 / values * (values > 2)):
         name, level = names[at]
         where = f"has {name} outside {runs[at].min():.4g} to {runs[at].max():.4g}, the range of the runs"
-        return _gap(share, where if level is None else f"has a category of {name} that no run has")
+        return _gap(share, where if level is None else f"has a category of {name} that no run has", at)
     ran, drawn = ndtri(run_ranks), ndtri(draw_ranks)
     slants = [
-        (beyond(ran[i] + sign * ran[j], drawn[i] + sign * drawn[j]), names[i][0], names[j][0])
+        (beyond(ran[i] + sign * ran[j], drawn[i] + sign * drawn[j]), i, j)
         for i, j in combinations(range(len(runs)), 2)
         for sign in (1, -1)
     ]
     if slants and (worst := max(slants))[0] > usual(len(slants)):
-        return _gap(worst[0], f"combines {worst[1]} and {worst[2]} as no run does")
+        share, i, j = worst
+        return _gap(share, f"combines {names[i][0]} and {names[j][0]} as no run does", i, j)
     # A one-at-a-time design is fitted perfectly, and shows no interaction.
     base = mode(runs, axis=1, keepdims=True).mode
     is_moved, may_move = (1.0 * ~np.isclose(points, base, 1e-6, 0) for points in (runs, draws))
     unseen = np.triu((is_moved @ is_moved.T == 0) * (may_move @ may_move.T), 1) / draws.shape[1]
     if unseen.max() > usual(unseen.size):
         i, j = np.unravel_index(unseen.argmax(), unseen.shape)
-        return _gap(unseen.max(), f"moves {names[i][0]} and {names[j][0]} together, as no run does")
+        return _gap(
+            unseen.max(), f"moves {names[i][0]} and {names[j][0]} together, as no run does", int(i), int(j)
+        )
     # A hole: a far smaller true sample would come nearer.
     sample, others = np.hsplit(draw_ranks, [int(np.clip(count // 8, 4, draws.shape[1] // 4))])
     reach = np.quantile(cdist(others.T, sample.T).min(axis=1), 0.9)
     share = float(np.mean(cdist(others.T, run_ranks.T).min(axis=1) > reach + 1e-3))
-    return _gap(share, "is far from every run") if share > _LARGEST_HOLE else (0.0, [])
+    return _gap(share, "is far from every run") if share > _LARGEST_HOLE else Gap()
 
 
-def _gap(share: float, where: str) -> tuple[float, list[str]]:
-    return share, [
+def _gap(share: float, where: str, *coordinates: int) -> Gap:
+    warning = (
         f"The runs do not cover the inputs' law: {share:.0%} of it {where}. The emulator only guesses there, "
-        "so the result may be wrong. Add runs from a design for this law."
-    ]
+        "so the intervals are wide. Add runs from a design for this law."
+    )
+    return Gap(share, coordinates, [warning])

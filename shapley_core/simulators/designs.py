@@ -5,6 +5,7 @@ import pandas as pd
 
 from ..arrays import Array, Seed
 from ..errors import InputError
+from ..inputs.far import far_noise
 from ..inputs.joint import Inputs, points_from_noise
 from ..inputs.seeds import generator
 from ..routes.designs import Design, fitting_width, power_of_two_within
@@ -18,7 +19,8 @@ _MOST_CANDIDATES = 50_000
 def design(inputs: Inputs | pd.DataFrame, runs: int, *, rng: Seed = 0) -> pd.DataFrame:
     """The points at which to run a costly model, for `analyze_runs`.
 
-    They are spread a little wider than the inputs' law, so they are no sample of it.
+    They are spread a little wider than the inputs' law and meet its rare values often, so they are no sample
+    of it.
 
     Parameters
     ----------
@@ -48,8 +50,9 @@ def design(inputs: Inputs | pd.DataFrame, runs: int, *, rng: Seed = 0) -> pd.Dat
     else:
         noise = Design(len(law), 1, random).draw(power_of_two_within(2 * int(runs) - 1))[:, 0]
         # Blocks of one size, so that a run is rounded alike in a design of any length.
-        padded = np.pad(noise, [(0, 0), (0, -noise.shape[1] % 256)]) * fitting_width(len(law))
-        blocks = [points_from_noise(law, block) for block in np.hsplit(padded, padded.shape[1] // 256)]
+        padded, width = np.pad(noise, [(0, 0), (0, -noise.shape[1] % 256)]), fitting_width(len(law))
+        pieces = np.hsplit(padded, padded.shape[1] // 256)
+        blocks = [points_from_noise(law, far_noise(law, piece, width)) for piece in pieces]
         chosen = pd.DataFrame(np.hstack(blocks)[:, :runs].T, columns=law.names)
     return chosen.set_axis(pd.RangeIndex(runs, name=RUN))
 

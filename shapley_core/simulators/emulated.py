@@ -1,6 +1,6 @@
 """Finished runs with their emulator, which answers for any law of the inputs with no more runs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import sha256
@@ -11,23 +11,25 @@ from numpy.typing import ArrayLike
 from ..arrays import Array, Players, Progress
 from ..errors import InputError
 from ..estimates import Estimate, Outcome
-from ..inputs.joint import Inputs, marginals_of, points_from_noise
-from ..inputs.marginals import Discrete
+from ..inputs.joint import Inputs, points_from_noise
 from ..models.constants import constant_players
 from ..models.event import Event
 from ..models.runs import CONSTANT_OUTPUT, ConstantOutputError
 from ..routes.choice import solve
 from ..routes.designs import Design
-from ..routes.diagnostics import with_missed, with_noise_note
-from ..routes.on_emulator import NAME, allowing_for_fit, as_emulated, integrated, poor_fit
-from ..surrogates.emulator.emulator import Emulator, least_runs
+from ..routes.diagnostics import with_missed
+from ..routes.fit_error import allowing_for_fit, as_emulated, poor_fit, with_scatter_note
+from ..routes.on_emulator import NAME, integrated
+from ..surrogates.emulator.emulator import Emulator
 from . import coverage, failures
-from .matching import Finished
-from .rows import Rows, distinct
+from .levels import Levels, require_enough_levels
+from .rows import Rows
 
 _EVENT_POINTS = 2**17
 # Below this Q², results that were put with the wrong runs are as likely a cause as a rough model.
 _NO_FIT = 0.2
+# Where there are no runs, the model may vary this many times as much as elsewhere.
+_IN_A_GAP = 3
 _MISMATCH = "The results hardly follow the inputs. Check that each belongs to its run, in this very design."
 
 
@@ -65,12 +67,15 @@ class EmulatedRuns:
     """
 
     emulator: Emulator
+    levels: Levels
     coordinates: Sequence[tuple[str, str | None]]
     moving: Array
     centres: Array
     scales: Array
     #: The runs that gave a result.
     runs: int
+    #: The points of those that gave none, if they cluster.
+    failed: Array
     notes: list[str]
     #: For each output of the emulator, doubts about the runs themselves.
     warnings: list[list[str]]
@@ -78,7 +83,7 @@ class EmulatedRuns:
     def __repr__(self) -> str:
         """Equal for equal runs, so that it can be part of a cache's key."""
         emulator = self.emulator
-        arrays = (emulator.points, emulator.outputs, emulator.weights, self.centres, self.scales)
+        arrays = (emulator.points, emulator.outputs, emulator.weights, self.centres, self.scales, self.failed)
         content = b"".join(array.tobytes() for array in arrays) + repr((self.notes, self.warnings)).encode()
         return f"EmulatedRuns({sha256(content).hexdigest()})"
 
@@ -93,18 +98,17 @@ class EmulatedRuns:
         """The same, for one of the outputs that vary."""
         at = int(self.moving[:output].sum())
         kept = {name: getattr(self, name)[at : at + 1] for name in ("centres", "scales", "warnings")}
-        return replace(self, emulator=self.emulator.only(at), moving=np.ones(1, dtype=bool), **kept)
+        emulator, levels = self.emulator.only(at), self.levels.only(at)
+        return replace(self, emulator=emulator, levels=levels, moving=np.ones(1, dtype=bool), **kept)
 
-    def held_out(self) -> tuple[Array, Array]:
+    def held_out(self, inputs: Inputs) -> tuple[Array, Array]:
         """The result of each run, and what the emulator predicts for it when it is left out of the fit."""
         results = self.centres[0] + self.scales[0] * self.emulator.outputs[0]
-        return results, results - self.scales[0] * self.emulator.misses[0]
-
-    def uncovered(self, draws: Array) -> tuple[float, list[str]]:
-        return coverage.uncovered(self.emulator.points, draws, self.coordinates)
+        return results, results - self.scales[0] * self.under(draws_of(inputs)).misses[0]
 
     def doubts_at(self, draws: Array) -> list[str]:
-        return [*self.warnings[0], *self.uncovered(draws)[1], *poor_fit(self.emulator, 0)]
+        gap = coverage.uncovered(self.emulator.points, draws, self.coordinates)
+        return [*self.warnings[0], *gap.warnings, *poor_fit(self.under(draws), 0)]
 
     def error_at(self, points: Array, draws: Array, threshold: float | None) -> float:
         """The mean squared error at ``points``, as a share of the variance at ``draws``; or the event's."""
@@ -116,7 +120,15 @@ class EmulatedRuns:
 
     def under(self, draws: Array) -> Emulator:
         """The emulator, with its errors as they would be at these points."""
-        return self.emulator.under(draws, coverage.weights(self.emulator.points, draws))
+        points = self.emulator.points
+        emulator = self.emulator.under(draws, coverage.weights(points, draws))
+        sizes = np.sqrt(emulator.misses**2 + self.levels.errors(points, draws).sum(axis=0))
+        return replace(emulator, misses=np.copysign(sizes, emulator.misses))
+
+    def in_coordinates(self, names: Sequence[str], players: Players) -> Players:
+        """A category has several."""
+        owners = [names.index(name) for name, _ in self.coordinates]
+        return [[at for at, owner in enumerate(owners) if owner in group] for group in players]
 
     def outcomes(
         self,
@@ -134,14 +146,16 @@ class EmulatedRuns:
         ``budget`` and ``method`` are those of the integration on the emulator.
         """
         draws, report = draws_of(inputs), partial(_report, progress, 0.7)
+        require_enough_levels(self.emulator.points, inputs, draws)
         emulator, method = self.under(draws), "auto" if method == NAME else method
         if threshold is None:
             found = integrated(emulator, inputs, players, random, solve, report, method=method, budget=budget)
-            allowed = [with_noise_note(allowing_for_fit(emulator, players, *one)) for one in enumerate(found)]
+            allowed = [allowing_for_fit(emulator, players, *one) for one in enumerate(found)]
+            noted = [with_scatter_note(one, emulator, at) for at, one in enumerate(allowed)]
             is_constant = constant_players(inputs, players)
             return [
                 one.with_constants(is_constant) if isinstance(one, Estimate) else one
-                for one in self.finished(allowed, draws)
+                for one in self.finished(noted, emulator, draws, players)
             ]
         (event,) = solve(
             Event(self, threshold),
@@ -158,24 +172,56 @@ class EmulatedRuns:
         event = _allowing_for_wrong_side(
             emulator, event, draws, (threshold - self.centres[0]) / self.scales[0]
         )
-        return [self._with_doubts(0, event, *self.uncovered(draws))]
+        return list(self._with_doubts([event], emulator, draws, players))
 
-    def finished(self, estimates: Sequence[Estimate], draws: Array) -> list[Outcome]:
-        """From the emulator's estimates under the law of ``draws``, to those of the program's outputs."""
-        gap, warnings = self.uncovered(draws)
+    def finished(
+        self, estimates: Sequence[Estimate], emulator: Emulator, draws: Array, players: Players
+    ) -> list[Outcome]:
+        """From the estimates of the ``emulator`` `under` some ``draws``, to those of the outputs."""
         found = []
-        for at, estimate in enumerate(estimates):
-            is_event = np.isin(self.centres[at] + self.scales[at] * self.emulator.outputs[at], (0, 1)).all()
-            in_units = replace(estimate.rescaled(self.centres[at], self.scales[at]), is_event=bool(is_event))
-            found.append(self._with_doubts(at, in_units, gap, warnings))
+        for at, estimate in enumerate(self._with_doubts(estimates, emulator, draws, players)):
+            is_event = np.isin(self.centres[at] + self.scales[at] * emulator.outputs[at], (0, 1)).all()
+            found.append(
+                replace(estimate.rescaled(self.centres[at], self.scales[at]), is_event=bool(is_event))
+            )
         return among_constants(found, self.moving)
 
-    def _with_doubts(self, output: int, estimate: Estimate, gap: float, warnings: list[str]) -> Estimate:
-        """Doubts about the runs come first, as they are often the cause of the others."""
-        mismatch = [_MISMATCH] if estimate.q2 is not None and estimate.q2 < _NO_FIT else []
-        doubts = [*self.warnings[output], *estimate.warnings, *warnings, *mismatch]
-        widened = replace(with_missed(estimate, gap), warnings=[], evaluations=self.runs)
-        return widened.warned(*doubts).noted(*self.notes)
+    def _with_doubts(
+        self, estimates: Sequence[Estimate], emulator: Emulator, draws: Array, players: Players
+    ) -> Iterator[Estimate]:
+        """Allow for what the model may do where there are no runs."""
+        points, gap = emulator.points, coverage.uncovered(emulator.points, draws, self.coordinates)
+        outside = coverage.beyond_the_ends(points, draws)
+        outside[list(gap.coordinates)] += _IN_A_GAP * gap.share / max(len(gap.coordinates), 1)
+        for output, (estimate, slack) in enumerate(zip(estimates, self._failure_slacks(draws), strict=False)):
+            effects = np.zeros(len(points))
+            for group, indices in zip(players, np.nan_to_num(estimate.shares).T, strict=True):
+                effects[group] = np.clip(indices.max(), 0, 1)
+            variance = np.cov(emulator.outputs[output], aweights=emulator.weights)
+            jumps = coverage.beside_an_outlier(points, draws, self.emulator.misses[output]) / variance
+            jumps *= 1 - emulator.noise[output] / max(
+                emulator.squared_error[output], emulator.noise[output], 1e-300
+            )
+            between = self.levels.doubts(emulator, draws, output, effects)
+            doubts = np.linalg.norm([outside, between, jumps / (1 + jumps)], axis=0)
+            widened = estimate.doubting(np.array([np.linalg.norm(doubts[group]) for group in players]))
+            widened = replace(
+                with_missed(widened, gap.share).widened(slack), warnings=[], evaluations=self.runs
+            )
+            # Doubts about the runs come first, as they are often the cause of the others.
+            mismatch = [_MISMATCH] if estimate.q2 is not None and estimate.q2 < _NO_FIT else []
+            warnings = [*self.warnings[output], *estimate.warnings, *gap.warnings, *mismatch]
+            yield widened.warned(*warnings).noted(*self.notes)
+
+    def _failure_slacks(self, draws: Array) -> list[float]:
+        emulator, count = self.emulator, self.failed.shape[1]
+        if not count:
+            return [0.0] * len(emulator.outputs)
+        weights = coverage.weights(np.hstack([self.failed, emulator.points]), draws)
+        return [
+            failures.slack_for(there, weights[:count] / len(weights), usual.mean(), usual.var() + 1e-300)
+            for there, usual in zip(emulator(self.failed), emulator(draws), strict=True)
+        ]
 
 
 def _allowing_for_wrong_side(emulator: Emulator, event: Estimate, draws: Array, level: float) -> Estimate:
@@ -195,34 +241,3 @@ def _wrong_side(emulator: Emulator, points: Array, level: float) -> float:
     nearest = np.argsort(np.abs(emulator.outputs[0] - level))[: max(len(emulator.weights) // 10, 10)]
     gaps = np.abs(emulator(points)[0] - level)
     return float(np.mean(gaps[:, None] < np.abs(emulator.misses[0, nearest]))) / 2
-
-
-def emulate(finished: Finished, law: Inputs | Rows, progress: Progress | None = None) -> EmulatedRuns:
-    """Fit the outputs that vary."""
-    moving = require_variation(finished.outputs)
-    points, outputs, failed = finished.points, finished.outputs[moving], finished.failed
-    names: list[tuple[str, str | None]] = [(name, None) for name in law.names]
-    if isinstance(law, Rows):
-        points, failed, names = law.coordinates(points), law.coordinates(failed), law.coordinate_names
-    clusters = failures.clustered(points, failed, names)
-    warnings = [[*failures.codes(row), *clusters] for row in outputs]
-    # A run that predicts its own copy would flatter the fit, unless the law itself repeats its points.
-    if isinstance(law, Rows) or not all(isinstance(one, Discrete) for one in marginals_of(law)):
-        kept = distinct(np.vstack([points, outputs]))[0]
-        points, outputs = points[:, kept], outputs[:, kept]
-    least = least_runs(len(law))
-    if points.shape[1] < least:
-        raise InputError(
-            f"{points.shape[1]:,} different runs have a result, and {len(law)} inputs need at least {least}. "
-            + " ".join([*finished.notes, "Make more runs."])
-        )
-    centres, scales = outputs.min(axis=1), np.ptp(outputs, axis=1)
-    outputs = (outputs - centres[:, None]) / scales[:, None]
-    firsts, sets = distinct(points)
-    repeats = len(sets) - len(firsts)
-    noise = ((outputs - outputs[:, firsts[sets]]) ** 2).sum(axis=1) / (2 * repeats or 1)
-    weights = coverage.weights(points, draws_of(law))
-    emulator = Emulator.fit(points, outputs, weights, noise, repeats, partial(_report, progress, 0.3))
-    return EmulatedRuns(
-        emulator, names, moving, centres, scales, finished.points.shape[1], finished.notes, warnings
-    )

@@ -39,9 +39,18 @@ def clustered(done: Array, failed: Array, names: Sequence[tuple[str, str | None]
             found = [
                 f"The failed runs cluster where {' and '.join(words)}: {hit:,} of the {inside.sum():,} runs "
                 f"there failed, and {failures - hit:,} of the other {(~inside).sum():,}. The emulator can "
-                "only guess what the model does there, and the intervals do not allow for a surprise."
+                "only guess what the model does there, so the intervals are wider."
             ]
     return found
+
+
+def slack_for(failed: Array, weights: Array, mean: float, variance: float) -> float:
+    """How far the shares may be off, from the outputs predicted where runs failed and those points' chances.
+
+    The output there may lie twice as far from its mean, or a few standard deviations from the prediction.
+    """
+    share = weights @ (2 + (failed - mean) ** 2 / variance)
+    return float(share / (1 + share) / 2)
 
 
 def _side(name: str, level: str | None, sign: int, end: float) -> str:

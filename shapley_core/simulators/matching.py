@@ -32,6 +32,14 @@ class Finished:
 
 def matched(x: Any, y: Any, law: Inputs | Rows) -> Finished:
     runs = _runs(x, law)
+    if (
+        isinstance(y, Mapping)
+        and y
+        and all(np.ndim(column) == 1 and len(column) > 1 for column in y.values())
+    ):
+        y = _by_output(y, runs.index, law)
+    elif isinstance(y, list) and len(y) == len(runs) and all(isinstance(row, Mapping) for row in y):
+        y = pd.DataFrame(y, index=runs.index)
     results, is_single = _results(y, runs.index, law)
     # A design that was saved and read again has its index as a column. A result cut from that same table
     # has the table's own index.
@@ -112,6 +120,11 @@ def _results(y: Any, runs: pd.Index, law: Inputs | Rows) -> tuple[pd.DataFrame, 
             "run, or give a Series indexed by run."
         )
     return pd.DataFrame(array, index=runs), array.size == len(runs)
+
+
+def _by_output(columns: Mapping[Hashable, Any], runs: pd.Index, law: Inputs | Rows) -> pd.DataFrame:
+    """A dictionary with all the results of each output."""
+    return pd.DataFrame({name: _results(column, runs, law)[0].iloc[:, 0] for name, column in columns.items()})
 
 
 def _by_label(results: pd.DataFrame, runs: pd.Index) -> pd.DataFrame:

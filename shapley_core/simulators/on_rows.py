@@ -10,9 +10,11 @@ import pandas as pd
 from ..arrays import Array, Players, Progress
 from ..errors import InputError
 from ..estimates import Estimate, Outcome
+from ..models.logbook import Logbook
 from ..models.runs import Runs
-from ..routes.diagnostics import POOR_FIT, output_warnings
-from ..routes.on_emulator import NAME, allowing_for_fit
+from ..routes.diagnostics import POOR_FIT, scarcity
+from ..routes.fit_error import allowing_for_fit, with_scatter_note
+from ..routes.on_emulator import NAME
 from ..surrogates.emulator.emulator import least_runs
 from ..tables import doubts
 from ..tables.methods.chains import plan_for
@@ -21,7 +23,8 @@ from ..tables.methods.stages import stage
 from ..tables.outputs import Output
 from ..tables.sample import sample_of
 from .designs import spread_rows
-from .emulated import among_constants, draws_of, emulate, require_variation
+from .emulated import among_constants, draws_of, require_variation
+from .fitting import emulate
 from .matching import Finished
 from .rows import AtRows, Rows, distinct
 
@@ -42,6 +45,7 @@ def run_on_rows(
     random: np.random.Generator,
     progress: Progress,
     executor: Executor | None,
+    logbook: Logbook | None,
 ) -> list[Outcome]:
     """`analyze` for a DataFrame. The model is run once at most on each distinct row, and on nothing else."""
     if method not in METHODS:
@@ -55,10 +59,12 @@ def run_on_rows(
     chosen = spread_rows(rows, min(size, _MOST_EMULATED), random) if is_emulated else firsts[:size]
     if size < min(len(firsts), least := least_runs(len(rows))):
         raise InputError(f"A budget of {size:,} runs is too small here. The least that would do is {least}.")
-    at_rows = AtRows(rows.on_frames(model), rows.frame.iloc[chosen], count)
-    runs = Runs(at_rows, ("row",), len(chosen), stage(progress, 0, 0.3), executor, count=count)
-    outputs = runs.unchecked(np.arange(len(chosen))[None])
-    runs.checked(outputs, rows.places[chosen][None])
+    at_rows, places = AtRows(rows.on_frames(model), rows.given, count), rows.places[chosen][None]
+    runs = Runs(
+        at_rows, ("row",), len(chosen), stage(progress, 0, 0.3), executor, count=count, logbook=logbook
+    )
+    outputs = runs.unchecked(places, may_fail=False)
+    runs.checked(outputs, places)
     if is_emulated:
         finished = Finished(rows.points[:, chosen], outputs, rows.points[:, :0], None, [])
         return from_runs(finished, rows, players, random, stage(progress, 0.3, 1))
@@ -83,14 +89,16 @@ def from_runs(
         outputs = finished.outputs[:, sets[count:]]
         return _tabled(rows, kept, outputs, players, "auto", random, progress, finished.notes)
     emulated, draws, estimates = emulate(finished, rows, stage(progress, 0, 0.3)), draws_of(rows), []
-    emulator = emulated.under(draws)
+    emulator, coordinates = emulated.under(draws), emulated.in_coordinates(rows.names, players)
     predictions = emulator(rows.coordinates(rows.points[:, kept]))
     for output, predicted in enumerate(predictions):
         part = stage(stage(progress, 0.3, 1), output / len(predictions), (output + 1) / len(predictions))
         found = _estimate(rows, kept, predicted, players, "auto", random, part)
-        allowed = allowing_for_fit(emulator, players, output, found).warned(*found.warnings)
+        allowed = allowing_for_fit(emulator, coordinates, output, found).warned(*found.warnings)
+        if allowed.unexplained > found.unexplained + 1e-9:
+            allowed = with_scatter_note(allowed, emulator, output)
         estimates.append(replace(allowed, notes=[*allowed.notes, f"It predicted {len(kept):,} rows."]))
-    return emulated.finished(estimates, draws)
+    return emulated.finished(estimates, emulator, draws, coordinates)
 
 
 def _tabled(
@@ -109,7 +117,7 @@ def _tabled(
         part = stage(progress, done / moving.sum(), (done + 1) / moving.sum())
         found = _estimate(rows, kept, values, players, method, random, part)
         if found.precision != "exact":
-            found = found.warned(*output_warnings(values))
+            found = found.allowing(scarcity(values))
         estimates.append(replace(found, evaluations=runs).noted(*notes))
     return among_constants(estimates, moving)
 
@@ -123,6 +131,8 @@ def _estimate(
     random: np.random.Generator,
     progress: Progress,
 ) -> Estimate:
+    given_order = np.argsort(rows.places[kept])
+    kept, values = kept[given_order], values[given_order]
     columns = {
         f"x{position}": pd.Categorical(row.astype(int)) if name in rows.levels else row
         for position, (name, row) in enumerate(zip(rows.names, rows.points[:, kept], strict=True))
@@ -139,11 +149,9 @@ def _estimate(
     found = plan.estimate(method, chosen.precision, table, sample.variance, warnings)
     missed = found.unexplained
     # A model has no noise, so what the regression leaves unexplained belongs to some input after all.
-    slack = max(missed - table.slack, 0)
-    wider = found.table and replace(found.table, slack=found.table.slack + slack)
-    found = replace(found, margins=found.margins + slack, table=wider).warned(*rows.warnings)
+    found = found.widened(max(missed - table.slack, 0)).warned(*rows.warnings)
     if chosen.precision != "exact":
-        found = found.warned(*doubts.few_rows(sample))
+        found = doubts.of_chain(sample, found).allowing(doubts.few_rows(sample))
     if missed > POOR_FIT:
         found = found.warned(
             f"A regression on the rows misses {missed:.0%} of the model's variance, so the shares may be too "

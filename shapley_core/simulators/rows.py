@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..inputs.joint import MAX_INPUTS, Inputs
 from ..models.formulas import Formula
 from ..models.runs import checked_call
+from ..tables.row_order import Chain, chain_of
 from ..tables.selection import (
     as_numbers,
     describe_left_out,
@@ -53,7 +54,7 @@ class Rows:
             raise InputError(f"The inputs need at least 2 rows with no missing cell, and have {len(kept)}.")
         #: Each row's place in the frame that was given.
         self.places = kept[fixed_order(points[:, kept])]
-        self.frame, self.points = given.iloc[self.places], points[:, self.places]
+        self.given, self.frame, self.points = given, given.iloc[self.places], points[:, self.places]
         gaps = f"{len(given) - len(kept):,} of {len(given):,} rows left out for a missing or infinite cell."
         self.notes = [gaps] if len(kept) < len(given) else []
         unfit = unfit_columns(named.iloc[kept])
@@ -101,6 +102,12 @@ class Rows:
             dtype=float,
         )
 
+    def chain(self) -> Chain | None:
+        """How the rows followed each other when given. Its ``stretches`` are in the order of `points`."""
+        order = np.argsort(self.places)
+        found = chain_of(list(self.points[:, order]))
+        return found and found.at(np.argsort(order))
+
     def middles(self) -> Array:
         """Each input's median or most frequent category, as a value that some row has."""
         return np.array(
@@ -133,8 +140,6 @@ class Rows:
 
     def on_frames(self, model: Any) -> Callable[[pd.DataFrame], Any]:
         """A user's model as it is, or a formula made to read these columns."""
-        if not callable(model):
-            raise InputError("The model must be a function of a DataFrame, such as pipeline.predict.")
         if not isinstance(model, Formula):
             return model  # type: ignore[no-any-return]
         if texts := [name for name in model.used if name in self.levels]:

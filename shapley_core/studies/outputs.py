@@ -13,7 +13,8 @@ from ..inputs.joint import Inputs
 from ..models.runs import CONSTANT_OUTPUT
 from ..results.indices import Indices
 from ..results.outputs import OutputIndices, checked_outputs, results_of
-from ..simulators.emulated import EmulatedRuns, emulate
+from ..simulators.emulated import EmulatedRuns
+from ..simulators.fitting import emulate
 from ..simulators.matching import Finished
 from ..tables.methods.stages import stage
 from .answers import answer
@@ -49,7 +50,7 @@ class Program:
 
     @classmethod
     def fitted(cls, finished: Finished, inputs: Inputs, progress: Progress | None = None) -> "Program":
-        emulated = emulate(finished, inputs, progress)
+        emulated = emulate(finished, inputs, progress or (lambda done: None))
         return cls(inputs.names, list(map(str, finished.names or ["y"])), emulated)
 
     @property

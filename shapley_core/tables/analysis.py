@@ -159,12 +159,10 @@ def _analysed(
     if chosen.precision != "exact":
         remarks, misfit = doubts.of_clusters(sample, estimate.unexplained)
         notes += remarks
-        estimate = estimate.warned(
-            *doubts.few_rows(sample),
-            *misfit,
-            *doubts.lost_in_cancellation(sample, 1 - estimate.unexplained),
-            *doubts.computed_from(sample, positions, estimate.shares[0]),
-        )
+        computed = doubts.computed_from(sample, positions, estimate.shares[0])
+        lost = doubts.lost_in_cancellation(sample, 1 - estimate.unexplained)
+        estimate = doubts.of_chain(sample, estimate).allowing(doubts.few_rows(sample), misfit, lost)
+        estimate = estimate.warned(*computed)
         if copies := sample.table_rows - len(sample):
             notes.append(f"Rows that are copies of others: {copies:,}. They add weight, but no evidence.")
     return replace(estimate, evaluations=sample.table_rows).noted(*notes, *plan.notes())

@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from ..arrays import Array, Players
+from ..estimates import Doubt, Estimate
 from ..notation import listing
 from .sample import Sample
 
@@ -15,53 +16,67 @@ _ROUNDED = 1e-5
 _CLEARLY = 0.1
 
 
-def few_rows(sample: Sample) -> list[str]:
+def few_rows(sample: Sample) -> Doubt:
     if (rows := sample.effective_rows) < 30:
-        return [f"The table holds only {rows:.0f} rows' worth of evidence, so the intervals are rough."]
+        return 0.0, [f"The table holds only {rows:.0f} rows' worth of evidence, so the intervals are rough."]
     squares = sample.weights * sample.output**2 / len(sample)
     wildest = np.argsort(-squares, kind="stable")[: min(5, len(sample) // 50)]
     if squares[wildest].sum() <= 1 / 3:
-        return []
+        return 0.0, []
     wildest = wildest[squares[wildest] > squares[wildest[0]] / 20]
     named = listing([f"{sample.places[row] + 1:,} ({sample.measured[row]:.6g})" for row in wildest])
     advice = ", or analyse the output's logarithm" * bool(sample.measured.min() > 0)
-    return [
-        f"{squares[wildest].sum():.0%} of the variance comes from just {len(wildest)} of the rows, so "
-        "neither the shares nor their intervals can be trusted. Counted under the header, with their "
-        f"outputs, they are {named}. Check for a slip or a total{advice}."
+    share = float(squares[wildest].sum())
+    return share / 2, [
+        f"{share:.0%} of the variance comes from just {len(wildest)} of the rows, so the shares cannot be "
+        f"trusted. Counted under the header, with their outputs, they are {named}. Check for a slip or a "
+        f"total{advice}."
     ]
 
 
-def of_clusters(sample: Sample, unexplained: float) -> tuple[list[str], list[str]]:
-    """Notes and warnings. Replicates tell the noise, and so whether a fit leaves more than that."""
+def of_chain(sample: Sample, estimate: Estimate) -> Estimate:
+    """The scatter between stretches is in the intervals already. A fit also learns more by chance."""
+    if sample.chain is None:
+        return estimate
+    worth = sample.table_rows / sample.chain.memory
+    note = (
+        "Each row resembles those before it, as in a time series or a Markov chain, so the rows tell as much "
+        f"as about {worth:,.0f} independent ones. The intervals allow for that."
+    )
+    by_chance = (1 + 2 * len(sample.columns) * estimate.unexplained) * (1 / worth - 1 / sample.table_rows)
+    return estimate.widened(by_chance).noted(note)
+
+
+def of_clusters(sample: Sample, unexplained: float) -> tuple[list[str], Doubt]:
+    """Notes, and a doubt. Replicates tell the noise, and so whether a fit leaves more than that."""
     if not sample.is_clustered:
-        return [], []
+        return [], (0.0, [])
     note = (
         f"The rows fall into {sample.unit_count:,} sets that share {sample.shared}. Each counts as one piece "
         "of evidence."
     )
     if sample.points > sample.unit_count:
-        return [note], []
+        return [note], (0.0, [])
     sums, mass = (np.bincount(sample.units, sample.weights * values) for values in (sample.output, 1))
     noise = max(len(sample) - float(sums @ (sums / mass)), 0) / (len(sample) - sample.unit_count)
     misfit = (
         f"The fit leaves {unexplained:.0%} of the variance, and the replicates differ by only {noise:.0%}. "
-        "The rest is a pattern that it misses, or a column that was left out, so some shares are too low."
+        "The rest is a pattern that it misses, or a column that was left out, so some shares may be too low."
     )
     note += f" The noise within them is {noise:.1%} of the variance."
-    return [note], [misfit] * (unexplained > noise + _CLEARLY)
+    return [note], (unexplained - noise, [misfit]) if unexplained > noise + _CLEARLY else (0.0, [])
 
 
-def lost_in_cancellation(sample: Sample, explained: float) -> list[str]:
+def lost_in_cancellation(sample: Sample, explained: float) -> Doubt:
     """Regression from moments loses half of the digits, which matters if columns all but cancel."""
     numbers = _numbers(sample)
     if not numbers or len(sample) < 10 * len(numbers) or np.ptp(sample.weights):
-        return []
+        return 0.0, []
     output = sample.output[:_MOST_ROWS]
     design = _centred(np.array(list(numbers.values())))
     if (straight := 1 - _left(design, output - output.mean())) < explained + 2 * _CLEARLY:
-        return []
-    return [
+        return 0.0, []
+    return straight - explained, [
         f"Straight lines explain {straight:.0%} of the variance, through differences between columns that "
         "are too small beside their range for this method. Put such a difference in a column of its own."
     ]

@@ -1,4 +1,4 @@
-"""From a DataFrame to numbers that no longer depend on the order of the rows, or on copies of them."""
+"""From a DataFrame to numbers that depend on no copies of rows, and on their order only if it is a chain."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -14,12 +14,14 @@ from .categories import na_is_a_code
 from .clusters import clusters_of
 from .columns import Column, combined_codes, ranks, repeats_are_chance
 from .outputs import Output
+from .row_order import Chain, chain_of
 from .selection import as_numbers, is_number, number_share, subject_columns
 
 # A short list of outcomes can have counts with a common factor without having been pasted twice.
 _FEWEST_ROWS_FOR_COMMON_FACTOR = 50
 FEW_OUTCOMES = 12
 _MOST_COMPARED = 10_000
+_BLOCKS = 60
 
 
 class ConstantColumnError(InputError):
@@ -39,6 +41,8 @@ class Sample:
     units: Array
     #: What the rows of a unit have in common, in words.
     shared: str
+    #: If the rows of the table are not independent, but each resembles those before it.
+    chain: Chain | None
     #: Each row's place in the table, and its output as the table has it.
     places: Array
     measured: Array
@@ -60,6 +64,15 @@ class Sample:
     @property
     def is_clustered(self) -> bool:
         return self.unit_count < len(self)
+
+    @cached_property
+    def blocks(self) -> Array:
+        """Each row's block, from 0. The scatter between blocks gives the intervals."""
+        return self.units % _BLOCKS if self.chain is None else self.chain.stretches
+
+    @cached_property
+    def block_count(self) -> int:
+        return int(self.blocks.max()) + 1
 
     @cached_property
     def points(self) -> int:
@@ -95,6 +108,7 @@ def sample_of(
     rows, mass = _independent_rows(
         [outputs, *(column.values for column in columns)], subjects, mass / mass.max()
     )
+    chain = chain_of([outputs, *(column.values for column in columns)])
     shuffle = random.permutation(len(rows))
     rows, mass = rows[shuffle], mass[shuffle] / mass.mean()
     standard, variance = _standardised(output.name, outputs[rows], mass)
@@ -103,9 +117,9 @@ def sample_of(
     units, shared = (
         (pd.factorize(clusters.codes)[0], clusters.shared) if clusters else (np.arange(len(rows)), "")
     )
-    places = np.flatnonzero(kept)[rows]
+    places, chain = np.flatnonzero(kept)[rows], chain.at(rows) if chain and not clusters else None
     return Sample(
-        columns, standard, mass, units, shared, places, outputs[rows], variance, len(outputs), notes
+        columns, standard, mass, units, shared, chain, places, outputs[rows], variance, len(outputs), notes
     )
 
 

@@ -1,4 +1,4 @@
-"""Quadrature on one grid over all the inputs, for up to three of them."""
+"""Quadrature on one grid over all the inputs, for up to three of them, or for a few more discrete ones."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -27,6 +27,7 @@ from .grids import (
 from .integrals import Integrals
 
 MAX_INPUTS = 3
+_MOST_SUMMED = 2**24
 # The ball grows until its rim holds no more than this share of the variance.
 _RADII, _EMPTY_RIM = (5.2, 5.7, 7.0, 9.0, 12.0, 15.5), 1.5e-3
 _PILOT_STEP = RIM  # So that the rim always holds nodes.
@@ -52,7 +53,12 @@ class Plan:
 
 def applies(inputs: Inputs, outputs: int) -> bool:
     has_room = _box_values(inputs, outputs, _RADII[0], _COARSEST_STEP) <= 2 * MAX_VALUES
-    return len(inputs) <= MAX_INPUTS and has_room
+    # A system of a dozen parts that work or fail still has few cases.
+    is_small_sum = (
+        not continuous_count(marginals_of(inputs))
+        and atom_count(marginals_of(inputs)) << len(inputs) <= _MOST_SUMMED
+    )
+    return (len(inputs) <= MAX_INPUTS or is_small_sum) and has_room
 
 
 def _box_values(inputs: Inputs, outputs: int, radius: float, step: float) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import logsumexp, softmax
 
 from ...arrays import Array
+from ..diagnostics import effective_count
 
 _CENTRE_COUNTS = (1, 2, 3, 4, 6, 8, 16)
 _WIDE_SHARE = 0.1
@@ -67,6 +68,24 @@ class Proposal:
         )
         return replace(best, centres=unit * best.centres)
 
+    def with_centres(self, centres: Array) -> "Proposal":
+        """These too, and an even share for each."""
+        count = len(self.centres) + len(centres)
+        shares = np.append(np.full(count, (1 - _WIDE_SHARE) / count), _WIDE_SHARE)
+        return Proposal(np.vstack([self.centres, centres]), shares, self.width)
+
+    def refined(self, hits: Array, log_weights: Array) -> "Proposal":
+        """As `moved_to`, but every centre is kept, and moves only within its own region."""
+        hits, log_weights = hits[:, :_MOST_FITTED], log_weights[:_MOST_FITTED]
+        nearest, centres = self._log_parts(hits)[:-1].argmax(axis=0), self.centres.copy()
+        for at in np.unique(nearest):
+            weights = _tempered(log_weights[nearest == at])
+            # A mean of few points is off in every coordinate, so the old centre counts as some points too.
+            gain = 1 / (1 + len(hits) / 4 / effective_count(weights))
+            centres[at] += gain * (hits[:, nearest == at] @ weights - centres[at])
+        shares = 0.6 * np.bincount(nearest, softmax(log_weights), len(centres)) + 0.4 / len(centres)
+        return Proposal(centres, np.append((1 - _WIDE_SHARE) * shares, _WIDE_SHARE), self.width)
+
     def _fitted(self, hits: Array, weights: Array, centres: Array) -> "Proposal":
         even = np.full(len(centres) + 1, 1 / (len(centres) + 1))
         # At first the wide part takes nothing, or it would take all from centres that are not yet in place.
@@ -80,10 +99,6 @@ class Proposal:
                 owned[:-1] @ hits.T / owned[:-1].sum(axis=1, keepdims=True), shares / shares.sum(), self.width
             )
         return fit
-
-
-def effective_count(weights: Array) -> float:
-    return float(weights.sum() ** 2 / (weights**2).sum())
 
 
 def _tempered(log_weights: Array) -> Array:

@@ -6,7 +6,6 @@ the event happened is used, never how nearly.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,18 +16,17 @@ from ...estimates import Estimate, ValueTable, jackknife_deviations
 from ...inputs.joint import Inputs, points_from_noise
 from ...models.runs import VALUES_AT_ONCE, Runs
 from .. import sampling
-from ..diagnostics import FEW_EVENTS
+from ..diagnostics import FEW_EVENTS, effective_count, slack_for
 from ..hybrids import hybrid_batches
 from ..route import Route
-from .proposal import Proposal, effective_count
+from .search import Inside, Search
 
 # "auto" takes this route for an event, or the lack of one, with a smaller chance than this.
 _RARE = 0.03
-_WIDTHS = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0)
-_ROUNDS, _REPLICATES = 4, 12
+_REPLICATES = 12
 # Parts of the runs that are left: for a round of the search, for the probability, and for Sobol' indices.
-_ROUND_PART, _CHANCE_PART, _SOBOL_PART = 50, 4, 6
-_MOST_IN_A_ROUND, _MOST_RUNS, _MOST_FOR_CHANCE = 4096, 2**23, 2**17
+_ROUND_PART, _CHANCE_PART, _SOBOL_PART = 64, 4, 6
+_MOST_IN_A_ROUND, _MOST_RUNS, _MOST_FOR_CHANCE = 8192, 2**23, 2**17
 # Every subset is sampled if each can have this many points. Otherwise orderings are.
 _POINTS_FOR_A_TABLE = 600
 # Noise is cut off here. The law has nothing beyond, and a model may well fail there.
@@ -37,18 +35,6 @@ _FAR = 8.0
 
 class _NoEventError(InputError):
     """An output was neither 0 nor 1."""
-
-
-@dataclass(frozen=True)
-class _Inside:
-    """One replicate's points (d, n) at which some event happens, and which ones do (k, n).
-
-    The weights sum to the probability that any does.
-    """
-
-    noise: Array
-    events: Array
-    weights: Array
 
 
 class _Experiment:
@@ -65,42 +51,22 @@ class _Experiment:
             raise _NoEventError(f'{ROUTE.scope} Use method="auto".')
         return np.asarray(outputs != self._is_usual)
 
-    def _draw(self, proposal: Proposal, size: int) -> _Inside:
-        noise = proposal.draw(size, self._rng)
-        weights = np.exp(np.maximum(proposal.log_weights(noise), -700)) / size
-        noise = noise.clip(-_FAR, _FAR)
-        points = points_from_noise(self._inputs, noise)
+    def _events_at(self, noise: Array, weights: Array) -> Array:
+        points = points_from_noise(self._inputs, noise.clip(-_FAR, _FAR))
         outputs = self._runs.unchecked(points)
         # The model may fail where the law all but never goes, as long as that is nothing beside the event.
         has_failed = ~np.isfinite(outputs).all(axis=0)
         seen = weights[(outputs != self._is_usual).any(axis=0) & ~has_failed].sum()
         if weights[has_failed].sum() < max(1e-3 * seen, 1e-9):
             outputs[:, has_failed] = self._is_usual
-        events = self._events(self._runs.checked(outputs, points))
-        inside = events.any(axis=0)
-        return _Inside(noise[:, inside], events[:, inside], weights[inside])
-
-    def _search(self) -> Proposal | None:
-        """Widen the law until the event is met often enough, and then move towards it."""
-        for width in _WIDTHS:
-            proposal = Proposal.wide(len(self._inputs), width)
-            found = self._draw(proposal, self._round)
-            if found.events.sum(axis=1).min() >= min(FEW_EVENTS, self._round / 25):
-                break
-        for round_ in range(_ROUNDS):
-            if not len(found.weights):
-                return proposal if round_ else None
-            # Each of several events gets the same attention, however rare.
-            attention = (found.events / np.maximum(found.events @ found.weights, 1e-300)[:, None]).sum(axis=0)
-            proposal = proposal.moved_to(found.noise, np.log(found.weights * attention))
-            found = self._draw(proposal, self._round) if round_ < _ROUNDS - 1 else found
-        return proposal
+        return self._events(self._runs.checked(outputs, points))
 
     def estimate(self) -> list[Estimate]:
         runs, count = self._runs, len(self._players)
-        runs.reserved, proposal = 0, self._search()
+        search, runs.reserved = Search(self._events_at, len(self._inputs), self._round, self._rng), 0
+        proposal = search.proposal()
         size = min(runs.left // _CHANCE_PART, _MOST_FOR_CHANCE, VALUES_AT_ONCE // runs.count) // _REPLICATES
-        samples = [self._draw(proposal, size) for _ in range(_REPLICATES)] if proposal else []
+        samples = [search.draw(proposal, size) for _ in range(_REPLICATES)] if proposal else []
         if sum(len(sample.weights) > 0 for sample in samples) < 2:
             return [Estimate.undefined(ROUTE.name, count)] * runs.count
         each = min(runs.left, _MOST_RUNS) // _REPLICATES
@@ -120,25 +86,28 @@ class _Experiment:
             for at in range(runs.count)
         ]
 
-    def _stays(self, sample: _Inside, subsets: Sequence[int], points: int) -> Array:
+    def _stays(self, sample: Inside, subsets: Sequence[int], points: int) -> Array:
         """(k, 1 + subsets): the chance of each event, and of it together with the same at each hybrid."""
-        runs, rng, total = self._runs, self._rng, sample.weights.sum()
+        runs, rng, attention = self._runs, self._rng, sample.attention()
+        total = sample.weights @ attention
         stays = np.zeros((runs.count, 1 + len(subsets)))
         if not total:
             return stays
         at_once = VALUES_AT_ONCE // max(runs.count, 16 * len(self._inputs))
         spaced = (np.arange(points) + rng.random()) / points
-        picked = np.searchsorted(np.cumsum(sample.weights[:-1]) / total, spaced)
+        picked = np.searchsorted(np.cumsum(sample.weights * attention)[:-1] / total, spaced)
         for picks in np.array_split(picked, -(-points // at_once)):
-            noise = np.vstack([sample.noise[:, picks], rng.standard_normal((len(self._inputs), len(picks)))])
-            base = sample.events[:, picks]
+            noise = np.vstack(
+                [sample.noise[:, picks], rng.standard_normal((len(self._inputs), len(picks)))]
+            ).clip(-_FAR, _FAR)
+            base = sample.events[:, picks] / attention[picks]
             stays[:, 0] += base.sum(axis=1)
             for slots, batch in hybrid_batches(self._inputs, self._players, subsets, noise, rng, at_once):
                 again = self._events(runs(batch)).reshape(runs.count, len(slots), -1)
-                stays[:, np.add(slots, 1)] += (again & base[:, None]).sum(axis=-1)
+                stays[:, np.add(slots, 1)] += np.vecdot(again, base[:, None])
         return np.asarray(stays * total / points)
 
-    def _gains(self, sample: _Inside, chances: Array, budget: int) -> Array:
+    def _gains(self, sample: Inside, chances: Array, budget: int) -> Array:
         """Gains (k, d) along orderings. Most goes to whoever comes last, so each player takes every place."""
         count = len(self._players)
         turns = min(count, budget // count)
@@ -164,19 +133,20 @@ class _Experiment:
         values = (sums / sums[:, :1] - p[:, None]) / (1 - p[:, None])
         values[:, 0] = 0
         # A count of 0 shows no spread, yet leaves room for a chance of up to 3 / points.
-        table = ValueTable(values[0], jackknife_deviations(values[1:]), slack=1 / (points * _REPLICATES))
-        margin = float(np.linalg.norm(jackknife_deviations(p[1:])))
+        slack, warnings = 1 / (points * _REPLICATES), []
+        if (effective := effective_count(weights / weights.max())) < FEW_EVENTS:
+            slack += slack_for(effective)
+            warnings.append(
+                f"The event was met in effect only {effective:.0f} times, so the estimate is rough, and a "
+                "region where it happens may have been missed. Allow more runs."
+            )
+        table = ValueTable(values[0], jackknife_deviations(values[1:]), slack)
+        margin = float(np.linalg.norm(jackknife_deviations(p[1:]))) + p[0] * slack * len(warnings)
         moments = {
             "mean": 1 - p[0] if self._is_usual[output] else p[0],
             "mean_margin": margin,
             "variance_margin": margin / p[0],
         }
-        warnings = []
-        if (effective := effective_count(weights)) < FEW_EVENTS:
-            warnings.append(
-                f"The event was met in effect only {effective:.0f} times, so the estimate and its intervals "
-                "are rough, and a region where it happens may have been missed. Allow more runs."
-            )
         variance = p[0] * (1 - p[0])
         if not gains.size:
             return Estimate.from_table(ROUTE.name, "estimated", table, variance, warnings, **moments)

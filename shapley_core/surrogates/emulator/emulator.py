@@ -1,6 +1,6 @@
 """The emulator: runs, the Gaussian process fitted to them, and how far it misses runs left out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -25,9 +25,11 @@ class Emulator:
     points: Array
     outputs: Array
     weights: Array
-    #: Each output's variance between runs at one point, and its degrees of freedom.
+    #: Equal for the runs at one point, and numbered from 0.
+    sites: Array
+    #: Each output's variance between runs at one point, and its standard error: infinite if nothing is known.
     noise: Array
-    repeats: int
+    noise_error: Array
     #: Each part serves the outputs that ``owners`` gives it, about their ``means``.
     parts: list[Expansion]
     owners: Array
@@ -43,9 +45,7 @@ class Emulator:
         points: Array,
         outputs: Array,
         weights: Array,
-        noise: Array,
-        repeats: int,
-        progress: Callable[[], None],
+        progress: Callable[[], object],
         pilot: "Emulator | None" = None,
     ) -> "Emulator":
         """The runs come in an order whose beginning is spread out. A ``pilot`` lends its kernels."""
@@ -71,8 +71,9 @@ class Emulator:
             points=points,
             outputs=outputs,
             weights=weights,
-            noise=noise,
-            repeats=repeats,
+            sites=np.arange(len(weights)),
+            noise=np.zeros(len(outputs)),
+            noise_error=np.zeros(len(outputs)),
             parts=parts,
             owners=np.unique(best, return_inverse=True)[1],
             means=means,
@@ -107,8 +108,19 @@ class Emulator:
         owner, one = self.owners[output], slice(output, output + 1)
         row = int((self.owners[:output] == owner).sum())
         part = replace(self.parts[owner], coefficients=self.parts[owner].coefficients[row : row + 1])
-        kept = {name: getattr(self, name)[one] for name in ("outputs", "noise", "means", "misses", "scatter")}
+        by_output = ("outputs", "noise", "noise_error", "means", "misses", "scatter")
+        kept = {name: getattr(self, name)[one] for name in by_output}
         return replace(self, parts=[part], owners=np.zeros(1, dtype=int), **kept)
+
+    def misses_without(self, groupings: Sequence[Array]) -> Array:
+        """For each grouping, how much more each run is missed once its whole group is left out: (g, k, n)."""
+        more = np.zeros((len(groupings), *self.outputs.shape))
+        with threadpool_limits(1, user_api="blas"):
+            for index, part in enumerate(self.parts if groupings else []):
+                targets = (self.outputs - self.means[:, None])[self.owners == index]
+                fit = regress(part.scales, part.kernel, self.points, targets, groupings)
+                more[:, self.owners == index] = np.array(fit.group_misses) - fit.misses
+        return more
 
     def with_errors_grown(self, factors: Array) -> "Emulator":
         """Each output's squared errors are multiplied by its factor."""

@@ -15,6 +15,8 @@ from ...arrays import Array
 
 # Lengths are in units of an input's spread. The nugget is a share of the kernel's variance.
 _LOG_WEIGHT, _LOG_LENGTH, _LOG_NUGGET = (-16.0, 0.0), (-4.0, 6.0), (-31.0, 3.0)
+# Over these many gaps between an input's values, the smooth and the rough kernel fall to a half.
+_SMOOTH_GAPS, _ROUGH_GAPS = 1.2, 0.6
 _FAILED = 1e10
 
 
@@ -28,8 +30,9 @@ class Kernel:
     nugget: float
 
     @classmethod
-    def initial(cls, inputs: int, is_smooth: bool) -> "Kernel":
-        return cls(is_smooth, np.full(inputs, min(2 / inputs, 0.5)), np.full(inputs, 2.0), 1e-3)
+    def initial(cls, is_leading: Array, is_smooth: bool) -> "Kernel":
+        weights = np.where(is_leading, min(2 / is_leading.sum(), 0.5), 0.5 / len(is_leading))
+        return cls(is_smooth, weights, np.full(len(weights), 2.0), 1e-3 if is_smooth else 1e-2)
 
     def factor(self, position: int, values: Array, centres: Array) -> Array:
         """One input's factor, (values, centres). It works in place, being most of the emulator's cost."""
@@ -55,11 +58,32 @@ class Kernel:
         return product
 
 
+def _log_shortest(values: Array, is_smooth: bool) -> float:
+    """A shorter kernel would draw a spike at each level of a grid, and the runs could not tell."""
+    levels = np.unique(values)
+    gaps = np.sort(np.diff(levels))
+    if len(levels) < 3:
+        return _LOG_LENGTH[0]
+    # The gap that a typical run has beside it, if the values come in tight clusters.
+    wide = gaps[np.searchsorted(np.cumsum(gaps), 0.1 * gaps.sum())]
+    return float(np.clip(np.log(wide * (_SMOOTH_GAPS if is_smooth else _ROUGH_GAPS)), _LOG_LENGTH[0], 0.5))
+
+
 def likeliest(
-    start: Kernel, points: Array, outputs: Array, steps: int, progress: Callable[[], None]
+    start: Kernel,
+    is_leading: Array,
+    points: Array,
+    outputs: Array,
+    steps: int,
+    progress: Callable[[], object],
 ) -> tuple[Kernel, float]:
-    """The kernel that L-BFGS reaches from ``start``, and its negative log-likelihood for each run."""
+    """The kernel that L-BFGS reaches from ``start``, and its negative log-likelihood for each run.
+
+    The inputs that are not leading share one weight and one length.
+    """
     inputs, count = points.shape
+    _, firsts, shared = np.unique(np.where(is_leading, np.arange(inputs), -1), True, True)
+    sources = np.concatenate([shared, shared + len(firsts), [2 * len(firsts)]])
     rows, columns = np.tril_indices(count, -1)
     gaps = np.abs(points[:, rows] - points[:, columns])
     slopes, factors = np.empty((2, *gaps.shape))
@@ -68,8 +92,9 @@ def likeliest(
     def kernel_at(logs: Array) -> Kernel:
         return Kernel(start.is_smooth, np.exp(logs[:inputs]), np.exp(logs[inputs:-1]), np.exp(logs[-1]))
 
-    def loss(logs: Array) -> tuple[float, Array]:
+    def loss(free: Array) -> tuple[float, Array]:
         progress()
+        logs = free[sources]
         kernel, product = kernel_at(logs), np.ones(len(rows))
         for j, (weight, length) in enumerate(zip(kernel.weights, kernel.lengths, strict=True)):
             scaled = gaps[j] / length
@@ -83,7 +108,7 @@ def likeliest(
         matrix[places], matrix[:: count + 1] = product, 1 + kernel.nugget
         lower, failed = lapack.dpotrf(matrix.reshape(count, count).T, lower=True, overwrite_a=True)
         if failed:
-            return _FAILED, np.zeros_like(logs)
+            return _FAILED, np.zeros_like(free)
         solved = cho_solve((lower, True), outputs, check_finite=False)
         amplitude = outputs @ solved / count
         value = np.log(amplitude) / 2 + np.log(np.diag(lower)).mean()
@@ -91,14 +116,17 @@ def likeliest(
         pull = (inverse.T.ravel()[places] - solved[rows] * solved[columns] / amplitude) * product
         by_nugget = kernel.nugget * (np.trace(inverse) - solved @ solved / amplitude) / 2
         by_length = slopes @ pull * (2 if kernel.is_smooth else 1)
-        return value * count, np.concatenate([pull.sum() - factors @ pull, by_length, [by_nugget]])
+        slope = np.concatenate([pull.sum() - factors @ pull, by_length, [by_nugget]])
+        # The first step is as long as the slope. That of a sum over the runs would leap to a flat corner.
+        return value, np.bincount(sources, slope) / count
 
+    shortest = [_log_shortest(values, start.is_smooth) for values in points[firsts]]
     found = minimize(
         loss,
-        np.log(np.concatenate([start.weights, start.lengths, [start.nugget]])),
+        np.log(np.concatenate([start.weights[firsts], start.lengths[firsts], [start.nugget]])),
         jac=True,
         method="L-BFGS-B",
-        bounds=[_LOG_WEIGHT] * inputs + [_LOG_LENGTH] * inputs + [_LOG_NUGGET],
+        bounds=[*[_LOG_WEIGHT] * len(firsts), *[(low, _LOG_LENGTH[1]) for low in shortest], _LOG_NUGGET],
         options={"maxfun": steps, "ftol": 1e-5, "maxcor": 20},
     )
-    return kernel_at(found.x), float(found.fun / count)
+    return kernel_at(found.x[sources]), float(found.fun)

@@ -1,6 +1,6 @@
 """Choose a kernel for some runs, regress on it, and find the error on each run when it is left out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from math import isqrt
@@ -10,10 +10,13 @@ from scipy.linalg import lapack, qr, solve_triangular
 
 from ...arrays import Array
 from .kernel import Kernel, likeliest
+from .screening import leading_inputs
 
 # The kernel is chosen on the first few runs, and tuned on some more. A step costs inputs × runs².
 _CHOOSING_RUNS, _TUNING_RUNS, _TUNING_WORK = 256, 512, 6_000_000
 _CHOOSING_STEPS, _TUNING_STEPS = 50, 20
+# With fewer runs an input than this, the minor inputs share their parameters to the end.
+_RUNS_TO_TUNE_AN_INPUT = 10
 _MAX_CENTRES = 768
 # Outputs share a kernel unless one of them is missed by more than this share of its variance.
 _MAX_KERNELS, _WELL_FITTED = 4, 1e-4
@@ -65,11 +68,13 @@ class Expansion:
 class Regression:
     expansion: Expansion
     residuals: Array
+    #: The error on each run when it is left out: alone, and then with its group in each of the groupings.
     misses: Array
+    group_misses: list[Array]
 
 
 def regressions(
-    points: Array, targets: Array, weights: Array, progress: Callable[[], None]
+    points: Array, targets: Array, weights: Array, progress: Callable[[], object]
 ) -> list[Regression]:
     """The first kernel suits what the outputs have in common, and each later one the output fitted worst."""
     if len(targets) == 1:
@@ -86,7 +91,7 @@ def regressions(
 
 
 def _tuned(
-    points: Array, leader: Array, targets: Array, weights: Array, progress: Callable[[], None]
+    points: Array, leader: Array, targets: Array, weights: Array, progress: Callable[[], object]
 ) -> Regression:
     """All ``targets`` regressed with the kernel that suits ``leader``."""
     inputs, count = points.shape
@@ -96,14 +101,19 @@ def _tuned(
     low, middle, high = np.quantile(points, [0.25, 0.5, 0.75], axis=1)
     is_long = (np.abs(points.T - middle).max(axis=0) > _LONG_TAIL * (high - low)) & (high > low)
     candidates = [Scales.of(points, is_long & is_bent) for is_bent in {False, bool(is_long.any())}]
-    found = []
+    has_many = count > 1.5 * tuning
+    screened = slice(count if has_many else choosing)
+    is_leading, found = leading_inputs(candidates[-1](points[:, screened]), leader[screened]), []
     for scales, is_smooth in product(candidates, (True, False)):
-        start, first = Kernel.initial(inputs, is_smooth), scales(points[:, :choosing])
-        found.append((*likeliest(start, first, leader[:choosing], _CHOOSING_STEPS, progress), scales))
+        start, first = Kernel.initial(is_leading, is_smooth), scales(points[:, :choosing])
+        likely = likeliest(start, is_leading, first, leader[:choosing], _CHOOSING_STEPS, progress)
+        found.append((*likely, scales))
     chosen, _, scales = min(found, key=lambda candidate: candidate[1])
-    kernel, _ = likeliest(chosen, scales(points[:, :tuning]), leader[:tuning], _TUNING_STEPS, progress)
+    is_leading |= tuning >= _RUNS_TO_TUNE_AN_INPUT * inputs
+    first = scales(points[:, :tuning])
+    kernel, _ = likeliest(chosen, is_leading, first, leader[:tuning], _TUNING_STEPS, progress)
     fit = regress(scales, kernel, points, targets)
-    if count > 1.5 * tuning:
+    if has_many:
         return fit
     # Leaving a run out of the regression does not undo its part in tuning, which on few runs flatters the
     # fit. The later runs had no part in the first kernel, so its errors on them are a fair check.
@@ -112,7 +122,9 @@ def _tuned(
     return replace(fit, misses=fit.misses * np.sqrt(np.clip(flattery, 1, 100))[:, None])
 
 
-def regress(scales: Scales, kernel: Kernel, points: Array, targets: Array) -> Regression:
+def regress(
+    scales: Scales, kernel: Kernel, points: Array, targets: Array, groupings: Sequence[Array] = ()
+) -> Regression:
     """The Gaussian process's mean, as ridge regression on as many centres as the kernel can tell apart."""
     scaled = scales(points)
     first = scaled[:, :_MAX_CENTRES]
@@ -134,4 +146,17 @@ def regress(scales: Scales, kernel: Kernel, points: Array, targets: Array) -> Re
     leverages = np.einsum("ij,ij->i", basis[:count], basis[:count])
     coefficients = solve_triangular(lower, solve_triangular(upper, projections.T), lower=True, trans="T").T
     expansion = Expansion(scales, kernel, centres, coefficients)
-    return Regression(expansion, residuals, residuals / np.maximum(1 - leverages, 1e-14))
+    grouped = [_left_out_together(basis[:count], residuals, groups) for groups in groupings]
+    return Regression(expansion, residuals, residuals / np.maximum(1 - leverages, 1e-14), grouped)
+
+
+def _left_out_together(basis: Array, residuals: Array, groups: Array) -> Array:
+    """(I − H)⁻¹ × residuals within each group, where H is the group's part of basis × basisᵀ."""
+    misses, order, sizes = residuals.copy(), np.argsort(groups, kind="stable"), np.bincount(groups)
+    for size in np.unique(sizes[sizes > 0]):
+        members = order[sizes[groups[order]] == size].reshape(-1, size)
+        directions, roots, _ = np.linalg.svd(basis[members], full_matrices=False)
+        growth = 1 / np.maximum(1 - roots**2, 1e-14) - 1
+        along = residuals.T[members].mT @ directions * growth[:, None]
+        misses[:, members] += np.moveaxis(along @ directions.mT, 1, 0)
+    return misses

@@ -6,14 +6,8 @@ from scipy.special import stdtrit
 from ...arrays import Array
 from ..sample import Sample
 
-_BLOCKS = 60
 # A few dozen rows seldom show their own tails. This widens an interval from 40 of them by a fifth.
 _UNSEEN_TAIL = 8
-
-
-def block_count(sample: Sample) -> int:
-    """The rows of unit i are in block i mod this."""
-    return min(sample.unit_count, _BLOCKS)
 
 
 def deviations(sample: Sample, losses: Array, rows: int) -> Array:
@@ -23,7 +17,7 @@ def deviations(sample: Sample, losses: Array, rows: int) -> Array:
     """
     blocks = len(losses)
     squares = sample.weights[:rows] * sample.output[:rows] ** 2
-    spread = np.bincount(sample.units[:rows] % blocks, squares, blocks)[:, None]
+    spread = np.bincount(sample.blocks[:rows], squares, blocks)[:, None]
     pull = (spread * losses.sum(axis=0) / spread.sum() - losses) / spread.sum()
     # If a few blocks hold most of the scatter, it has few degrees of freedom (Satterthwaite).
     scatter = (pull**2).sum(axis=1)
@@ -31,5 +25,7 @@ def deviations(sample: Sample, losses: Array, rows: int) -> Array:
         2 * scatter.sum() ** 2 / (blocks * scatter.var() + 1e-300), min(3, blocks - 1), blocks - 1
     )
     factor = stdtrit(freedom, 0.975) * np.sqrt(blocks / (blocks - 1))
+    if sample.chain is not None:
+        return np.asarray(factor * (1 + _UNSEEN_TAIL * sample.chain.memory / sample.table_rows) * pull)
     factor *= 1 + _UNSEEN_TAIL / sample.unit_count
     return np.asarray(factor * np.sqrt(len(np.unique(sample.units[:rows])) / sample.unit_count) * pull)

@@ -12,7 +12,7 @@ from ...errors import InputError
 from ...estimates import ValueTable
 from ..columns import combined_codes, joint_codes
 from ..sample import Sample
-from .blocks import block_count, deviations
+from .blocks import deviations
 from .chains import Plan, arrivals
 from .method import TableMethod
 
@@ -75,14 +75,14 @@ def _of_sample(
     sample: Sample, players: Players, plan: Plan, random: np.random.Generator, progress: Progress
 ) -> tuple[ValueTable, list[str]]:
     """The means take in some of the noise. How much is known, and is taken out again, as in Hays's ω²."""
-    cells, blocks = cells_of(sample), block_count(sample)
+    cells, blocks = cells_of(sample), sample.block_count
     rows = len(sample) / np.mean(sample.weights**2)
     if rows < 2 * len(cells):
         raise InputError(
             f"The inputs take {len(cells):,} combinations, too many to average {len(sample):,} rows in. Use "
             "the flexible or the linear method."
         )
-    slots = sample.units % blocks * len(cells) + cells.of_rows
+    slots = sample.blocks * len(cells) + cells.of_rows
     mass, sums, squares = (
         np.bincount(slots, sample.weights * sample.output**power, blocks * len(cells)).reshape(blocks, -1)
         for power in range(3)

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ...arrays import Array, Players, Progress
-from .blocks import block_count
 from .chains import arrivals
 from .links import Link, fit_link
 from .stages import stage
@@ -35,13 +34,13 @@ class Errors:
 
 
 class Regressions:
-    """The rows of unit i are in block i mod ``blocks`` and in fold i mod ``folds``."""
+    """The rows of unit i are in fold i mod ``folds``."""
 
     def __init__(self, terms: Terms, players: Players, ridge: float | Array, progress: Progress) -> None:
         self.terms, self.sample, self.needs = terms, terms.sample, terms.needs(players)
         rows = len(self.sample)
         self.folds = min(self.sample.unit_count, 10 if self.sample.unit_count < 1_000 else 5)
-        self.blocks = block_count(self.sample)
+        self.blocks = self.sample.block_count
         moments = np.zeros((self.folds, len(terms) + 1, len(terms) + 1))
         for fold in range(self.folds):
             for part in self._parts(fold, rows):
@@ -137,7 +136,7 @@ class Regressions:
         plain, bent = np.zeros((2, self.blocks, coefficients.shape[1]))
         for fold in range(self.folds):
             for part in self._parts(fold, rows):
-                blocks, place = np.unique(self.sample.units[part] % self.blocks, return_inverse=True)
+                blocks, place = np.unique(self.sample.blocks[part], return_inverse=True)
                 deal = np.zeros((len(part), len(blocks)), dtype=np.float32)
                 deal[np.arange(len(part)), place] = self.sample.weights[part]
                 predicted, output = self._predict(coefficients, part), self.sample.output[part]
