@@ -88,4 +88,4 @@ class Separable:
             gaps = self._factors(position, values) - self._factors(position, np.array([law.median()]))
             others = [products for at, (_, products) in enumerate(self._moments) if at != position]
             costs.append(self._summed(np.prod([(gaps * chances) @ gaps.T, *others], axis=0)))
-        return np.array(costs) / float(self.values[-1] + noise)
+        return np.asarray(np.array(costs) / (self.values[-1] + noise))

@@ -15,6 +15,7 @@ Precision: TypeAlias = Literal["exact", "integrated", "estimated"]
 #: What every interval must grow by, and the warnings that say why.
 Doubt: TypeAlias = tuple[float, list[str]]
 _MOST_TABLE_PLAYERS = 16
+_STRETCHED_BETWEEN = (0.008, 0.02)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +41,14 @@ def jackknife_deviations(leave_one_out: Array) -> Array:
     count = len(leave_one_out)
     factor = stdtrit(count - 1, 0.975) * np.sqrt((count - 1) / count)
     return np.asarray(factor * (leave_one_out - leave_one_out.mean(axis=0)))
+
+
+def stretch(margins: Array) -> Array:
+    """Factors for sampling's half-widths, which reach four thirds for a wide one.
+
+    That rests on few telling runs. Their errors are then far from normal, and a miss would mislead.
+    """
+    return np.asarray(np.interp(margins, _STRETCHED_BETWEEN, (1, 4 / 3)))
 
 
 def _doubt_rows(doubts: Array, values: Array, alone: Array, together: Array) -> Array:
@@ -179,6 +188,12 @@ class Estimate:
         return replace(
             self, shares=kept * self.shares, margins=kept * self.margins, variance=variance, table=table
         )
+
+    def stretched(self) -> "Estimate":
+        factors, table = stretch(self.margins), self.table
+        if table is not None and table.deviations is not None:
+            table = replace(table, deviations=factors.max() * table.deviations)
+        return replace(self, margins=factors * self.margins, table=table)
 
     def widened(self, slack: float, parts: Array | float = 1.0) -> "Estimate":
         """Every interval grows by this much, or by its part of it, for error that may be anyone's."""

@@ -12,7 +12,7 @@ import pandas as pd
 
 from .arrays import Array, Progress, Seed
 from .errors import InputError
-from .estimates import Doubt, Precision, jackknife_deviations
+from .estimates import Doubt, Precision, jackknife_deviations, stretch
 from .inputs.far import far_noise, law_over_design
 from .inputs.groups import Groups, players_of
 from .inputs.joint import Inputs, marginals_of, points_from_noise
@@ -217,7 +217,12 @@ def _estimated(
 
 def _with_doubts(found: Freezing, squares: Array, of_variance: Doubt) -> Freezing:
     """Where a few runs carry a cost or the variance, as weighty ones may have been missed."""
-    slack, doubts, fragile, margins = of_variance[0], list(of_variance[1]), [], found.margins.copy()
+    slack, doubts, fragile, margins = (
+        of_variance[0],
+        list(of_variance[1]),
+        [],
+        found.margins * stretch(found.margins),
+    )
     for at, (name, cost, row) in enumerate(
         zip(found.names, np.abs(found.costs), np.abs(squares), strict=True)
     ):

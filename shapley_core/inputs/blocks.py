@@ -11,7 +11,7 @@ from ..arrays import Array
 from .copula import Columns, Copula, Order, Redraw, in_orders
 from .marginals import Discrete, Marginal
 
-_METROPOLIS_STEPS = 12
+_METROPOLIS_STEPS, _METROPOLIS_ROUNDS = 12, 8
 _FAR = 12.0
 
 
@@ -98,6 +98,16 @@ class Block:
         cells = [law.cell(row) for law, row in zip(laws, scores, strict=False) if isinstance(law, Discrete)]
         if len(cells) == 1:
             return list(self._walk_cells(known, cells, order, scores[:, :0], rng)[0])
+        moved, waiting = scores.copy(), np.arange(scores.shape[1])
+        # A point that has not moved still tells too much. It lies where proposals seldom go, so it gets more.
+        for _ in range(_METROPOLIS_ROUNDS):
+            here = [row[waiting] for row in known], [cell[:, waiting] for cell in cells]
+            moved[:, waiting] = self._stepped(*here, scores[:, waiting], order, rng)
+            if not len(waiting := waiting[(moved == scores)[:, waiting].all(axis=0)]):
+                break
+        return list(moved)
+
+    def _stepped(self, known: Columns, cells: Columns, scores: Array, order: Order, rng: np.random.Generator) -> Array:
         # No proposal depends on the chain, so one walk weighs its start and makes them all.
         copies = 1 + _METROPOLIS_STEPS
         known, cells = [np.tile(row, copies) for row in known], [np.tile(cell, copies) for cell in cells]
@@ -106,7 +116,7 @@ class Block:
         for proposal, proposed_weight in zip(np.hsplit(proposals, copies)[1:], proposed_weights, strict=True):
             accepted = rng.random(len(weight)) * weight < proposed_weight
             scores, weight = np.where(accepted, proposal, scores), np.where(accepted, proposed_weight, weight)
-        return list(scores)
+        return scores
 
     def _walk_cells(
         self, known: Columns, cells: Columns, order: Order, given: Array, rng: np.random.Generator

@@ -14,10 +14,10 @@ from .on_emulator import NAME
 from .scatter import owned, scatter_of
 
 # The half-width that a fit leaves in an effect as large as Var Y is this times √(missed share / runs).
-# A smooth model's errors cancel somewhat on an even design, and noise does not.
-_BY_DETAIL, _BY_NOISE = 3.0, 4.0
+# A smooth model's errors cancel somewhat on an even design, and noise does not. It also misleads the kernel.
+_BY_DETAIL, _BY_NOISE = 3.0, 4.8
 # An effect of this many runs' worth of error may pass for none.
-_UNNOTICED = 8.0
+_UNNOTICED = 14.0
 # A low Q² is put down to a model's own noise if little else can be its cause, and Q² is above this.
 _MOSTLY_NOISE = 0.2
 
@@ -75,7 +75,8 @@ def allowing_for_fit(
     alone = owned(emulator, output, held_out - noise + scatter.may_be_detail) / whole
     estimate = with_missed(estimate.diluted(noise / whole), unplaced, factor * leverage).doubting(
         np.hypot([alone[group].max() for group in players], _UNNOTICED * leverage**2),
-        noise=np.hypot(2 * skew * error * bool(noise), scatter.may_be_noise) / whole,
+        together=_UNNOTICED * leverage**2,
+        noise=np.hypot(2.5 * skew * error * bool(noise), scatter.may_be_noise) / whole,
     )
     # What a poor fit leaves may be an interaction of inputs that it sees nothing of. Of that, one of a pair
     # has half, and none alone.

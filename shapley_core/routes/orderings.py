@@ -101,7 +101,7 @@ def _combined(gains: Array, ends: sampling.Sampled, coarse: ValueTable | None) -
     found = Estimate(
         ROUTE.name, "estimated", shares, margins, ends.variance, table, ends.warnings, **ends.moments
     )
-    return found.widened(ends.table.slack)
+    return found.stretched().widened(ends.table.slack)
 
 
 def _coarse_tables(

@@ -66,7 +66,9 @@ def _sample_subsets(runs: Runs, inputs: Inputs, players: Players, rng: np.random
     points = points_within(runs, runs.left, len(subsets))
     found = pick_freeze(runs, inputs, players, subsets, points, rng, widening)
     estimates = [
-        Estimate.from_table(ROUTE.name, "estimated", one.table, one.variance, one.warnings, **one.moments)
+        Estimate.from_table(
+            ROUTE.name, "estimated", one.table, one.variance, one.warnings, **one.moments
+        ).stretched()
         for one in found
     ]
     return tails.checked(estimates, runs, inputs, players, found[0].points, width=widening.width)

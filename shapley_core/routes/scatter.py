@@ -12,8 +12,10 @@ from .residuals import likeness
 
 # With no repeats, scatter of a smaller share is taken for detail.
 _NOTICEABLE = 0.01
-# With fewer runs than this, ordinary interactions would pass for noise.
-_RUNS_AN_INPUT, _FEWEST_RUNS = 30, 80
+# With fewer runs than this for each corner of the inputs' box, ordinary interactions would pass for noise.
+_RUNS_A_CORNER = 20
+# A curve of this degree is looked for in the misses.
+_DEGREE = 8
 
 
 @dataclass(frozen=True)
@@ -50,27 +52,34 @@ def _is_plain_noise(points: Array, misses: Array) -> bool:
     A jump or a spike leaves a few large misses, a wave too few, and a product sizes that follow its inputs.
     """
     inputs, count = points.shape
-    if count < max(_RUNS_AN_INPUT * inputs, _FEWEST_RUNS):
+    if count < _RUNS_A_CORNER * 2**inputs:
         return False
     if not -0.8 < kurtosis(misses) < 0.3 + 3 * np.sqrt(24 / count):
         return False
     sizes = np.abs(misses) - np.abs(misses).mean()
-    curves = legvander(2 * rankdata(points, axis=1) / (count + 1) - 1, 2)[..., 1:]
-    trends = (sizes @ curves) ** 2 / ((curves**2).sum(axis=1) * sizes.var() + 1e-300)
-    is_even = trends.sum(axis=1).max() < chi2.isf(0.01 / inputs, 2)
-    alike = max(likeness(points, values).max() for values in (misses, sizes))
-    return bool(is_even and count * alike**2 < chi2.isf(0.005 / inputs, 1))
+    is_even = _in_curves(points, sizes, 2).max() < chi2.isf(0.01 / inputs, 2)
+    alike = max((likeness(points, values) ** 2).sum() for values in (misses, sizes))
+    return bool(is_even and count * alike < chi2.isf(0.01, inputs))
+
+
+def _in_curves(points: Array, misses: Array, degree: int) -> Array:
+    """For each input, what a polynomial in its rank explains of the misses. For noise that is χ²(degree)."""
+    curves = legvander(2 * rankdata(points, axis=1) / (len(misses) + 1) - 1, degree)
+    directions, sizes, _ = np.linalg.svd(curves - curves.mean(axis=1, keepdims=True), full_matrices=False)
+    return np.asarray(((misses @ directions) ** 2 * (sizes > 1e-6)).sum(axis=1) / (misses.var() + 1e-300))
 
 
 def owned(emulator: Emulator, output: int, detail: float) -> Array:
     """For each input, the variance that the fit may have left of its own effect, out of this much ``detail``.
 
-    The errors then lie at about one of its values, or are alike in runs that are neighbours along it.
+    The errors then lie at about one of its values, follow a curve in it, or are alike along it.
     """
     points, misses = _by_site(emulator, emulator.misses[output] * np.sqrt(emulator.weights))
     width = max(len(misses) // 50, 2)
     sums = np.cumsum(np.pad((misses**2)[np.argsort(points)], [(0, 0), (1, 0)]), axis=1)
     at_one_value = (sums[:, width:] - sums[:, :-width]).max(axis=1, initial=0) / (misses @ misses or 1)
     alike = np.maximum(likeness(points, misses) - 2.5 / np.sqrt(len(misses)), 0)
+    curved = np.maximum(_in_curves(points, misses, _DEGREE) - _DEGREE, 0) / len(misses)
     # Rounding off a jump takes about twice as much variance from the fit as the residual has.
-    return np.asarray(2 * np.maximum(detail * at_one_value, emulator.squared_error[output] * alike))
+    left = 2 * np.maximum(detail * at_one_value, emulator.squared_error[output] * np.maximum(alike, curved))
+    return np.asarray(np.hypot(left, emulator.jump_errors[output]))

@@ -21,8 +21,6 @@ _SMALLEST_GAP, _LARGEST_HOLE = 0.02, 0.25
 # Past the runs, an input is allowed to act this many times as strongly as a line that explains everything.
 # That fades out once less than the second share of its law lies there.
 _SURPRISE, _THIN_TAIL = 12, 0.04
-# Normal noise seldom has a square this many times its median.
-_OUTLIER = 30
 
 
 @dataclass(frozen=True)
@@ -66,21 +64,8 @@ def beyond_the_ends(runs: Array, draws: Array) -> Array:
     # Values overstate how far a long tail lies, and scores how far a bounded one does.
     scores = (ndtri(_ranks(points, draws)) for points in (runs, draws))
     squares = np.minimum(excess(runs, draws), excess(*scores))
-    fading = np.minimum((squares > 1e-10).mean(axis=1) / _THIN_TAIL, 1)
+    fading = np.minimum((squares > 1e-10).mean(axis=1) / _THIN_TAIL, 1) ** 2
     return np.asarray(_SURPRISE * squares.mean(axis=1) * np.where(np.ptp(runs, axis=1) > 0, fading, 1))
-
-
-def beside_an_outlier(runs: Array, draws: Array, misses: Array) -> Array:
-    """For each input, the most variance that one badly missed run may stand for, if that input causes it.
-
-    A jump in one input may lie anywhere between two runs, however near they are in the others.
-    """
-    excess, found = np.maximum(misses**2 - _OUTLIER * np.median(misses**2), 0), []
-    for ranks in _ranks(runs, draws):
-        levels, places, counts = np.unique(ranks, return_inverse=True, return_counts=True)
-        masses = np.diff([0, *(levels[1:] + levels[:-1]) / 2, 1]) / counts
-        found.append((masses[places] * excess).max())
-    return np.array(found)
 
 
 def uncovered(runs: Array, draws: Array, names: Sequence[tuple[str, str | None]]) -> Gap:

@@ -197,13 +197,7 @@ class EmulatedRuns:
             effects = np.zeros(len(points))
             for group, indices in zip(players, np.nan_to_num(estimate.shares).T, strict=True):
                 effects[group] = np.clip(indices.max(), 0, 1)
-            variance = np.cov(emulator.outputs[output], aweights=emulator.weights)
-            jumps = coverage.beside_an_outlier(points, draws, self.emulator.misses[output]) / variance
-            jumps *= 1 - emulator.noise[output] / max(
-                emulator.squared_error[output], emulator.noise[output], 1e-300
-            )
-            between = self.levels.doubts(emulator, draws, output, effects)
-            doubts = np.linalg.norm([outside, between, jumps / (1 + jumps)], axis=0)
+            doubts = np.hypot(outside, self.levels.doubts(emulator, draws, output, effects))
             widened = estimate.doubting(np.array([np.linalg.norm(doubts[group]) for group in players]))
             widened = replace(
                 with_missed(widened, gap.share).widened(slack), warnings=[], evaluations=self.runs

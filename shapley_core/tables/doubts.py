@@ -44,7 +44,7 @@ def of_chain(sample: Sample, estimate: Estimate) -> Estimate:
         f"as about {worth:,.0f} independent ones. The intervals allow for that."
     )
     by_chance = (1 + 2 * len(sample.columns) * estimate.unexplained) * (1 / worth - 1 / sample.table_rows)
-    return estimate.widened(by_chance).noted(note)
+    return estimate.stretched().widened(by_chance).noted(note)
 
 
 def of_clusters(sample: Sample, unexplained: float) -> tuple[list[str], Doubt]:

@@ -32,7 +32,8 @@ class Proposal:
 
     def draw(self, size: int, rng: np.random.Generator) -> Array:
         """Noise (d, size)."""
-        picks = rng.choice(len(self.shares), size, p=self.shares)
+        # Each part gets its share of the draws to within one.
+        picks = np.searchsorted(np.cumsum(self.shares[:-1]), (rng.permutation(size) + rng.random()) / size)
         noise = rng.standard_normal((size, self.centres.shape[1]))
         noise[picks == len(self.centres)] *= self.width
         return np.asarray((noise + np.vstack([self.centres, np.zeros(noise.shape[1])])[picks]).T)

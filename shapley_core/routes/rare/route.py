@@ -133,15 +133,15 @@ class _Experiment:
         values = (sums / sums[:, :1] - p[:, None]) / (1 - p[:, None])
         values[:, 0] = 0
         # A count of 0 shows no spread, yet leaves room for a chance of up to 3 / points.
-        slack, warnings = 1 / (points * _REPLICATES), []
-        if (effective := effective_count(weights / weights.max())) < FEW_EVENTS:
-            slack += slack_for(effective)
+        effective, warnings = effective_count(weights / weights.max()), []
+        slack = 1 / (points * _REPLICATES) + slack_for(effective)
+        if effective < FEW_EVENTS:
             warnings.append(
                 f"The event was met in effect only {effective:.0f} times, so the estimate is rough, and a "
                 "region where it happens may have been missed. Allow more runs."
             )
         table = ValueTable(values[0], jackknife_deviations(values[1:]), slack)
-        margin = float(np.linalg.norm(jackknife_deviations(p[1:]))) + p[0] * slack * len(warnings)
+        margin = float(np.linalg.norm(jackknife_deviations(p[1:]))) + p[0] * slack_for(effective)
         moments = {
             "mean": 1 - p[0] if self._is_usual[output] else p[0],
             "mean_margin": margin,
@@ -149,10 +149,14 @@ class _Experiment:
         }
         variance = p[0] * (1 - p[0])
         if not gains.size:
-            return Estimate.from_table(ROUTE.name, "estimated", table, variance, warnings, **moments)
+            return Estimate.from_table(
+                ROUTE.name, "estimated", table, variance, warnings, **moments
+            ).stretched()
         shares, rows = _shares_from_walks(gains, table)
         margins = np.linalg.norm(rows, axis=0) + table.slack
-        return Estimate(ROUTE.name, "estimated", shares, margins, variance, None, warnings, **moments)
+        return Estimate(
+            ROUTE.name, "estimated", shares, margins, variance, None, warnings, **moments
+        ).stretched()
 
 
 def _shares_from_walks(gains: Array, ends: ValueTable) -> tuple[Array, Array]:

@@ -72,10 +72,14 @@ class Search:
             centres = self._missed_regions(proposal, hits, events)
             if not len(centres):
                 break
-            proposal = proposal.with_centres(centres)
-            if (found := self.draw(proposal, self.size)).noise.size:
-                proposal = proposal.refined(found.noise, np.log(found.weights * found.attention()))
-        return proposal
+            proposal = self._refined(proposal.with_centres(centres))
+        return self._refined(self._refined(proposal)) if len(proposal.centres) > 1 else proposal
+
+    def _refined(self, proposal: Proposal) -> Proposal:
+        found = self.draw(proposal, self.size)
+        if not found.noise.size:
+            return proposal
+        return proposal.refined(found.noise, np.log(found.weights * found.attention()))
 
     def _settled(self, proposal: Proposal, found: Inside) -> Proposal:
         """The cross-entropy method."""

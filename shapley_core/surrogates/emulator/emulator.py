@@ -9,6 +9,7 @@ from scipy.linalg import cholesky, solve_triangular
 from threadpoolctl import threadpool_limits
 
 from ...arrays import Array
+from .jumps import jump_errors
 from .regression import Expansion, regress, regressions
 
 _MOST_RUNS, _MOST_DRAWS, _LEAST_NUGGET = 768, 1024, 1e-10
@@ -103,6 +104,14 @@ class Emulator:
         """That error as a share of the variance, which is 1 − Q²."""
         variances = (self.outputs - self.means[:, None]) ** 2 @ self.weights
         return np.asarray(self.squared_error / np.where(variances > 0, variances, 1))
+
+    @cached_property
+    def jump_errors(self) -> Array:
+        """For each output and input, how far off its variance may be through the place of a jump."""
+        errors = np.zeros((len(self.outputs), len(self.points)))
+        for index, part in enumerate(self.parts):
+            errors[self.owners == index] = jump_errors(part, self.points, self.weights)
+        return errors
 
     def only(self, output: int) -> "Emulator":
         owner, one = self.owners[output], slice(output, output + 1)

@@ -17,6 +17,8 @@ _CHOOSING_RUNS, _TUNING_RUNS, _TUNING_WORK = 256, 512, 6_000_000
 _CHOOSING_STEPS, _TUNING_STEPS = 50, 20
 # With fewer runs an input than this, the minor inputs share their parameters to the end.
 _RUNS_TO_TUNE_AN_INPUT = 10
+# The likelihood is about that of errors of this many standard deviations.
+_POORLY_PREDICTED = 0.15
 _MAX_CENTRES = 768
 # Outputs share a kernel unless one of them is missed by more than this share of its variance.
 _MAX_KERNELS, _WELL_FITTED = 4, 1e-4
@@ -103,11 +105,22 @@ def _tuned(
     candidates = [Scales.of(points, is_long & is_bent) for is_bent in {False, bool(is_long.any())}]
     has_many = count > 1.5 * tuning
     screened = slice(count if has_many else choosing)
-    is_leading, found = leading_inputs(candidates[-1](points[:, screened]), leader[screened]), []
+    is_leading = leading_inputs(candidates[-1](points[:, screened]), leader[screened])
+    found: list[tuple[Kernel, float, Scales]] = []
+
+    def try_out(start: Kernel, scales: Scales) -> None:
+        first = scales(points[:, :choosing])
+        found.append(
+            (*likeliest(start, is_leading, first, leader[:choosing], _CHOOSING_STEPS, progress), scales)
+        )
+
     for scales, is_smooth in product(candidates, (True, False)):
-        start, first = Kernel.initial(is_leading, is_smooth), scales(points[:, :choosing])
-        likely = likeliest(start, is_leading, first, leader[:choosing], _CHOOSING_STEPS, progress)
-        found.append((*likely, scales))
+        try_out(Kernel.initial(is_leading, is_smooth), scales)
+    _, loss, scales = min(found, key=lambda candidate: candidate[1])
+    # From long lengths a wavy effect looks like none, and the search drops its input for good.
+    if loss > np.log(_POORLY_PREDICTED * leader.std()):
+        start = Kernel.initial(is_leading, is_smooth=True)
+        try_out(replace(start, lengths=start.lengths / 3, nugget=0.1), scales)
     chosen, _, scales = min(found, key=lambda candidate: candidate[1])
     is_leading |= tuning >= _RUNS_TO_TUNE_AN_INPUT * inputs
     first = scales(points[:, :tuning])

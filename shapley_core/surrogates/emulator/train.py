@@ -119,7 +119,11 @@ def _factors(
     for position in order[::-1]:
         law, centres = laws[position], part.centres[position]
         factors.append(_factor_at_nodes(part, law, position, variances))
-        sketches.append(sketches[-1] * part.kernel.factor(position, centres[chosen.astype(int)], centres))
+        held = centres[chosen.astype(int)]
+        sketches.append(sketches[-1] * part.kernel.factor(position, held, centres))
+        if isinstance(law, Discrete):  # A huge output at a rare value must not drown all else.
+            atoms = np.abs(part.scales.along(position, law.atoms) - held[:, None]).argmin(axis=1)
+            sketches[-1] *= np.sqrt(law.probabilities[atoms] / law.probabilities.max())[:, None]
     return factors[::-1], sketches[-2::-1]
 
 
