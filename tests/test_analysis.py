@@ -119,10 +119,10 @@ COIN = stats.Binomial(n=1, p=0.5) if hasattr(stats, "Binomial") else stats.binom
     ],
 )
 def test_discrete_inputs_are_summed_exactly(laws):
-    result = sc.analyze(lambda x: x.sum(axis=1), named(laws))
+    result = sc.analyze(lambda x: x.sum(axis=1), named(laws), budget=500)
     assert_allclose(result.shapley, [3 / 11, 8 / 11], atol=1e-12)
-    # There are six cases, and a few runs check that the model is not random.
-    assert result.precision == "exact" and 6 <= result.evaluations <= 12
+    # There are six cases, and eight pairs of runs check that the model is not random.
+    assert (result.precision, result.evaluations) == ("exact", 6 + 16)
 
 
 def test_unbounded_discrete_and_newer_scipy_laws():

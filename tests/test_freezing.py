@@ -96,7 +96,7 @@ def test_heavy_tails_draw_a_warning():
         ("a", {"at": {"z": 1}}, "'z', which is not among the inputs"),
         ("a", {"at": {"a": np.nan}}, "cannot be fixed at nan"),
         ("a", {"at": [0, 0]}, "as a mapping"),
-        ("a * b", {"budget": 20}, "The least that would do is 132"),
+        ("a * b", {"budget": 20}, "The least that would do is 128"),
         ("a - a", {}, "does not vary"),
         ("sqrt(a)", {}, "not finite"),
     ],
@@ -118,3 +118,30 @@ def test_the_advice_allows_for_costs_that_do_not_add_up():
     assert advice_sentence(advice(trap), trap.run()).endswith(
         "its total index is only 0.004, yet that would cost 20%."
     )
+
+
+@pytest.mark.parametrize("budget", [None, 4000])
+@pytest.mark.parametrize(
+    ("noise", "variance"),
+    [
+        (lambda b, rng: 3 * (rng.random(len(b)) < 0.05), 9 * 0.0475),
+        (lambda b, rng: b * rng.normal(size=len(b)), 1),
+    ],
+    ids=["a random event", "noise that b scales"],
+)
+def test_a_random_model_s_noise_is_no_cost(noise, variance, budget):
+    rng, inputs = np.random.default_rng(0), sc.Inputs(dict.fromkeys("ab", stats.norm()))
+    found = sc.freezing_cost(lambda x: x[:, 0] + noise(x[:, 1], rng), inputs, budget=budget)
+    low, cost, high = found[["cost_low", "cost", "cost_high"]].to_numpy().T
+    truth = np.array([1 / (1 + variance), 0])
+    assert (low <= truth).all() and (truth <= high).all() and (low <= cost).all() and (cost <= high).all()
+    assert (high - low).max() < (0.4 if budget else 0.1)
+
+
+@pytest.mark.parametrize("budget", [None, 1000])
+def test_the_cost_of_a_rare_switch(budget):
+    inputs = sc.Inputs({"a": stats.norm(), "b": stats.bernoulli(0.001)})
+    low, high = sc.freezing_cost(lambda x: x @ [1, 30], inputs, budget=budget).loc[
+        "b", ["cost_low", "cost_high"]
+    ]
+    assert low <= 0.9 / 1.8991 <= high < low + 0.25

@@ -107,7 +107,9 @@ class Block:
                 break
         return list(moved)
 
-    def _stepped(self, known: Columns, cells: Columns, scores: Array, order: Order, rng: np.random.Generator) -> Array:
+    def _stepped(
+        self, known: Columns, cells: Columns, scores: Array, order: Order, rng: np.random.Generator
+    ) -> Array:
         # No proposal depends on the chain, so one walk weighs its start and makes them all.
         copies = 1 + _METROPOLIS_STEPS
         known, cells = [np.tile(row, copies) for row in known], [np.tile(cell, copies) for cell in cells]

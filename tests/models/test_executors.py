@@ -1,6 +1,7 @@
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
+import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 from numpy.testing import assert_array_equal
@@ -9,6 +10,7 @@ from scipy import stats
 import shapley_core as sc
 from benchmarks.references import REFERENCES, ishigami, named
 from shapley_core.routes.choice import ROUTES
+from tests.routes.checks import assert_within_intervals
 
 
 @pytest.fixture(scope="module", params=["process pool", "Dask"])
@@ -38,6 +40,31 @@ def test_a_parallel_run_gives_the_same_numbers(executor, method):
 def test_a_formula_runs_in_parallel(executor):
     result = sc.analyze("x1*x2", named([stats.norm()] * 2), budget=4000, executor=executor)
     assert result.shapley == pytest.approx([0.5, 0.5])
+
+
+def with_fresh_noise(x):
+    return x.sum(axis=1) + np.random.default_rng().normal(size=len(x))
+
+
+class WithOwnGenerator:
+    def __init__(self):
+        self.random = np.random.default_rng(0)
+
+    def __call__(self, x):
+        return x.sum(axis=1) + self.random.normal(size=len(x))
+
+
+@pytest.mark.parametrize("budget", [200, 40_000])
+def test_a_generator_that_is_copied_to_each_task_still_gives_fresh_noise(executor, budget):
+    result = sc.analyze(WithOwnGenerator(), named([stats.norm()] * 2), budget=budget, executor=executor)
+    assert_within_intervals(result, [1 / 3, 1 / 3], 0.2)
+    assert result.unexplained > 0.15
+
+
+def test_two_tasks_at_one_point_are_both_run(executor):
+    """Unseeded by need, so only what holds for any noise is checked."""
+    result = sc.analyze(with_fresh_noise, named([stats.norm()] * 2), budget=200, executor=executor)
+    assert result.unexplained > 0 and "is random" in result.notes[0]
 
 
 def test_a_model_s_exception_arrives_with_its_cause(executor):

@@ -10,6 +10,8 @@ def assert_within_intervals(result, truth, widest, kind="shapley"):
     assert margins.max() < widest, margins
 
 
-def assert_right_or_warned(result, truth, kind="shapley"):
-    if not result.warnings:
-        assert_within_intervals(result, truth, 0.25, kind)
+def assert_covered(result, truth, widest, kind="shapley"):
+    """The interval itself holds the truth, whatever the warnings."""
+    errors, margins = np.abs(getattr(result, kind) - truth), half_widths(result, kind)
+    assert (errors <= margins + 1e-4).all(), (errors, margins)
+    assert margins.max() < widest, margins

@@ -68,7 +68,7 @@ def test_too_few_runs_draw_a_warning():
 def test_noise_lowers_q2_and_is_named():
     fresh = np.random.default_rng(1)
     result = sc.analyze(lambda x: x[:, 0] + fresh.normal(size=len(x)), named([NORMAL] * 2), budget=300)
-    assert result.q2 == pytest.approx(0.5, abs=0.12) and "is random" in result.warnings[0]
+    assert result.q2 == pytest.approx(0.5, abs=0.12) and "is random" in result.notes[0]
     assert_within_intervals(result, [0.5, 0], 0.2)
 
 

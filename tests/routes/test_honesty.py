@@ -1,18 +1,21 @@
-"""Problems that invite a confident wrong answer. Each must be right, within its interval, or warned of."""
+"""Problems that invite a confident wrong answer. Each must be within its interval, or refused."""
 
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy import stats
+from scipy import special, stats
+from scipy.integrate import quad
 
 import shapley_core as sc
 from benchmarks import problems
 from benchmarks.references import named
+from benchmarks.separable import Separable
 from shapley_core.results.indices import KINDS, half_widths
-from tests.routes.checks import assert_right_or_warned, assert_within_intervals
+from tests.routes.checks import assert_covered, assert_within_intervals
 
 NORMAL = stats.norm()
 
@@ -22,7 +25,7 @@ NORMAL = stats.norm()
 def test_half_of_the_variance_in_a_heavy_tail(law, budget):
     weights = [1, 1, 1, 1, 2 / law.std()]
     result = sc.analyze(lambda x: x @ weights, named([NORMAL] * 4 + [law]), budget=budget)
-    assert_right_or_warned(result, [0.125] * 4 + [0.5])
+    assert_covered(result, [0.125] * 4 + [0.5], 1.5)
 
 
 @pytest.mark.parametrize(
@@ -55,9 +58,9 @@ def test_a_random_model_s_noise_goes_to_no_input(method, budget):
 
 
 @pytest.mark.parametrize("method", ["quadrature", "hermite"])
-def test_a_route_that_cannot_tell_noise_says_so(method):
-    result = sc.analyze(noisy_sum(), named([NORMAL] * 3), method=method)
-    assert any("is random" in warning for warning in result.warnings)
+def test_a_route_that_cannot_tell_noise_refuses(method):
+    with pytest.raises(sc.InputError, match=r'is random.*method="auto"'):
+        sc.analyze(noisy_sum(), named([NORMAL] * 3), method=method)
 
 
 @pytest.mark.parametrize("budget", [200, 1000, 10_000])
@@ -70,11 +73,11 @@ def test_a_rare_switch(budget):
 
 
 @pytest.mark.parametrize("method", ["sampling", "orderings"])
-def test_a_rare_switch_that_sampling_never_meets(method):
+def test_a_switch_that_plain_sampling_would_never_meet(method):
     switch = stats.bernoulli(1e-5)
     weights = [1, 1, 1, np.sqrt(3) / switch.std()]
     result = sc.analyze(lambda x: x @ weights, named([NORMAL] * 3 + [switch]), method=method, budget=2000)
-    assert result.warnings
+    assert_within_intervals(result, [1 / 6] * 3 + [0.5], 0.3)
 
 
 def test_subsets_from_a_coarse_table_have_intervals_and_warn():
@@ -132,8 +135,72 @@ def test_a_few_of_the_benchmark_s_random_problems():
     for number in range(10_000, 10_008):
         problem = problems.draw(number, "held out")
         result = sc.analyze(problem.model(0), problem.inputs)
-        if not result.warnings:
-            for kind, truth in zip(KINDS, problem.indices, strict=True):
-                errors = np.abs(getattr(result, kind) - truth)
-                covered += list(errors <= half_widths(result, kind) + problems.GRID_ERROR)
+        for kind, truth in zip(KINDS, problem.indices, strict=True):
+            errors = np.abs(getattr(result, kind) - truth)
+            covered += list(errors <= half_widths(result, kind) + problems.GRID_ERROR)
     assert len(covered) > 50 and np.mean(covered) > 0.9
+
+
+@pytest.mark.parametrize("budget", [None, 30_000])
+def test_a_model_that_is_random_in_a_few_runs(budget):
+    fresh = np.random.default_rng(0)
+    result = sc.analyze(
+        lambda x: x[:, 0] + x[:, 1] + 10 * (fresh.random(len(x)) < 0.003), named([NORMAL] * 3), budget=budget
+    )
+    for kind in KINDS:
+        assert_covered(result, np.array([1, 1, 0]) / 2.2991, 0.15, kind)
+    assert result.unexplained > 0.05
+
+
+def test_a_random_event_of_two_coins_is_not_called_exact():
+    fresh = np.random.default_rng(0)
+    result = sc.analyze(
+        lambda x: fresh.random(len(x)) < 0.05 + 0.9 * x[:, 0], named([stats.bernoulli(0.5)] * 2)
+    )
+    assert result.precision == "estimated"
+    assert_covered(result, [0.81, 0], 0.02)
+
+
+@pytest.mark.parametrize("copula", [None, sc.GaussianCopula(1e-5)], ids=["independent", "in one block"])
+@pytest.mark.parametrize(("method", "budget"), [("auto", 150), ("auto", None), ("orderings", 20_000)])
+@pytest.mark.parametrize(
+    ("other", "size"), [(stats.bernoulli(0.001), 1000), (stats.lognorm(1), 12)], ids="BL"
+)
+def test_a_rare_switch_that_acts_with_another_input(other, size, method, budget, copula):
+    line = np.positive
+    laws = [NORMAL, NORMAL, stats.bernoulli(0.001), other]
+    model = Separable(laws, [(1, {0: line}), (1, {1: line}), (size, {2: line, 3: line})])
+    result = sc.analyze(model, named(laws, copula), method=method, budget=budget)
+    assert_allclose(result.shapley, model.indices()[0], atol=0.005 if budget == 150 else 0.04)
+    assert half_widths(result, "shapley").max() < 0.1
+
+
+@pytest.mark.parametrize("rho", [0.6, 0.95, -0.9])
+def test_two_rare_switches_that_depend_on_each_other(rho):
+    """Their four cases, with the chance of both by integration, are a table with exact shares."""
+    chance, cut = 0.004, NORMAL.isf(0.004)
+    both = quad(lambda z: NORMAL.pdf(z) * NORMAL.sf((cut - rho * z) / np.sqrt(1 - rho**2)), cut, 12)[0]
+    weights = [1 - 2 * chance + both, chance - both, chance - both, both]
+    cases = pd.DataFrame({"a": [0, 1, 0, 1], "b": [0, 0, 1, 1], "y": [0, 1, 2, 8], "p": weights})
+    truth = sc.analyze_table(cases, "y", weights="p", method="exact").shapley
+    result = sc.analyze("x1 + 2*x2 + 5*x1*x2", named([stats.bernoulli(chance)] * 2, sc.GaussianCopula(rho)))
+    assert_within_intervals(result, truth, 0.02)
+
+
+def test_a_function_whose_tied_inputs_cancel_is_refused():
+    twins = sc.Inputs({"a": NORMAL, "b": stats.lognorm(1)}, sc.GaussianCopula(1))
+    with pytest.raises(sc.InputError, match="cancel"):
+        sc.analyze(lambda x: x[:, 0] - np.log(x[:, 1]), twins)
+    with pytest.raises(sc.InputError, match="does not vary"):
+        sc.analyze(lambda x: x.sum(axis=1), sc.Inputs.dirichlet({"a": 1, "b": 2, "c": 3}))
+    assert_allclose(sc.analyze(lambda x: x[:, 0] - 0.999 * np.log(x[:, 1]), twins).shapley, 0.5, atol=1e-4)
+
+
+def test_the_logarithm_of_a_tiny_dirichlet_share():
+    """Given k other parts, log a is the log of what they leave, plus something independent."""
+    spread = special.polygamma(1, 0.05 * np.arange(4, 0, -1)) - special.polygamma(1, 0.2)
+    others = (1 - spread[:4] / spread[3]).mean()
+    result = sc.analyze(
+        "log(a)", sc.Inputs.dirichlet(dict.fromkeys("abcd", 0.05)), budget=2**16, method="sampling"
+    )
+    assert_within_intervals(result, [others, *[(1 - others) / 3] * 3], 0.01)

@@ -6,9 +6,10 @@ from scipy import stats
 import shapley_core as sc
 from benchmarks import cases
 from benchmarks.references import chain, named
+from benchmarks.separable import Separable
 from shapley_core.studies.answers import for_subsets
 from shapley_core.studies.study import Study
-from tests.routes.checks import assert_within_intervals
+from tests.routes.checks import assert_covered, assert_within_intervals
 
 NORMAL = stats.norm()
 
@@ -83,3 +84,42 @@ def test_other_routes_never_pass_off_a_few_events(method, seed):
 def test_an_output_that_is_no_event_is_refused():
     with pytest.raises(sc.InputError, match="true or false"):
         sc.analyze("x1 + x2^2", named([NORMAL] * 2), method="rare event")
+
+
+def one_part_or_five(laws, first, redundant):
+    five = dict.fromkeys(range(1, 6), redundant)
+    return Separable(laws, [(1, {0: first}), (1, five), (-1, {0: first} | five)])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_one_part_fails_or_five_redundant_ones_do(seed):
+    single, each = NORMAL.isf([1e-5, 0.1])
+    system = one_part_or_five([NORMAL] * 6, lambda x: x > single, lambda x: x > each)
+    result = sc.analyze(system, system.inputs, rng=seed)
+    assert_covered(result, system.indices()[0], 0.07)
+    assert_probability(result, 2e-5)
+
+
+def test_a_system_of_switches_is_summed_exactly():
+    system = one_part_or_five([stats.bernoulli(1e-5), *[stats.bernoulli(0.1)] * 5], np.positive, np.positive)
+    result = sc.analyze(system, system.inputs)
+    assert result.precision == "exact"
+    assert_allclose(result.shapley, system.indices()[0], atol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_very_rare_event_beside_a_common_one(seed):
+    results = sc.analyze(
+        lambda x: np.transpose([x.sum(axis=1) > 3, (x > 4.75).any(axis=1)]),
+        named([NORMAL] * 2),
+        outputs=["common", "rare"],
+        rng=seed,
+    )
+    for result in results.values():
+        assert_within_intervals(result, [0.5, 0.5], 0.04)
+    assert_probability(results["rare"], 2 * NORMAL.sf(4.75))
+
+
+def test_two_regions_among_sixty_inputs():
+    result = sc.analyze(lambda x: (x[:, :2] > 3.9).any(axis=1), named([NORMAL] * 60), budget=60_000)
+    assert_within_intervals(result, [0.5, 0.5, *[0] * 58], 0.15)

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from shapley_core import InputError, Inputs
-from shapley_core.inputs.families import FAMILIES
+from shapley_core.inputs.families import FAMILIES, copula_with_tau
 from shapley_core.inputs.nearest import nearest_correlation
 from shapley_core.studies.dependence import ImpossibleCorrelations, dependence_from
 
@@ -136,3 +136,13 @@ def test_the_offer_is_always_valid(family, measure):
 def test_a_faulty_block_is_refused(family, measure, rest, message):
     with pytest.raises(InputError, match=message):
         block(family, measure, **rest).copula()
+
+
+@pytest.mark.parametrize(("family", "theta"), [("clayton", 2 * 0.995 / 0.005), ("gumbel", 1 / 0.005)])
+def test_nearly_perfect_dependence_keeps_its_family(family, theta):
+    assert copula_with_tau(family, 0.995).theta == pytest.approx(theta)
+
+
+def test_a_tau_that_the_family_cannot_compute_is_refused():
+    with pytest.raises(InputError, match=r"Frank copula cannot be computed between \|τ\| = 0.992 and 1"):
+        copula_with_tau("frank", 0.995)

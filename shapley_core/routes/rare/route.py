@@ -23,7 +23,7 @@ from .search import Inside, Search
 
 # "auto" takes this route for an event, or the lack of one, with a smaller chance than this.
 _RARE = 0.03
-_REPLICATES = 12
+_REPLICATES = 16
 # Parts of the runs that are left: for a round of the search, for the probability, and for Sobol' indices.
 _ROUND_PART, _CHANCE_PART, _SOBOL_PART = 64, 4, 6
 _MOST_IN_A_ROUND, _MOST_RUNS, _MOST_FOR_CHANCE = 8192, 2**23, 2**17
