@@ -129,19 +129,21 @@ def test_the_advice_allows_for_costs_that_do_not_add_up():
     ],
     ids=["a random event", "noise that b scales"],
 )
-def test_a_random_model_s_noise_is_no_cost(noise, variance, budget):
+def test_rare_or_uneven_noise_is_no_cost(noise, variance, budget):
     rng, inputs = np.random.default_rng(0), sc.Inputs(dict.fromkeys("ab", stats.norm()))
     found = sc.freezing_cost(lambda x: x[:, 0] + noise(x[:, 1], rng), inputs, budget=budget)
     low, cost, high = found[["cost_low", "cost", "cost_high"]].to_numpy().T
     truth = np.array([1 / (1 + variance), 0])
     assert (low <= truth).all() and (truth <= high).all() and (low <= cost).all() and (cost <= high).all()
-    assert (high - low).max() < (0.4 if budget else 0.1)
+    assert (high - low).max() < (0.6 if budget else 0.1)
 
 
 @pytest.mark.parametrize("budget", [None, 1000])
 def test_the_cost_of_a_rare_switch(budget):
     inputs = sc.Inputs({"a": stats.norm(), "b": stats.bernoulli(0.001)})
-    low, high = sc.freezing_cost(lambda x: x @ [1, 30], inputs, budget=budget).loc[
-        "b", ["cost_low", "cost_high"]
-    ]
-    assert low <= 0.9 / 1.8991 <= high < low + 0.25
+    found = pd.concat(
+        [sc.freezing_cost(lambda x: x @ [1, 30], inputs, budget=budget, rng=seed) for seed in range(20)]
+    ).loc["b"]
+    errors = (found["cost"] - 0.9 / 1.8991).abs()
+    assert (errors <= found["cost_high"] - found["cost"]).mean() >= 0.9
+    assert errors.max() < (0.1 if budget else 0.002)

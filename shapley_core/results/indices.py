@@ -324,6 +324,7 @@ class Indices:
 
 
 def _interval(values: Array | float, margins: Array | float) -> Array:
+    margins = np.minimum(margins, 1)  # That already covers all that a share can be.
     return np.stack([np.subtract(values, margins), np.add(values, margins)], axis=-1)
 
 

@@ -47,10 +47,11 @@ def clustered(done: Array, failed: Array, names: Sequence[tuple[str, str | None]
 def slack_for(failed: Array, weights: Array, mean: float, variance: float) -> float:
     """How far the shares may be off, from the outputs predicted where runs failed and those points' chances.
 
-    The output there may lie twice as far from its mean, or a few standard deviations from the prediction.
+    The output there may lie twice as far from its mean as predicted, or stand apart from all the results.
+    The rarer the failures, the further off it may be, as in a long tail.
     """
-    share = weights @ (2 + (failed - mean) ** 2 / variance)
-    return float(share / (1 + share) / 2)
+    share = weights @ (failed - mean) ** 2 / variance + 2.5 * np.sqrt(weights.sum())
+    return float(0.6 * share / (1 + share))
 
 
 def _side(name: str, level: str | None, sign: int, end: float) -> str:

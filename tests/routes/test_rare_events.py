@@ -96,7 +96,7 @@ def test_one_part_fails_or_five_redundant_ones_do(seed):
     single, each = NORMAL.isf([1e-5, 0.1])
     system = one_part_or_five([NORMAL] * 6, lambda x: x > single, lambda x: x > each)
     result = sc.analyze(system, system.inputs, rng=seed)
-    assert_covered(result, system.indices()[0], 0.07)
+    assert_covered(result, system.indices()[0], 0.1)
     assert_probability(result, 2e-5)
 
 

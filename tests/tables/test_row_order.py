@@ -30,13 +30,14 @@ def test_a_slow_chain_s_intervals_hold(way):
     results = [way(chain(seed)) for seed in range(10)]
     errors = np.array([np.abs(result.shapley - 1 / 3) for result in results])
     margins = np.array([half_widths(result, "shapley") for result in results])
-    assert np.mean(errors <= margins) > 0.92 and np.median(margins) < 4 * np.sqrt(np.mean(errors**2))
+    # For a variance these rows count as 4000 (1 − 0.98²) / (1 + 0.98²) = 81, and 2 / √81 is 0.22.
+    assert np.mean(errors <= margins) > 0.92 and np.median(margins) < 0.22
     assert all("Markov chain" in " ".join(result.notes) for result in results)
 
 
 def test_a_slow_chain_s_freezing_costs_hold():
     costs = pd.concat(
-        [sc.freezing_cost("a + b + c", chain(seed), at=dict.fromkeys("abc", 0)) for seed in range(10)]
+        [sc.freezing_cost("a + b + c", chain(seed), at=dict.fromkeys("abc", 0)) for seed in range(30)]
     )
     assert np.mean((costs["cost_low"] <= 1 / 3) & (costs["cost_high"] >= 1 / 3)) > 0.9
 

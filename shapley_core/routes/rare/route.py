@@ -8,6 +8,8 @@ the event happened is used, never how nearly.
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.special import ndtri
+from scipy.stats import qmc
 
 from ... import games
 from ...arrays import Array, Players
@@ -97,9 +99,8 @@ class _Experiment:
         spaced = (np.arange(points) + rng.random()) / points
         picked = np.searchsorted(np.cumsum(sample.weights * attention)[:-1] / total, spaced)
         for picks in np.array_split(picked, -(-points // at_once)):
-            noise = np.vstack(
-                [sample.noise[:, picks], rng.standard_normal((len(self._inputs), len(picks)))]
-            ).clip(-_FAR, _FAR)
+            fresh = ndtri(qmc.LatinHypercube(len(self._inputs), rng=rng).random(len(picks))).T
+            noise = np.vstack([sample.noise[:, picks], fresh]).clip(-_FAR, _FAR)
             base = sample.events[:, picks] / attention[picks]
             stays[:, 0] += base.sum(axis=1)
             for slots, batch in hybrid_batches(self._inputs, self._players, subsets, noise, rng, at_once):
