@@ -43,6 +43,10 @@ def jackknife_deviations(leave_one_out: Array) -> Array:
     return np.asarray(factor * (leave_one_out - leave_one_out.mean(axis=0)))
 
 
+def effective_count(weights: Array) -> float:
+    return float(weights.sum() ** 2 / (weights**2).sum())
+
+
 def stretch(margins: Array) -> Array:
     """Factors for sampling's half-widths, which reach four thirds for a wide one.
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from .arrays import Array, Progress, Seed
 from .errors import InputError
-from .estimates import Doubt, Precision, jackknife_deviations, stretch
+from .estimates import Doubt, Precision, effective_count, jackknife_deviations, stretch
 from .inputs.far import far_noise, law_over_design
 from .inputs.groups import Groups, players_of
 from .inputs.joint import Inputs, marginals_of, points_from_noise
@@ -26,7 +26,7 @@ from .models.runs import CONSTANT_OUTPUT, Runs, whole_budget
 from .notation import listing
 from .routes.closed_forms import known_correlation
 from .routes.designs import Design, fitting_width, power_of_two_within
-from .routes.diagnostics import effective_count, scarcity, slack_for
+from .routes.diagnostics import scarcity, slack_for
 from .simulators.rows import AtPoints, Rows, law_of
 
 _USUAL_POINTS, _MOST_POINTS, _FEWEST_POINTS, _REPLICATES = 2**14, 2**17, 32, 16

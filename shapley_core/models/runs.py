@@ -97,6 +97,9 @@ class Runs:
         self.is_noisy = np.zeros(count, dtype=bool)
         #: For each output, the standard deviation that the rounding of its inputs could cause.
         self.rounding = np.zeros(count)
+        #: For runs that the estimate will not rest on: their sums of squares, and how many usual runs have
+        #: as much.
+        self.set_aside: list[tuple[Array, int]] = []
         self._logbook = logbook
         self._model, self._names, self._progress, self._executor = model, names, progress, executor
         self._centre, self._scale = np.zeros(count), np.zeros(count)

@@ -17,7 +17,7 @@ from ..models.runs import Runs
 from . import emulator, hermite, orderings, sampling, tails
 from .cancellation import measure_rounding
 from .closed_forms import CLOSED_FORM, SCOPE
-from .diagnostics import POOR_FIT, NarrowFeatureError, with_noise_note
+from .diagnostics import POOR_FIT, NarrowFeatureError, allowing_for_set_aside, with_noise_note
 from .quadrature import route as quadrature
 from .rare import route as rare
 from .route import Route
@@ -112,6 +112,7 @@ def solve(
     )
     with np.errstate(divide="ignore", invalid="ignore"):  # An output that does not vary gives 0 / 0.
         estimates = _estimates(method, runs, varying.inputs, varying.players, rng)
+        estimates = allowing_for_set_aside(estimates, runs)
     outcomes: list[Outcome] = []
     for output, found in enumerate(estimates):
         try:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..arrays import Array
-from ..estimates import Doubt, Estimate
+from ..estimates import Doubt, Estimate, effective_count
+from ..models.runs import Runs
 
 HEAVY_TAILS = (
     "A few runs carry most of the variance, so the estimate cannot be trusted. "
@@ -13,6 +14,7 @@ HEAVY_TAILS = (
 FEW_EVENTS = 100
 #: A fit is poor if it misses this share of the variance on runs that it was not fitted to.
 POOR_FIT = 0.05
+_MET_ONCE = 4
 
 
 class NarrowFeatureError(Exception):
@@ -27,6 +29,20 @@ class NarrowFeatureError(Exception):
         lacking = 1 - np.array([one.variance for one in estimates]) / np.maximum(self.variances, 1e-300)
         doubts = np.maximum(lacking, 0) * (1 + lacking)  # These variances, too, rest on a few runs.
         return [one.doubting(alone=doubt) for one, doubt in zip(estimates, doubts, strict=True)]
+
+
+def allowing_for_set_aside(estimates: list[Estimate], runs: Runs) -> list[Estimate]:
+    """Runs that were set aside may have met a narrow feature or a random event that the others did not."""
+    if not runs.set_aside:
+        return estimates
+    found = np.array([one.variance for one in estimates])
+    more = sum(np.maximum(squares - count * found, 0) for squares, count in runs.set_aside) / runs.used
+    # What was met once may well be this many times as common.
+    doubts = np.nan_to_num(_MET_ONCE * more / (found + _MET_ONCE * more))
+    return [
+        one.doubting(alone=doubt, noise=doubt * runs.may_be_random) if doubt else one
+        for one, doubt in zip(estimates, doubts, strict=True)
+    ]
 
 
 def with_noise_note(estimate: Estimate) -> Estimate:
@@ -70,10 +86,6 @@ def scarcity(outputs: Array, weights: Array | None = None) -> Doubt:
     if effective_runs < min(len(outputs) / 16, 8 + len(outputs) / 2000):
         return slack_for(effective_runs), [HEAVY_TAILS]
     return 0.0, []
-
-
-def effective_count(weights: Array) -> float:
-    return float(weights.sum() ** 2 / (weights**2).sum())
 
 
 def slack_for(effective_runs: float) -> float:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array, Players
-from ..estimates import Estimate
+from ..estimates import Estimate, effective_count
 from ..inputs.far import far_noise, law_over_design
 from ..inputs.joint import Inputs, points_from_noise, points_from_scores
 from ..models.runs import Runs
@@ -19,7 +19,7 @@ from .route import Route
 
 _MOST_RUNS = 4096
 # Enough to judge the fit by.
-_PILOT_RUNS = 512
+_PILOT_RUNS, _FEW_MISSES = 512, 12
 # This part of the runs goes to repeats, unless the fit misses too little for noise to matter.
 _REPEAT_PART, _MOST_REPEATS, _NO_NOISE = 40, 64, 1e-5
 # The emulator has to predict each run of its residual, which takes it some microseconds.
@@ -41,7 +41,7 @@ def _fitted(
     # They go in one batch, so that a cluster can take them at once.
     emulator = Emulator.fit(points[:, :first], runs(points[:, :first]), weights[:first], runs.report)
     missed = emulator.missed[~runs.is_noisy].max(initial=0)
-    if missed > pilot_may_miss:
+    if missed > pilot_may_miss and not _meets_more(emulator, runs, players):
         return None
     # Detail that the fit misses does not average out, so some runs are better spent on its residual.
     kept_back = repeats + residuals.least_runs(runs, players) * (missed > POOR_FIT / 10)
@@ -50,6 +50,12 @@ def _fitted(
         outputs = np.hstack([emulator.outputs, runs(points[:, first:last])])
         emulator = Emulator.fit(points[:, :last], outputs, weights[:last], runs.report, emulator)
     return _with_noise(emulator, runs, repeats) if repeats and emulator.missed.max() > _NO_NOISE else emulator
+
+
+def _meets_more(pilot: Emulator, runs: Runs, players: Players) -> bool:
+    """Whether it met a narrow feature, which sampling's fewer different points would meet less often."""
+    squares = (pilot.misses**2 * pilot.weights).sum(axis=0)
+    return effective_count(squares / squares.max()) < _FEW_MISSES and runs.left >> len(players) < _MOST_RUNS
 
 
 def _repeat_count(runs: Runs, total: int) -> int:

@@ -5,17 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array, Players
-from ..estimates import Estimate
+from ..estimates import Estimate, effective_count
 from ..notation import q2_in_figures
 from ..surrogates.emulator.emulator import Emulator
 from . import residuals, sampling
-from .diagnostics import HEAVY_TAILS, POOR_FIT, effective_count, scarcity, with_missed, with_noise_note
+from .diagnostics import HEAVY_TAILS, POOR_FIT, scarcity, with_missed, with_noise_note
 from .on_emulator import NAME
 from .scatter import owned, scatter_of
 
 # The half-width that a fit leaves in an effect as large as Var Y is this times √(missed share / runs).
 # A smooth model's errors cancel somewhat on an even design, and noise does not. It also misleads the kernel.
 _BY_DETAIL, _BY_NOISE = 3.0, 4.8
+# A fit lacks twice the covariance of its misses with its predictions. This allows for the error of that.
+_BY_FLATNESS = 3.0
 # An effect of this many runs' worth of error may pass for none.
 _UNNOTICED = 14.0
 # A low Q² is put down to a model's own noise if little else can be its cause, and Q² is above this.
@@ -73,6 +75,10 @@ def allowing_for_fit(
     # An error that rests on a few runs is more often too low than too high.
     skew = 1 + 1.5 / np.sqrt(effective_count(weights * misses**2 / (held_out or 1) + 1e-100))
     alone = owned(emulator, output, held_out - noise + scatter.may_be_detail) / whole
+    # A fit that smooths a ridge away is too flat, and lacks more variance than its misses have.
+    too_flat = max(weights @ (misses * (outputs - misses - estimate.mean)), 0) / whole
+    too_flat *= _BY_FLATNESS * (1 - noise / (held_out or 1)) * np.sqrt(np.clip(4 * estimate.shares[0], 0, 1))
+    estimate = estimate.doubting(too_flat * (residual is None))
     estimate = with_missed(estimate.diluted(noise / whole), unplaced, factor * leverage).doubting(
         np.hypot([alone[group].max() for group in players], _UNNOTICED * leverage**2),
         together=_UNNOTICED * leverage**2,

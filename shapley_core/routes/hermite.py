@@ -27,6 +27,8 @@ _PILOT_RUNS, _MOST_RUNS, _MOST_TERMS = 1024, 4096, 500
 _MOST_WORK = 2**24
 # The fit is judged on at most this many outputs.
 _JUDGED = 4
+# The variance is hardly less than this part of a pilot's, unless a few runs carry that.
+_SURELY = 0.8
 
 
 def _applies(inputs: Inputs, players: Players) -> bool:
@@ -65,7 +67,7 @@ class _Experiment:
     def finish(self) -> None:
         """Complete the design if the pilot is not accurate enough, and then try the fit on fresh runs."""
         runs = self._runs
-        if self._runs_wanted > self._made:
+        if self._runs_wanted > self.made:
             self._extend(self._full_size)
         spare = min((runs.left - residuals.least_runs(runs, self._players)) // 3, self._most_further_runs)
         # In replicates, and widened, it takes more runs than one even design does to meet a narrow feature.
@@ -99,7 +101,7 @@ class _Experiment:
         return min(self.missed, 1) * (residuals.RMSE_FACTOR / residuals.aimed_rmse(self._runs)) ** 2
 
     @property
-    def _made(self) -> int:
+    def made(self) -> int:
         return int(self._points[0].size)
 
     def _polynomial(self, output: int) -> Polynomial:
@@ -142,7 +144,7 @@ class _Experiment:
             min(max(runs.budget // 2, _MOST_RUNS), self._most_further_runs),
         )
         estimates = list(map(self._estimate_from, polynomials, sampled, self._outputs))
-        return tails.checked(estimates, runs, inputs, players, self._made, fitted, self._width)
+        return tails.checked(estimates, runs, inputs, players, self.made, fitted, self._width)
 
     def _owners(self, polynomial: Polynomial, outputs: Array) -> Array:
         """The most of the residual that each player may own alone."""
@@ -169,7 +171,7 @@ class _Experiment:
         estimate, unplaced = residuals.added(alone, residual, fit.residual, fit.held_out_error)
         unplaced += (fit.held_out - fit.residual) / fit.variance
         estimate = with_missed(estimate, unplaced).doubting(unplaced * self._owners(polynomial, outputs))
-        noise = 2 * np.sqrt(held_out / self._made)
+        noise = 2 * np.sqrt(held_out / self.made)
         return replace(
             estimate,
             mean=fit.coefficients[0],
@@ -188,6 +190,7 @@ def if_borne_out(
     missed_by_pilot = experiment.missed
     # Several outputs share the runs that would correct one, so their fits must be that much better.
     if not missed_by_pilot < min(pilot_may_miss, 1.5 * MOST_MISSED / min(runs.count, 20)):
+        runs.set_aside.append((_SURELY * experiment.made * experiment.variances, experiment.made))
         return None
     try:
         experiment.finish()

@@ -56,7 +56,12 @@ def sampled(
     limits = np.sqrt(variances)[:, None] * max(np.sqrt(_MOST_OF_ONE_RUN * points), _LEAST_CLIP)
 
     def residual(scores: Array) -> Array:
-        return np.asarray(np.clip(runs(points_from_scores(inputs, scores)) - fitted(scores), -limits, limits))
+        outputs, predicted = runs(points_from_scores(inputs, scores)), fitted(scores)
+        kept = np.clip(outputs - predicted, -limits, limits)
+        # Where it is the model that runs away, and not the fit, what was cut off is real.
+        cut = (outputs - predicted - kept) * (np.abs(outputs) > 2 * np.abs(predicted))
+        runs.set_aside.append(((cut**2).sum(axis=1), 0))
+        return np.asarray(kept)
 
     subsets = range(1 << len(players))
     return sampling.pick_freeze(runs, in_scores(inputs), players, subsets, points, rng, Widening(), residual)

@@ -5,12 +5,14 @@ would be. So each level is also left out as a whole.
 """
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
-from ..inputs.joint import Inputs, marginals_of
+from ..inputs.far import rare_value_rates
+from ..inputs.joint import Inputs, blocks_of, marginals_of
 from ..inputs.marginals import Discrete
 from ..surrogates.emulator.emulator import Emulator
 from .rows import Rows
@@ -22,6 +24,7 @@ _SHARED = 0.7
 # With three levels an S-curve passes for a line, and may have this much more variance. Each further level
 # divides that by the second number.
 _HIDDEN_CURVE, _BY_A_LEVEL = 2.0, 5.0
+_PAIRS_IN_A_DESIGN = 5
 _WAY_ON = "Add runs from `design`, or from shapley-explorer design."
 
 
@@ -106,10 +109,34 @@ def require_enough_levels(runs: Array, law: Inputs | Rows, draws: Array) -> None
     for name, ran, marginal in zip(law.names, runs, () if isinstance(law, Rows) else marginals_of(law)):  # noqa: B905
         if isinstance(marginal, Discrete):
             _require_rare_values(name, ran, marginal)
+    if isinstance(law, Inputs):
+        _require_rare_pairs(runs, law)
+
+
+def _atoms_met(ran: Array, law: Discrete) -> Array:
+    return np.searchsorted((law.atoms[1:] + law.atoms[:-1]) / 2, ran)
+
+
+def _require_rare_pairs(runs: Array, law: Inputs) -> None:
+    """Two faults may matter only together. Pairs that our own design would hardly meet are not asked for."""
+    rates = rare_value_rates(law)
+    blocks = {position: block.positions for block in blocks_of(law) for position in block.positions}
+    is_rare = {
+        at: np.isin(_atoms_met(runs[at], marginal), marginal.rare)
+        for at, marginal in enumerate(marginals_of(law))
+        if isinstance(marginal, Discrete) and at in rates
+    }
+    for a, b in combinations(is_rare, 2):
+        is_due = b not in blocks[a] and rates[a] * rates[b] * runs.shape[1] >= _PAIRS_IN_A_DESIGN
+        if is_due and not (is_rare[a] & is_rare[b]).any():
+            raise InputError(
+                f"No run has both {law.names[a]} and {law.names[b]} at a rare value. The runs cannot tell "
+                f"what happens then. {_WAY_ON}"
+            )
 
 
 def _require_rare_values(name: str, ran: Array, law: Discrete) -> None:
-    met = np.searchsorted((law.atoms[1:] + law.atoms[:-1]) / 2, ran)
+    met = _atoms_met(ran, law)
     cases = law.rare if len(np.unique(met)) > 1 else np.argsort(-law.probabilities)[:2]
     for at in cases[~np.isin(cases, met) & (len(law.atoms) > 1)]:
         if law.probabilities[at] > 0.01 * law.probabilities[law.rare].sum():

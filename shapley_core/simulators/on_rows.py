@@ -151,6 +151,7 @@ def _estimate(
     # A model has no noise, so what the regression leaves unexplained belongs to some input after all.
     found = found.widened(max(missed - table.slack, 0)).warned(*rows.warnings)
     if chosen.precision != "exact":
+        found = doubts.of_rare_values(sample, players, found)
         found = doubts.of_chain(sample, found).allowing(doubts.few_rows(sample))
     if missed > POOR_FIT:
         found = found.warned(

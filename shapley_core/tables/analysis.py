@@ -161,6 +161,7 @@ def _analysed(
         notes += remarks
         computed = doubts.computed_from(sample, positions, estimate.shares[0])
         lost = doubts.lost_in_cancellation(sample, 1 - estimate.unexplained)
+        estimate = doubts.of_rare_values(sample, positions, estimate)
         estimate = doubts.of_chain(sample, estimate).allowing(doubts.few_rows(sample), misfit, lost)
         estimate = estimate.warned(*computed)
         if copies := sample.table_rows - len(sample):

@@ -14,6 +14,7 @@ _MOST_TERMS, _MOST_IN_PRODUCTS = 8, 30
 # What is left of the variance by a formula whose numbers were rounded when they were saved.
 _ROUNDED = 1e-5
 _CLEARLY = 0.1
+_ENOUGH_OF_A_VALUE = 25
 
 
 def few_rows(sample: Sample) -> Doubt:
@@ -32,6 +33,16 @@ def few_rows(sample: Sample) -> Doubt:
         f"trusted. Counted under the header, with their outputs, they are {named}. Check for a slip or a "
         f"total{advice}."
     ]
+
+
+def of_rare_values(sample: Sample, players: Players, estimate: Estimate) -> Estimate:
+    """A value that a handful of rows have may be several times as common, and do several times as much."""
+    counts = np.array([np.unique(one.values, return_counts=True)[1].max() for one in sample.columns])
+    others = np.maximum(len(sample) - counts, 1)
+    factors = np.maximum(_ENOUGH_OF_A_VALUE / others - 1, 0) * (others < len(sample) / 20)
+    sizes = np.clip(np.nan_to_num(estimate.shares).max(axis=0), 0, 1)
+    more = sizes * [factors[group].max() for group in players]
+    return estimate.doubting(more / (1 + sizes * more)) if more.any() else estimate
 
 
 def of_chain(sample: Sample, estimate: Estimate) -> Estimate:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import logsumexp, softmax
 
 from ...arrays import Array
-from ..diagnostics import effective_count
+from ...estimates import effective_count
 
 _CENTRE_COUNTS = (1, 2, 3, 4, 6, 8, 16)
 _WIDE_SHARE = 0.1

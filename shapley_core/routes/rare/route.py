@@ -14,11 +14,11 @@ from scipy.stats import qmc
 from ... import games
 from ...arrays import Array, Players
 from ...errors import InputError
-from ...estimates import Estimate, ValueTable, jackknife_deviations
+from ...estimates import Estimate, ValueTable, effective_count, jackknife_deviations
 from ...inputs.joint import Inputs, points_from_noise
 from ...models.runs import VALUES_AT_ONCE, Runs
 from .. import sampling
-from ..diagnostics import FEW_EVENTS, effective_count, slack_for
+from ..diagnostics import FEW_EVENTS, slack_for
 from ..hybrids import hybrid_batches
 from ..route import Route
 from .search import Inside, Search

@@ -5,7 +5,7 @@ from scipy.spatial import cKDTree
 
 from ...arrays import Array, Players, Progress
 from ...errors import InputError
-from ...estimates import ValueTable
+from ...estimates import ValueTable, effective_count
 from ..sample import Sample
 from .blocks import deviations
 from .chains import Plan
@@ -20,6 +20,7 @@ _RIDGE = 1e-7
 _ROWS_FOR_NEIGHBOURS = 5_000
 _NEIGHBOURS = 3
 _FEWEST_FOR_A_CURVE = 20
+_FEW_OF_THE_ROWS, _ROWS_TO_LEARN = (0.03, 0.08), 100
 
 
 def fewest_rows(sample: Sample) -> int:
@@ -67,15 +68,24 @@ def _values(
     subsets = plan.subsets
     informed = subsets @ regressions.needs.any(axis=0)
     everything = subsets.all(axis=1).argmax()
-    missed = _missed_share(terms, regressions.residuals(min(rows, _ROWS_FOR_NEIGHBOURS)))
+    residuals = regressions.residuals(min(rows, _ROWS_FOR_NEIGHBOURS))
+    missed, unexplained = _missed_share(terms, residuals), float(left[everything])
     # `missed` is what neighbouring rows have in common. They are some way apart, so allow twice that.
-    slack = min(2 * missed, float(left[everything])) + 1 / sample.effective_rows
+    slack = min(max(2 * missed, _unlearnt(residuals, rows, unexplained)), 1.1 * unexplained)
+    slack += 1 / sample.effective_rows
     if missed > 0.02:
         warnings.append(
             f"Rows with similar inputs have similar errors, so the fit misses a pattern worth {missed:.0%} "
             "of the variance or more. It is counted as unexplained, and the intervals are wider for it."
         )
     return ValueTable(values * informed, deviations(sample, losses, rows) * informed, slack), warnings
+
+
+def _unlearnt(residuals: Array, rows: int, unexplained: float) -> float:
+    """Errors that lie in a few rows may be a corner or a peak that too few rows were in, and not noise."""
+    part = effective_count(residuals**2 + 1e-100) / len(residuals)  # For normal noise it is a third.
+    doubt = np.interp(part, _FEW_OF_THE_ROWS, (1, 0)) * min(_ROWS_TO_LEARN / (part * rows), 1)
+    return float(doubt * unexplained * min(2 * (1 - unexplained) ** 2, 1))
 
 
 def _missed_share(terms: Terms, residuals: Array) -> float:
