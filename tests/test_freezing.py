@@ -129,6 +129,7 @@ def test_the_advice_allows_for_costs_that_do_not_add_up():
     ],
     ids=["a random event", "noise that b scales"],
 )
+@pytest.mark.filterwarnings("ignore:A few runs carry the cost of b")
 def test_rare_or_uneven_noise_is_no_cost(noise, variance, budget):
     rng, inputs = np.random.default_rng(0), sc.Inputs(dict.fromkeys("ab", stats.norm()))
     found = sc.freezing_cost(lambda x: x[:, 0] + noise(x[:, 1], rng), inputs, budget=budget)

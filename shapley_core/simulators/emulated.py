@@ -21,7 +21,7 @@ from ..routes.diagnostics import with_missed
 from ..routes.fit_error import allowing_for_fit, as_emulated, poor_fit, with_scatter_note
 from ..routes.on_emulator import NAME, integrated
 from ..surrogates.emulator.emulator import Emulator
-from . import coverage, failures
+from . import coverage, failures, rare_values
 from .levels import Levels, require_enough_levels
 from .rows import Rows
 
@@ -118,10 +118,13 @@ class EmulatedRuns:
         level = (threshold - self.centres[0]) / self.scales[0]
         return _wrong_side(emulator, points, level) / max(float((usual > level).var()), 1 / len(usual))
 
-    def under(self, draws: Array) -> Emulator:
-        """The emulator, with its errors as they would be at these points."""
+    def under(self, draws: Array, law: Inputs | None = None) -> Emulator:
+        """The emulator, with its errors as they would be at these points, which may stand for a ``law``."""
         points = self.emulator.points
-        emulator = self.emulator.under(draws, coverage.weights(points, draws))
+        weights = coverage.weights(points, draws)
+        emulator = self.emulator.under(
+            draws, rare_values.reweighted(weights, points, law) if law else weights
+        )
         sizes = np.sqrt(emulator.misses**2 + self.levels.errors(points, draws).sum(axis=0))
         return replace(emulator, misses=np.copysign(sizes, emulator.misses))
 
@@ -147,7 +150,7 @@ class EmulatedRuns:
         """
         draws, report = draws_of(inputs), partial(_report, progress, 0.7)
         require_enough_levels(self.emulator.points, inputs, draws)
-        emulator, method = self.under(draws), "auto" if method == NAME else method
+        emulator, method = self.under(draws, inputs), "auto" if method == NAME else method
         if threshold is None:
             found = integrated(emulator, inputs, players, random, solve, report, method=method, budget=budget)
             allowed = [allowing_for_fit(emulator, players, *one) for one in enumerate(found)]

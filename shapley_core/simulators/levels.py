@@ -5,16 +5,15 @@ would be. So each level is also left out as a whole.
 """
 
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
-from ..inputs.far import rare_value_rates
-from ..inputs.joint import Inputs, blocks_of, marginals_of
-from ..inputs.marginals import Discrete
+from ..inputs.joint import Inputs
 from ..surrogates.emulator.emulator import Emulator
+from . import rare_values
+from .coverage import WAY_ON
 from .rows import Rows
 
 # Values are one level if they are this many times nearer to each other than the law's usually are to them.
@@ -24,8 +23,6 @@ _SHARED = 0.7
 # With three levels an S-curve passes for a line, and may have this much more variance. Each further level
 # divides that by the second number.
 _HIDDEN_CURVE, _BY_A_LEVEL = 2.0, 5.0
-_PAIRS_IN_A_DESIGN = 5
-_WAY_ON = "Add runs from `design`, or from shapley-explorer design."
 
 
 def _distances(values: Array, drawn: Array) -> Array:
@@ -103,44 +100,8 @@ def require_enough_levels(runs: Array, law: Inputs | Rows, draws: Array) -> None
         if category is None and np.ptp(drawn) and count <= 2 and novelty > 0.5:
             how = f"is always {ran[0]:.6g}" if count == 1 else f"is either {ran.min():.6g} or {ran.max():.6g}"
             raise InputError(
-                f"In the runs {name} {how}, so they cannot tell what it does elsewhere in its law. {_WAY_ON} "
+                f"In the runs {name} {how}, so they cannot tell what it does elsewhere in its law. {WAY_ON} "
                 "Or, if it takes no other values, state its law so."
             )
-    for name, ran, marginal in zip(law.names, runs, () if isinstance(law, Rows) else marginals_of(law)):  # noqa: B905
-        if isinstance(marginal, Discrete):
-            _require_rare_values(name, ran, marginal)
     if isinstance(law, Inputs):
-        _require_rare_pairs(runs, law)
-
-
-def _atoms_met(ran: Array, law: Discrete) -> Array:
-    return np.searchsorted((law.atoms[1:] + law.atoms[:-1]) / 2, ran)
-
-
-def _require_rare_pairs(runs: Array, law: Inputs) -> None:
-    """Two faults may matter only together. Pairs that our own design would hardly meet are not asked for."""
-    rates = rare_value_rates(law)
-    blocks = {position: block.positions for block in blocks_of(law) for position in block.positions}
-    is_rare = {
-        at: np.isin(_atoms_met(runs[at], marginal), marginal.rare)
-        for at, marginal in enumerate(marginals_of(law))
-        if isinstance(marginal, Discrete) and at in rates
-    }
-    for a, b in combinations(is_rare, 2):
-        is_due = b not in blocks[a] and rates[a] * rates[b] * runs.shape[1] >= _PAIRS_IN_A_DESIGN
-        if is_due and not (is_rare[a] & is_rare[b]).any():
-            raise InputError(
-                f"No run has both {law.names[a]} and {law.names[b]} at a rare value. The runs cannot tell "
-                f"what happens then. {_WAY_ON}"
-            )
-
-
-def _require_rare_values(name: str, ran: Array, law: Discrete) -> None:
-    met = _atoms_met(ran, law)
-    cases = law.rare if len(np.unique(met)) > 1 else np.argsort(-law.probabilities)[:2]
-    for at in cases[~np.isin(cases, met) & (len(law.atoms) > 1)]:
-        if law.probabilities[at] > 0.01 * law.probabilities[law.rare].sum():
-            raise InputError(
-                f"No run has {name} = {law.atoms[at]:.6g}, which its law gives a chance of "
-                f"{law.probabilities[at]:.3g}. The runs cannot tell what happens then. {_WAY_ON}"
-            )
+        rare_values.require_met(runs, law)

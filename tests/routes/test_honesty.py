@@ -2,6 +2,7 @@
 
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -204,3 +205,23 @@ def test_the_logarithm_of_a_tiny_dirichlet_share():
         "log(a)", sc.Inputs.dirichlet(dict.fromkeys("abcd", 0.05)), budget=2**16, method="sampling"
     )
     assert_within_intervals(result, [others, *[(1 - others) / 3] * 3], 0.01)
+
+
+@pytest.mark.parametrize("shocked", [200, 900, 1800])
+def test_a_random_shock_counts_whichever_run_meets_it(shocked):
+    made = count()
+
+    def model(x):
+        return x @ [1, 1, 0] + [17 * (next(made) == shocked) for _ in x]
+
+    result = sc.analyze(model, named([stats.uniform()] * 3), budget=2000)
+    assert_covered(result, np.array([1, 1, 0]) / (2 + 12 * 17**2 / 2000), np.inf)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_kink_along_a_thin_ridge(seed):
+    """The gap of a and b is normal with variance 0.01, and its positive part has (1 − 1/π) / 2 of that."""
+    inputs = sc.Inputs(dict.fromkeys("abc", NORMAL), {("a", "b"): sc.GaussianCopula(0.995)})
+    result = sc.analyze("max(a - b, 0) + 0.05*c", inputs, budget=400, rng=seed)
+    share = 0.0025 / (0.0025 + 0.005 * (1 - 1 / np.pi))
+    assert_covered(result, [(1 - share) / 2] * 2 + [share], 0.12)

@@ -139,6 +139,16 @@ def test_a_declared_rare_value_must_be_run_and_our_design_runs_it():
         sc.analyze_runs(x.assign(x3=0), x["x1"] + x["x2"], model.inputs)
 
 
+def test_two_rare_values_must_be_run_together():
+    laws = [NORMAL, stats.bernoulli(0.001), stats.bernoulli(0.002)]
+    model = Separable(laws, [(1, {0: LINE}), (700, {1: LINE, 2: LINE})])
+    x = sc.design(model.inputs, 120)
+    assert_all_covered(sc.analyze_runs(x, model(x), model.inputs), model.indices(), 0.02)
+    apart = x[x["x2"] * x["x3"] == 0]
+    with pytest.raises(sc.InputError, match=r"No run has both x2 and x3 at a rare value.*Add runs"):
+        sc.analyze_runs(apart, model(apart), model.inputs)
+
+
 def test_a_pair_that_acts_only_together_among_many_inputs():
     inputs = named([NORMAL] * 40)
     x = inputs.sample(200).to_numpy()
