@@ -107,7 +107,7 @@ def _by_any_means(model: Separable, how: str, runs: int | None, run: Callable[[i
 
 
 def general(rng: Random) -> Trial:
-    problem = problems.draw(int(rng.integers(2**31)), "held out")
+    problem = problems.draw(int(rng.integers(2**31)))
 
     def answer(seed: int) -> Answer:
         return _of(sc.analyze(problem.model(seed), problem.inputs, budget=problem.budget, rng=seed))

@@ -25,23 +25,18 @@ from .references import chain, explained
 GRID_ERROR = 1e-4
 Shape = Callable[[Array], Array]
 
-#: The smooth and the rough shapes that the routes were tuned on, and those that they were not.
-SHAPES: dict[str, tuple[list[Shape], list[Shape]]] = {
-    "tuning": (
-        [lambda t: t, lambda t: t + t * t / 2, lambda t: np.exp(np.tanh(t)), lambda t: np.sin(1.5 * t)],
-        [np.abs, lambda t: 1.0 * (t > 0.4)],
-    ),
-    "held out": (
-        [
-            lambda t: 1 / (1 + t * t / 2),
-            lambda t: np.logaddexp(0, 2 * t),
-            np.arctan,
-            lambda t: t * np.cos(t),
-            np.negative,
-        ],
-        [lambda t: np.maximum(t, 0.2), lambda t: np.sqrt(np.abs(t)), lambda t: np.floor(np.clip(t, -2, 2))],
-    ),
-}
+_SMOOTH: list[Shape] = [
+    lambda t: 1 / (1 + t * t / 2),
+    lambda t: np.logaddexp(0, 2 * t),
+    np.arctan,
+    lambda t: t * np.cos(t),
+    np.negative,
+]
+_ROUGH: list[Shape] = [
+    lambda t: np.maximum(t, 0.2),
+    lambda t: np.sqrt(np.abs(t)),
+    lambda t: np.floor(np.clip(t, -2, 2)),
+]
 _LIGHT = [
     *[stats.norm(3, 2), stats.uniform(-1, 5)] * 2,
     stats.triang(0.3),
@@ -200,8 +195,8 @@ def _part(
             return part
 
 
-def draw(seed: int, shapes: str) -> Problem:
-    rng = np.random.default_rng([seed, len(shapes)])
+def draw(seed: int) -> Problem:
+    rng = np.random.default_rng([seed, 8])
     kind = str(rng.choice(["smooth", "noisy", "rough", "heavy"], p=[0.6, 0.1, 0.2, 0.1]))
     size = int(
         rng.choice([2, 3, 4, 5, 6, 8, 10, 15, 30], p=[0.1, 0.15, 0.15, 0.15, 0.15, 0.12, 0.1, 0.05, 0.03])
@@ -211,7 +206,9 @@ def draw(seed: int, shapes: str) -> Problem:
     parts: list[Part] = []
     while room := size - sum(len(part.laws) for part in parts):
         laws = _HEAVY if kind == "heavy" and not parts else _LIGHT
-        parts.append(_part(SHAPES[shapes][kind == "rough" and len(parts) < 2], laws, room, is_dependent, rng))
+        parts.append(
+            _part(_ROUGH if kind == "rough" and len(parts) < 2 else _SMOOTH, laws, room, is_dependent, rng)
+        )
     # As in most real models, a few parts matter much more than the rest.
     sizes = rng.uniform(0.5, 1, len(parts)) / np.arange(1, len(parts) + 1) * (0.7 if is_product else 1)
     scales = sizes / np.sqrt([part.values[-1] for part in parts])

@@ -139,7 +139,7 @@ class Dependence:
             return f"As copula parameters: {listed}{', …' if pairs[_PAIRS_NAMED:] else '.'}"
         theta, is_reflected = theta_of(self.copula())
         if theta is None:
-            return "Dependence this close to perfect is given the Gaussian copula."
+            return "Perfect dependence is the same in every family."
         return (
             f"The copula parameter is θ = {theta:.4g}{f', with {self.inputs[1]} reflected' * is_reflected}."
         )

@@ -134,7 +134,7 @@ def test_with_a_small_budget_each_run_is_a_task():
 def test_a_few_of_the_benchmark_s_random_problems():
     covered = []
     for number in range(10_000, 10_008):
-        problem = problems.draw(number, "held out")
+        problem = problems.draw(number)
         result = sc.analyze(problem.model(0), problem.inputs)
         for kind, truth in zip(KINDS, problem.indices, strict=True):
             errors = np.abs(getattr(result, kind) - truth)
