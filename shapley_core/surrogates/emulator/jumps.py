@@ -12,8 +12,8 @@ from .regression import Expansion
 _ANCHORS = 8
 # With more values than this, an input has no gap that matters.
 _MOST_VALUES = 2048
-# A gap is compared with the second and third from it on each side, since a fit rings next to a jump.
-_AROUND = np.array([1, 1, 0, 0, 0, 1, 1], dtype=bool)
+# A gap is compared with the second and third from it on its flatter side, since a fit rings next to a jump.
+_SIDES = np.array([[1, 1, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 1, 1]], dtype=bool)
 _FOR_DENSITY = np.ones(15)
 
 
@@ -32,7 +32,8 @@ def jump_errors(part: Expansion, points: Array, weights: Array) -> Array:
         masses, gaps = np.bincount(places, weights), np.diff(values)
         curves -= (curves @ masses)[:, None]
         rises = np.abs(np.diff(curves))
-        usual = maximum_filter(rises / gaps, footprint=_AROUND[None], mode="nearest") * gaps
+        sides = [maximum_filter(rises / gaps, footprint=side[None], mode="nearest") for side in _SIDES]
+        usual = np.minimum(*sides) * gaps
         chances = gaps * convolve1d(masses[1:], _FOR_DENSITY) / convolve1d(gaps, _FOR_DENSITY)
         heights = np.abs(curves[:, 1:] + curves[:, :-1]) + rises / 2
         errors[:, position] = np.linalg.norm(chances * np.maximum(rises - 2 * usual, 0) * heights, axis=1)
