@@ -73,7 +73,9 @@ def _cells(results: pd.DataFrame) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--problems", type=int, default=100, help="of each family; a quarter with many inputs")
+    parser.add_argument(
+        "--problems", type=int, default=100, help="of each family; a quarter with many inputs"
+    )
     parser.add_argument("--first", type=int, default=2000, help="those below 2,000 were used for tuning")
     parser.add_argument("--seeds", type=int, default=2)
     parser.add_argument("--only", nargs="+", choices=FAMILIES, default=FAMILIES)

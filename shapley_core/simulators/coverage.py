@@ -15,7 +15,7 @@ from scipy.stats import mode
 from ..arrays import Array
 
 DRAWS = 2048
-WAY_ON = "Add runs from `design`, or from shapley-explorer design."
+WAY_ON = "Add runs from the design that Shapley Explorer makes for this law."
 _NEIGHBOURS = 5
 _MOST_COMPARED = 4096
 _SMALLEST_GAP, _LARGEST_HOLE = 0.02, 0.25
