@@ -12,7 +12,7 @@ from scipy import special, stats
 from scipy.integrate import quad
 
 import shapley_core as sc
-from benchmarks import problems
+from benchmarks import families, problems
 from benchmarks.references import named
 from benchmarks.separable import Separable
 from shapley_core.results.indices import KINDS, half_widths
@@ -225,3 +225,12 @@ def test_a_kink_along_a_thin_ridge(seed):
     result = sc.analyze("max(a - b, 0) + 0.05*c", inputs, budget=400, rng=seed)
     share = 0.0025 / (0.0025 + 0.005 * (1 - 1 / np.pi))
     assert_covered(result, [(1 - share) / 2] * 2 + [share], 0.12)
+
+
+@pytest.mark.parametrize(("problem", "seed"), [(2014, 4028), (2014, 4029), (1005, 2010)])
+def test_a_step_in_the_last_input_that_few_runs_lie_on(problem, seed):
+    trial = families.narrow_features(np.random.default_rng([problem, *b"narrow_features"]))
+    answer = trial.answer(seed)
+    assert (
+        np.abs(answer.values - trial.truth) <= answer.margins + 1e-4
+    ).all() and answer.margins.max() < 0.25

@@ -12,7 +12,7 @@ from .regression import Expansion
 _ANCHORS = 8
 # With more values than this, an input has no gap that matters.
 _MOST_VALUES = 2048
-# A gap is compared with the second and third from it on its flatter side, since a fit rings next to a jump.
+# A gap is compared with the second and third from it on each side, since a fit rings next to a jump.
 _SIDES = np.array([[1, 1, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 1, 1]], dtype=bool)
 _FOR_DENSITY = np.ones(15)
 
@@ -33,7 +33,9 @@ def jump_errors(part: Expansion, points: Array, weights: Array) -> Array:
         curves -= (curves @ masses)[:, None]
         rises = np.abs(np.diff(curves))
         sides = [maximum_filter(rises / gaps, footprint=side[None], mode="nearest") for side in _SIDES]
-        usual = np.minimum(*sides) * gaps
+        # The fit may carry a cliff on as a ramp, so one flat side is enough to suspect it.
+        is_cliff = rises > np.ptp(curves, axis=1, keepdims=True) / 3
+        usual = np.where(is_cliff, np.minimum(*sides), np.maximum(*sides)) * gaps
         chances = gaps * convolve1d(masses[1:], _FOR_DENSITY) / convolve1d(gaps, _FOR_DENSITY)
         heights = np.abs(curves[:, 1:] + curves[:, :-1]) + rises / 2
         errors[:, position] = np.linalg.norm(chances * np.maximum(rises - 2 * usual, 0) * heights, axis=1)

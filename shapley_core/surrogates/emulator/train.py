@@ -5,10 +5,11 @@ far cheaper to evaluate, and can be squared without leaving only rounding.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 from scipy.interpolate import CubicSpline
+from scipy.special import softmax
 
 from ...arrays import Array
 from ...inputs.marginals import Discrete, Marginal
@@ -19,6 +20,7 @@ _REACH = 6.0
 # An input's nodes are doubled until the odd and the even ones agree on this share of the variance.
 _NODE_COUNTS, _AGREEMENT, _LINES = (193, 385, 769, 1537, 3073), 1e-4, 4
 _MAX_RANK, _SKETCHES, _MAX_ATOMS = 20, 48, 1000
+_ROUNDS, _ADDED, _LEEWAY = 3, 6, 20
 _POINTS_AT_ONCE = 2048
 
 
@@ -92,39 +94,61 @@ def trains_of(
     """One for each output. At each input it drops up to its tolerance, a share of the sum of squares."""
     ordered, found = [laws[position] for position in order], {}
     for index, part in enumerate(emulator.parts):
-        factors, sketches = _factors(
-            part, laws, order, emulator.outputs[emulator.owners == index].var(axis=1)
-        )
-        roots = [
-            np.sqrt(node_weights(law, len(factor))) for law, factor in zip(ordered, factors, strict=True)
-        ]
-        for output, coefficients in zip(
-            np.flatnonzero(emulator.owners == index), part.coefficients, strict=True
-        ):
-            cores, lost = _cores(coefficients, factors, sketches, roots, tolerances[output])
+        outputs = np.flatnonzero(emulator.owners == index)
+        variances = emulator.outputs[outputs].var(axis=1)
+        factors = [_factor_at_nodes(part, laws[position], position, variances) for position in order]
+        compression = _Compression(part, ordered, order, factors)
+        for output, coefficients in zip(outputs, part.coefficients, strict=True):
+            cores, lost = compression.cores(coefficients, tolerances[output])
             found[output] = Train(order, ordered, cores, emulator.means[output], lost)
     return [found[output] for output in sorted(found)]
 
 
-def _factors(
-    part: Expansion, laws: tuple[Marginal, ...], order: list[int], variances: Array
-) -> tuple[list[Array], list[Array]]:
-    """For each input, its factor at the nodes, and the product of the later inputs' at a few centres."""
-    factors, sketches = [], [np.ones((1, part.centres.shape[1]))]
-    # The first centres are the most unusual ones, and the others stand for the bulk.
-    count = part.centres.shape[1]
-    chosen = np.unique(
-        np.rint(np.linspace(0, 1, _SKETCHES) ** 3 * (count - 1) + np.arange(_SKETCHES)) % count
-    )
-    for position in order[::-1]:
-        law, centres = laws[position], part.centres[position]
-        factors.append(_factor_at_nodes(part, law, position, variances))
-        held = centres[chosen.astype(int)]
-        sketches.append(sketches[-1] * part.kernel.factor(position, held, centres))
-        if isinstance(law, Discrete):  # A huge output at a rare value must not drown all else.
-            atoms = np.abs(part.scales.along(position, law.atoms) - held[:, None]).argmin(axis=1)
-            sketches[-1] *= np.sqrt(law.probabilities[atoms] / law.probabilities.max())[:, None]
-    return factors[::-1], sketches[-2::-1]
+class _Compression:
+    """``factors`` has each input's at its nodes. They and ``laws`` are in the train's ``order``."""
+
+    def __init__(self, part: Expansion, laws: list[Marginal], order: list[int], factors: list[Array]) -> None:
+        self._part, self._laws, self._order, self._factors = part, laws, order, factors
+        self._roots = [np.sqrt(node_weights(law, len(at))) for law, at in zip(laws, factors, strict=True)]
+        # A train is checked at the nodes that are nearest to the centres.
+        self._nodes, self._at_nodes, log_weights = [], np.ones(1), 0.0
+        for position, law, factor, root in zip(order, laws, factors, self._roots, strict=True):
+            values = law.atoms if isinstance(law, Discrete) else law.values(_scores(len(factor)))
+            scaled = part.scales.along(position, values)
+            self._nodes.append(
+                nodes := np.searchsorted((scaled[1:] + scaled[:-1]) / 2, part.centres[position])
+            )
+            self._at_nodes = self._at_nodes * factor[nodes]
+            log_weights += np.log(root[nodes] + 1e-300) * (2 if isinstance(law, Discrete) else 0.5)
+        self._weights = softmax(log_weights)
+        # The first centres are the most unusual ones, and the others stand for the bulk.
+        count = part.centres.shape[1]
+        spread = np.linspace(0, 1, _SKETCHES) ** 3 * (count - 1) + np.arange(_SKETCHES)
+        self._usual = self._sketches(np.unique(np.rint(spread).astype(int) % count))
+
+    def cores(self, coefficients: Array, tolerance: float) -> tuple[list[Array], float]:
+        """A narrow feature that no sketch lies on is lost. So centres that the train misses are added."""
+        sketches, exact = self._usual, self._at_nodes @ coefficients
+        allowed = _LEEWAY * tolerance * len(self._order) * (self._weights @ exact**2)
+        for _ in range(_ROUNDS):
+            cores, lost = _cores(coefficients, self._factors, sketches, self._roots, tolerance)
+            product = reduce(np.matmul, [core[nodes] for core, nodes in zip(cores, self._nodes, strict=True)])
+            gaps = self._weights * (product.ravel() - exact) ** 2
+            if gaps.sum() <= allowed:
+                break
+            more = self._sketches(np.argsort(-gaps)[:_ADDED])
+            sketches = [np.vstack(pair) for pair in zip(sketches, more, strict=True)]
+        return cores, lost
+
+    def _sketches(self, chosen: Array) -> list[Array]:
+        """For each input, the product of the later inputs' factors at the ``chosen`` centres."""
+        part, sketches = self._part, [np.ones((1, self._part.centres.shape[1]))]
+        for at in reversed(range(1, len(self._order))):
+            centres = part.centres[self._order[at]]
+            sketches.append(sketches[-1] * part.kernel.factor(self._order[at], centres[chosen], centres))
+            if isinstance(self._laws[at], Discrete):  # A huge output at a rare value must not drown all else.
+                sketches[-1] *= (self._roots[at][self._nodes[at][chosen]] / self._roots[at].max())[:, None]
+        return sketches[::-1]
 
 
 def _factor_at_nodes(part: Expansion, law: Marginal, position: int, variances: Array) -> Array:
