@@ -76,7 +76,7 @@ def main() -> None:
     parser.add_argument(
         "--problems", type=int, default=100, help="of each family; a quarter with many inputs"
     )
-    parser.add_argument("--first", type=int, default=3000, help="those below 3,000 were used for tuning")
+    parser.add_argument("--first", type=int, default=4000, help="those below 4,000 were used for tuning")
     parser.add_argument("--seeds", type=int, default=2)
     parser.add_argument("--only", nargs="+", choices=FAMILIES, default=FAMILIES)
     parser.add_argument("--to", help="a CSV file for every result")

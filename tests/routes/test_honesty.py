@@ -234,3 +234,20 @@ def test_a_step_in_the_last_input_that_few_runs_lie_on(problem, seed):
     assert (
         np.abs(answer.values - trial.truth) <= answer.margins + 1e-4
     ).all() and answer.margins.max() < 0.25
+
+
+@pytest.mark.parametrize("first", [stats.expon(), stats.lognorm(1)], ids=["exponential", "lognormal"])
+@pytest.mark.parametrize("seed", [29, 65])
+def test_a_wave_of_two_heavy_inputs_that_a_product_of_small_matrices_overshoots(first, seed):
+    random = np.random.default_rng(seed)
+    random.integers(3, size=2)
+    wave = problems._small_part(lambda t: t * np.cos(t), [first, stats.lognorm(1)], False, random)
+    _, alone, other, whole = wave.values
+
+    def model(x):
+        return wave.model(x[:, :2]) / np.sqrt(whole) + x[:, 2:] @ [1, 0.5, 0.2]
+
+    result = sc.analyze(model, named([*wave.laws, stats.uniform(), NORMAL, NORMAL]))
+    lead = (alone - other) / whole
+    parts = np.array([(1 + lead) / 2, (1 - lead) / 2, 1 / 12, 0.25, 0.04])
+    assert_within_intervals(result, parts / parts.sum(), 0.1)

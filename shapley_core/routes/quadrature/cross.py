@@ -264,13 +264,29 @@ def _integrals(cores: Sequence[_Core], radius: float) -> Integrals:
     )
 
 
+def _energies(cores: Sequence[_Core], at: int) -> Array:
+    """The share of the product's mean square that lies at each node of one block."""
+    outputs, rows, columns, _ = (matrices := cores[at].matrices).shape
+    left = right = np.ones((outputs, 1, 1))
+    for core in cores[:at]:
+        left = left @ core.moments[0][:, -1]
+    for core in cores[:at:-1]:
+        right = core.moments[0][:, -1] @ right
+    before = (left.reshape(outputs, rows, rows) @ matrices.reshape(outputs, rows, -1)).reshape(matrices.shape)
+    after = right.reshape(outputs, 1, columns, columns) @ matrices
+    energies = np.abs(np.einsum("kabn,kabn->n", before, after)) * cores[at].grid.weights + 1e-300
+    return np.asarray(energies / energies.sum())
+
+
 def _separation_error(runs: Runs, cores: Sequence[_Core], variance: Array) -> Array:
     """What the product misses at nodes picked at random. Its root share bounds the change in any val(u)."""
     rng, weights, matrices = np.random.default_rng(2), np.ones(_CHECKS), []
     points = np.empty((sum(len(core.points) for core in cores), _CHECKS))
-    for core in cores:
-        # Unlikely nodes are picked more often than their weight says, and count for less.
-        chances = core.grid.weights ** fitting_width(len(points)) ** -2
+    for at, core in enumerate(cores):
+        # Unlikely nodes are picked more often than their weight says, and count for less. So are those where
+        # the product is large: far from its pivots, it can have a peak that the model lacks.
+        widened = core.grid.weights ** fitting_width(len(points)) ** -2
+        chances = 2 * widened / widened.sum() + _energies(cores, at)
         picked = np.searchsorted(np.cumsum(chances[:-1]), chances.sum() * rng.random(_CHECKS))
         weights *= core.grid.weights[picked] / chances[picked]
         points[list(core.block.positions)] = core.points[:, picked]
