@@ -121,8 +121,9 @@ def analyze(
     is_costly = budget is not None and budget <= MAX_RUNS and not is_formula(model)
     with Logbook(partial(_whole_rows, law), names) if is_costly else nullcontext() as logbook:
         if isinstance(law, Rows):
-            request = (model, law, positions, count, method, budget, random, report, executor, logbook)
-            outcomes = run_on_rows(*request)
+            outcomes = run_on_rows(
+                model, law, positions, count, method, budget, random, report, executor, logbook
+            )
         elif method not in METHODS:
             raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
         elif (

@@ -217,12 +217,8 @@ def _estimated(
 
 def _with_doubts(found: Freezing, squares: Array, of_variance: Doubt) -> Freezing:
     """Where a few runs carry a cost or the variance, as weighty ones may have been missed."""
-    slack, doubts, fragile, margins = (
-        of_variance[0],
-        list(of_variance[1]),
-        [],
-        found.margins * stretch(found.margins),
-    )
+    slack, doubts, fragile = of_variance[0], list(of_variance[1]), []
+    margins = found.margins * stretch(found.margins)
     for at, (name, cost, row) in enumerate(
         zip(found.names, np.abs(found.costs), np.abs(squares), strict=True)
     ):
@@ -234,9 +230,11 @@ def _with_doubts(found: Freezing, squares: Array, of_variance: Doubt) -> Freezin
         elif cost:
             effective = effective_count(row / row.max())
             margins[at] += cost * (2 * slack + 2 * slack_for(effective) * (effective < _ENOUGH_RUNS))
-            fragile += [name] * bool(cost > _NOTICEABLE and effective < _FEW_RUNS)
-    few = f"A few runs carry the cost of {listing(fragile)}, so it is rough. Allow more runs."
-    return replace(found, margins=margins, warnings=(*doubts, *[few] * bool(fragile)))
+            if cost > _NOTICEABLE and effective < _FEW_RUNS:
+                fragile.append(name)
+    if fragile:
+        doubts.append(f"A few runs carry the cost of {listing(fragile)}, so it is rough. Allow more runs.")
+    return replace(found, margins=margins, warnings=tuple(doubts))
 
 
 def _closed_form(model: Any, inputs: Inputs, sets: Mapping[str, list[int]], values: Array) -> Freezing | None:

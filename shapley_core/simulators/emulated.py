@@ -51,6 +51,12 @@ def among_constants(estimates: Sequence[Estimate], moving: Array) -> list[Outcom
     return [next(found) if moves else ConstantOutputError(CONSTANT_OUTPUT) for moves in moving]
 
 
+def weights_under(runs: Array, draws: Array, law: Inputs | Rows | None) -> Array:
+    """How much each run counts under the law of the ``draws``. A stated law also weighs its rare values."""
+    weights = coverage.weights(runs, draws)
+    return rare_values.reweighted(weights, runs, law) if isinstance(law, Inputs) else weights
+
+
 def require_variation(outputs: Array) -> Array:
     """Which outputs vary. At least one must."""
     moving = np.asarray(np.ptp(outputs, axis=1) > 1e-14 * np.abs(outputs).max(axis=1))
@@ -121,10 +127,7 @@ class EmulatedRuns:
     def under(self, draws: Array, law: Inputs | None = None) -> Emulator:
         """The emulator, with its errors as they would be at these points, which may stand for a ``law``."""
         points = self.emulator.points
-        weights = coverage.weights(points, draws)
-        emulator = self.emulator.under(
-            draws, rare_values.reweighted(weights, points, law) if law else weights
-        )
+        emulator = self.emulator.under(draws, weights_under(points, draws, law))
         sizes = np.sqrt(emulator.misses**2 + self.levels.errors(points, draws).sum(axis=0))
         return replace(emulator, misses=np.copysign(sizes, emulator.misses))
 

@@ -10,8 +10,8 @@ from ..errors import InputError
 from ..inputs.joint import Inputs, marginals_of
 from ..inputs.marginals import Discrete
 from ..surrogates.emulator.emulator import Emulator, least_runs
-from . import coverage, failures, rare_values
-from .emulated import EmulatedRuns, draws_of, require_variation
+from . import failures
+from .emulated import EmulatedRuns, draws_of, require_variation, weights_under
 from .levels import Levels, require_enough_levels
 from .matching import Finished
 from .rows import Rows, distinct, fixed_order
@@ -38,9 +38,7 @@ def emulate(finished: Finished, law: Inputs | Rows, progress: Progress) -> Emula
     require_enough_levels(points, law, draws)
     centres, scales = outputs.min(axis=1), np.ptp(outputs, axis=1)
     outputs = (outputs - centres[:, None]) / scales[:, None]
-    weights = coverage.weights(points, draws)
-    weights = rare_values.reweighted(weights, points, law) if isinstance(law, Inputs) else weights
-    emulator = Emulator.fit(points, outputs, weights, partial(progress, 0.3))
+    emulator = Emulator.fit(points, outputs, weights_under(points, draws, law), partial(progress, 0.3))
     emulator = _with_repeats(emulator, is_finite)
     failed = failed[:, distinct(failed)[0]] if failed.size else failed
     clusters = _failure_clusters(emulator, failed, names, centres, scales)

@@ -105,10 +105,8 @@ def sample_of(
     outputs = _output(output.name, cells[output.name][kept], notes)
     mass = cells[weights][kept].to_numpy() if weights else np.ones(len(outputs))
     subjects = subject_columns(frame.drop(columns=[*inputs, *output.sources], errors="ignore")[kept])
-    rows, mass = _independent_rows(
-        [outputs, *(column.values for column in columns)], subjects, mass / mass.max()
-    )
-    chain = chain_of([outputs, *(column.values for column in columns)])
+    in_table_order = [outputs, *(column.values for column in columns)]
+    rows, mass = _independent_rows(in_table_order, subjects, mass / mass.max())
     shuffle = random.permutation(len(rows))
     rows, mass = rows[shuffle], mass[shuffle] / mass.mean()
     standard, variance = _standardised(output.name, outputs[rows], mass)
@@ -117,7 +115,8 @@ def sample_of(
     units, shared = (
         (pd.factorize(clusters.codes)[0], clusters.shared) if clusters else (np.arange(len(rows)), "")
     )
-    places, chain = np.flatnonzero(kept)[rows], chain.at(rows) if chain and not clusters else None
+    chain = None if clusters else chain_of(in_table_order)
+    places, chain = np.flatnonzero(kept)[rows], chain and chain.at(rows)
     return Sample(
         columns, standard, mass, units, shared, chain, places, outputs[rows], variance, len(outputs), notes
     )

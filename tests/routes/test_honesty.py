@@ -240,7 +240,7 @@ def test_a_step_in_the_last_input_that_few_runs_lie_on(problem, seed):
 @pytest.mark.parametrize("seed", [29, 65])
 def test_a_wave_of_two_heavy_inputs_that_a_product_of_small_matrices_overshoots(first, seed):
     random = np.random.default_rng(seed)
-    random.integers(3, size=2)
+    random.integers(3, size=2)  # The draws after these give slopes at which the product overshoots.
     wave = problems._small_part(lambda t: t * np.cos(t), [first, stats.lognorm(1)], False, random)
     _, alone, other, whole = wave.values
 
