@@ -3,7 +3,7 @@ PYTHON ?= python3
 BENCH_PYTHON ?= python3.12
 BIN := .venv/bin
 SHORT_TESTS := $(wildcard tests/pages/test_*.py) tests/pages/lessons/test_first_pages.py tests/studies \
-	tests/test_docs.py tests/test_analysis.py tests/tables/reading tests/browser/test_explorer.py
+	tests/test_docs.py tests/test_analysis.py tests/files tests/browser/test_explorer.py
 
 .PHONY: run test test-oldest lint speed copulas engine honesty tables classroom bench
 

@@ -1,5 +1,6 @@
 from .analysis import analyze as analyze
 from .errors import InputError as InputError
+from .files.tables import read_table as read_table
 from .freezing import freezing_cost as freezing_cost
 from .games import shapley_values as shapley_values
 from .gaussian import exponential_gaussian as exponential_gaussian
@@ -13,9 +14,8 @@ from .inputs.fgm import FGMCopula as FGMCopula
 from .inputs.joint import Inputs as Inputs
 from .results.indices import Indices as Indices
 from .results.outputs import OutputIndices as OutputIndices
-from .simulators.analysis import analyze_runs as analyze_runs
-from .simulators.designs import design as design
+from .runs.analysis import analyze_runs as analyze_runs
+from .runs.designs import design as design
 from .tables.analysis import analyze_table as analyze_table
-from .tables.reading.files import read_table as read_table
 
 __version__: str

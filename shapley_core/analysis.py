@@ -22,9 +22,9 @@ from .results.indices import Indices
 from .results.outputs import OutputIndices, checked_outputs, results_of
 from .routes.choice import METHODS, solve
 from .routes.closed_forms import CLOSED_FORM, closed_form
-from .simulators.designs import MAX_RUNS
-from .simulators.on_rows import run_on_rows
-from .simulators.rows import Rows, law_of
+from .runs.designs import MAX_RUNS
+from .runs.on_rows import run_on_rows
+from .runs.rows import Rows, law_of
 
 
 @overload

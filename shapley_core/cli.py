@@ -12,19 +12,19 @@ from typing import NoReturn
 from . import __version__
 from .arrays import Progress
 from .errors import InputError
+from .files.tables import read_table
 from .hosting.launch import export, launch
 from .reporting.exports import FORMATS, one_line, remarks, table_text
 from .reporting.report import html_report, outputs_report
 from .results.indices import Indices
 from .results.outputs import OutputIndices
-from .simulators.files import NeedsDesignError, design_text, finished_in, read_runs
+from .runs.files import NeedsDesignError, design_text, finished_in, read_runs
 from .studies import checks
 from .studies.files import MAX_BYTES, read_study
 from .studies.outputs import Program, each_line
 from .studies.study import MAX_BUDGET, MAX_SEED, Study
 from .tables.analysis import analyze_table
 from .tables.methods.choice import METHODS
-from .tables.reading.files import read_table
 
 PROGRAM = "shapley-explorer"
 REFUSED, INTERRUPTED = 2, 130

@@ -27,7 +27,7 @@ from .notation import listing
 from .routes.closed_forms import known_correlation
 from .routes.designs import Design, fitting_width, power_of_two_within
 from .routes.diagnostics import scarcity, slack_for
-from .simulators.rows import AtPoints, Rows, law_of
+from .runs.rows import AtPoints, Rows, law_of
 
 _USUAL_POINTS, _MOST_POINTS, _FEWEST_POINTS, _REPLICATES = 2**14, 2**17, 32, 16
 # A cost's interval grows if it rests on fewer runs than this.

@@ -8,10 +8,10 @@ import pandas as pd
 from cachetools import LRUCache
 
 from shapley_core import InputError, OutputIndices
+from shapley_core.files.cells import AmbiguousMarkError
+from shapley_core.files.tables import sheet_names, table_from
 from shapley_core.hosting.uploads import MAX_BYTES, PREFIX, Upload
 from shapley_core.tables.examples import EXAMPLES
-from shapley_core.tables.reading.cells import AmbiguousMarkError
-from shapley_core.tables.reading.files import sheet_names, table_from
 from shapley_core.tables.selection import column_summary, likely_output, unfit_columns
 from shapley_core.views.controls import is_among
 from shapley_core.views.page import Page

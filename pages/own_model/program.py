@@ -9,8 +9,8 @@ from shapley_core.hosting.uploads import MAX_BYTES, Upload
 from shapley_core.models.formulas import inputs_in
 from shapley_core.plots.fit import held_out_figure
 from shapley_core.reporting.provenance import ESTIMATED
-from shapley_core.simulators.designs import MAX_RUNS
-from shapley_core.simulators.files import NeedsDesignError, design_text, finished_among, read_runs
+from shapley_core.runs.designs import MAX_RUNS
+from shapley_core.runs.files import NeedsDesignError, design_text, finished_among, read_runs
 from shapley_core.studies import variations
 from shapley_core.studies.outputs import Program
 from shapley_core.studies.study import Study, require_input_names

@@ -8,7 +8,7 @@ from ..arrays import Progress
 from ..freezing import Freezing, costs_of, fixed_values
 from ..inputs.groups import players_of
 from ..models.event import Event
-from ..simulators.emulated import draws_of
+from ..runs.emulated import draws_of
 from ..tables.methods.stages import stage
 from .study import Study
 

@@ -13,9 +13,9 @@ from ..inputs.joint import Inputs
 from ..models.runs import CONSTANT_OUTPUT
 from ..results.indices import Indices
 from ..results.outputs import OutputIndices, checked_outputs, results_of
-from ..simulators.emulated import EmulatedRuns
-from ..simulators.fitting import emulate
-from ..simulators.matching import Finished
+from ..runs.emulated import EmulatedRuns
+from ..runs.fitting import emulate
+from ..runs.matching import Finished
 from ..tables.methods.stages import stage
 from .answers import answer
 from .study import Study

@@ -21,7 +21,7 @@ from ..models.formulas.tokens import is_name, lines_of, plain
 from ..results.indices import Indices, as_event
 from ..results.outputs import results_of
 from ..routes.closed_forms import closed_form
-from ..simulators.emulated import EmulatedRuns
+from ..runs.emulated import EmulatedRuns
 from . import checks
 from .dependence import Dependence, dependence_from, spec_of
 from .law_specs import build_law, checked_spec, describe_law

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..errors import InputError
-from .categories import na_is_a_code
+from ..files.categories import na_is_a_code
 from .clusters import clusters_of
 from .columns import Column, combined_codes, ranks, repeats_are_chance
 from .outputs import Output

@@ -10,8 +10,8 @@ from pandas.api import types
 
 from ..arrays import Array
 from ..errors import InputError
+from ..files.limits import MAX_INPUTS, check_shape
 from ..inputs.groups import listed_names
-from .limits import MAX_INPUTS, check_shape
 
 _ID_NAME = re.compile(r"(?i:(.*[\s_.-])?(id|uuid))|.*[a-z]I[Dd]|(?i:id[\s_.-].*)")
 _COUNTER_NAME = re.compile(r"(?i)index|obs|row|rownames|no\.?|nr\.?|#|unnamed: \d+|column 1|.*(number]?|_no)")

@@ -101,7 +101,7 @@ def test_the_controls_follow_the_table_on_a_phone(tab, url):
 
 def test_the_sheet_and_the_decimal_mark_can_be_chosen(tab, url):
     turn_to(tab, url + "own-data")
-    upload(tab, (ROOT / "tests/tables/reading/workbooks/trial.xlsx").read_bytes(), "4 rows", "trial.xlsx")
+    upload(tab, (ROOT / "tests/files/workbooks/trial.xlsx").read_bytes(), "4 rows", "trial.xlsx")
     choose(tab, "Sheet", "Other")
     tab.get_by_text("trial.xlsx, Other: 2 rows").wait_for()
     tab.go_back()

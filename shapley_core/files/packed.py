@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from ...errors import InputError
-from ..limits import MAX_BYTES, check_shape, check_size
+from ..errors import InputError
+from .limits import MAX_BYTES, check_shape, check_size
 
 GZIP, ZIP, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"PAR1"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}

@@ -9,10 +9,10 @@ from datetime import timedelta
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from ...arrays import Progress
-from ...errors import InputError
-from ..limits import check_shape, check_size
+from ..arrays import Progress
+from ..errors import InputError
 from .layout import HEAD_ROWS, header_position
+from .limits import check_shape, check_size
 from .packed import ZIP
 from .sheet_markup import markup_of
 

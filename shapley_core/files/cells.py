@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from ...arrays import Progress
-from ...errors import InputError
-from ..categories import na_is_a_code
+from ..arrays import Progress
+from ..errors import InputError
+from .categories import na_is_a_code
 from .dates import as_dates
 
 MISSING = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A"]

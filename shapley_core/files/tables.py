@@ -6,12 +6,12 @@ from typing import IO
 
 import pandas as pd
 
-from ...arrays import Progress
-from ...errors import InputError
-from ..limits import MAX_BYTES, check_shape, check_size
+from ..arrays import Progress
+from ..errors import InputError
 from .cells import typed_columns
 from .delimited import read_delimited
 from .layout import without_margins
+from .limits import MAX_BYTES, check_shape, check_size
 from .packed import PARQUET, read_parquet, unpacked
 from .totals import total_rows
 from .workbook import Workbook, is_workbook

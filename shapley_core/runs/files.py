@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..files.cells import typed_columns
+from ..files.tables import read_table
 from ..inputs.joint import Inputs
-from ..tables.reading.cells import typed_columns
-from ..tables.reading.files import read_table
 from ..tables.selection import column_name, describe_left_out, is_number, unfit_columns
 from .designs import RUN, design
 from .matching import Finished, matched, plain_labels

@@ -10,9 +10,9 @@ from itertools import islice
 import pandas as pd
 from bs4.dammit import UnicodeDammit
 
-from ...errors import InputError
-from ..limits import check_shape, check_size
+from ..errors import InputError
 from .layout import HEAD_ROWS, NUMBER, header_position
+from .limits import check_shape, check_size
 
 # On a tie the first wins: a comma is the likeliest to stand inside a cell. A space is any white space.
 _SEPARATORS, _SPACE = "\t;|,", " "

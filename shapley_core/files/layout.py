@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pandas as pd
 
-from ...errors import InputError
+from ..errors import InputError
 from .cells import MISSING, MISSING_NUMBER
 
 HEAD_ROWS = 200

@@ -6,7 +6,7 @@ import zipfile
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
-from ...errors import InputError
+from ..errors import InputError
 from .packed import ZIP
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"

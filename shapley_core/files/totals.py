@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from ...arrays import Array
+from ..arrays import Array
 
 _LABEL = (
     r"(?i)(.*\s)?((sub-?)?totals?|sum|summe|gesamt|average|avg|mean|mittelwert|moyenne|median|min|max|"
