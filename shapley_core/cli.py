@@ -12,13 +12,16 @@ from typing import NoReturn
 from . import __version__
 from .arrays import Progress
 from .errors import InputError
+from .files.run_files import read_run_file
 from .files.tables import read_table
 from .hosting.launch import export, launch
 from .reporting.exports import FORMATS, one_line, remarks, table_text
 from .reporting.report import html_report, outputs_report
 from .results.indices import Indices
 from .results.outputs import OutputIndices
-from .runs.files import NeedsDesignError, design_text, finished_in, read_runs
+from .runs.batch import Batch
+from .runs.design_file import design_text
+from .runs.pairing import NeedsDesignError, UnclearDesignError
 from .studies import checks
 from .studies.files import MAX_BYTES, read_study
 from .studies.outputs import Program, each_line
@@ -28,6 +31,7 @@ from .tables.methods.choice import METHODS
 
 PROGRAM = "shapley-explorer"
 REFUSED, INTERRUPTED = 2, 130
+_FORMAT_OF_ENDING = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
 
 
 @dataclass(frozen=True)
@@ -96,7 +100,7 @@ def _parser() -> _Parser:
         "--output", required=True, metavar="COLUMN", help="the column to explain, or a formula of columns"
     )
     table.add_argument(
-        "--inputs", nargs="+", metavar="COLUMN", help="(default: all others but ids and names)"
+        "--inputs", nargs="+", metavar="COLUMN", help="(default: all others but ids and bookkeeping)"
     )
     table.add_argument("--weights", metavar="COLUMN", help="a column of row weights")
     table.add_argument(
@@ -112,51 +116,75 @@ def _parser() -> _Parser:
 
     views = commands.add_parser("export", help="write views of the app as one HTML file that needs no server")
     views.add_argument(
-        "addresses", nargs="*", metavar="ADDRESS", help="such as '/?f=flood' (default: the lecture)"
+        "addresses", nargs="*", metavar="ADDRESS", help='such as "/?f=flood" (default: the lecture)'
     )
     views.add_argument("--to", type=Path, required=True, metavar="FILE.html")
 
     design = commands.add_parser("design", help="write the runs for a program to make, as CSV")
     design.set_defaults(act=_write_design)
     design.add_argument("file", type=Path, metavar="STUDY.toml")
-    design.add_argument("--runs", type=int, required=True, help="a larger design begins with the smaller one")
+    design.add_argument(
+        "--runs", type=int, help="a larger design begins with the smaller one (default: the study's)"
+    )
 
     results = commands.add_parser("results", help="analyse the runs that a program has made")
     results.set_defaults(analyse=_run_results)
     results.add_argument("file", type=Path, metavar="STUDY.toml")
-    results.add_argument("results", type=Path, metavar="FILE", help="one row a run, one column an output")
-    results.add_argument("--design", type=Path, metavar="FILE", help="needed unless FILE has the inputs too")
+    results.add_argument(
+        "results", type=Path, nargs="+", metavar="FILE", help="one row a run, or a run and time"
+    )
+    results.add_argument(
+        "--design",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="needed unless the results have the inputs too; may be repeated",
+    )
+    results.add_argument(
+        "--failed", metavar="COLUMN", help="flags failed runs; or none (default: by its name)"
+    )
     results.add_argument("--output", nargs="+", metavar="COLUMN", help="(default: all others with numbers)")
 
     for command in (run, design, results):
         command.add_argument("--seed", type=int, help="(default: the study's)")
     for command in (table, results):
-        command.add_argument(
-            "--sheet", metavar="NAME", help="of a workbook (default: the first with a table)"
-        )
+        command.add_argument("--sheet", metavar="NAME", help="of a workbook (default: the first with data)")
         command.add_argument(
             "--decimal", choices=[".", ","], metavar="MARK", help="how to read 1,603: . or ,"
         )
     for command in (run, table, results):
         command.set_defaults(act=_answer)
-        command.add_argument("--format", choices=FORMATS, default="text", help="(default: text)")
+        command.add_argument("--format", choices=FORMATS, help="(default: by the ending of --to, or text)")
         command.add_argument("--report", type=Path, metavar="FILE.html", help="also write a report")
+    for command in (run, table, design, results):
+        command.add_argument(
+            "--to", type=Path, metavar="FILE", help="write this file, in UTF-8, and print nothing"
+        )
     return parser
 
 
 def _answer(options: argparse.Namespace) -> None:
     if options.report is not None:
         _require_report_path(options.report)
+    _require_own_path(options)
+    form = options.format or _FORMAT_OF_ENDING.get(options.to and options.to.suffix.lower(), "text")
     with _progress() as progress:
         answer: _Answer = options.analyse(options, progress)
     if options.report is not None:
-        page = answer.report()
-        with _refusing_failure("write", options.report):
-            options.report.write_text(page, encoding="utf-8", errors="replace")
-    sys.stdout.write(table_text(answer.result, options.format))
-    if options.format == "csv":  # Its columns of words are easily overlooked.
+        _write(answer.report(), options.report)
+    _write(table_text(answer.result, form), options.to)
+    if form == "csv" or options.to:  # Words in a column or in a file are easily overlooked.
         for remark in remarks(answer.result)[1:]:
             print(one_line(remark), file=sys.stderr)
+
+
+def _write(text: str, path: Path | None) -> None:
+    if path is None:
+        sys.stdout.write(text)
+        return
+    with _refusing_failure("write", path):
+        path.write_text(text, encoding="utf-8", errors="replace", newline="\n")
 
 
 def _study(options: argparse.Namespace) -> Study:
@@ -182,22 +210,43 @@ def _run_study(options: argparse.Namespace, progress: Progress | None) -> _Answe
 
 def _write_design(options: argparse.Namespace) -> None:
     study = _study(options)
-    sys.stdout.write(design_text(study.inputs(), options.runs, study.seed))
+    if (runs := study.program.runs if options.runs is None else options.runs) is None:
+        raise InputError("Say how many runs to make, as in --runs 300.")
+    _require_own_path(options)
+    text = design_text(study.inputs(), runs, study.seed)
+    if options.to and options.to.is_file():
+        with _refusing_failure("read", options.to):
+            earlier = options.to.read_text("utf-8", errors="replace")
+        if not text.startswith(earlier):
+            raise InputError(
+                f"{options.to} holds other runs, and any results of theirs need it. Choose another name."
+            )
+    _write(text, options.to)
 
 
 def _run_results(options: argparse.Namespace, progress: Progress | None) -> _Answer:
     # The runs are those of a program, whatever formula the study may have.
     study = _study(options)
-    outputs = options.output or [study.output] * bool(study.output and not study.formula)
+    outputs = options.output or (
+        [study.output] if study.output and not study.formula else study.program.outputs
+    )
     study = replace(study, formula="", output="", budget=None)
-    results = read_runs(options.results, options.sheet, options.decimal)
-    plan = None if options.design is None else read_runs(options.design, decimal=options.decimal)
+    results = [
+        read_run_file(path, str(path), path.name, sheet=options.sheet, decimal=options.decimal)
+        for path in options.results
+    ]
+    designs = [read_run_file(path, str(path), path.name, decimal=options.decimal) for path in options.design]
+    is_in_pairs = len(designs) == len(results)
+    made_from = {one.id: design.id for one, design in zip(results, designs, strict=False) if is_in_pairs}
     try:
-        finished = finished_in(results, plan, study.inputs(), outputs)
+        batch = Batch(designs, results, list(study.laws))
+        finished = batch.finished(study.inputs(), outputs, options.failed or study.program.failed, made_from)
     except NeedsDesignError as error:
         raise InputError(f"{error} Give the design with --design.") from None
+    except UnclearDesignError as error:
+        raise InputError(f"{error} Give one --design for each file of results, in their order.") from None
     program, title = Program.fitted(finished, study.inputs(), progress), study.title or options.file.stem
-    source = {"Results": options.results.name}
+    source = {"Results": ", ".join(file.name for file in results)}
     if len(program.outputs) > 1:
         return _Answer(program.each_output(study, progress), title, study.facts() | source, study.seed)
     study = program.standing_in(study, program.outputs[0])
@@ -231,6 +280,21 @@ def _require_report_path(path: Path) -> None:
     """Before the work, so that a slip costs no waiting, and never a study or a table."""
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The file is a web page: give it a name that ends in .html, not {path}.")
+    _require_folder(path)
+
+
+def _require_own_path(options: argparse.Namespace) -> None:
+    """--to never replaces a file that the command reads, or its report."""
+    if options.to is None:
+        return
+    _require_folder(options.to)
+    given = vars(options)
+    for path in (options.file, given.get("report"), *given.get("results", ()), *given.get("design", ())):
+        if path and path.resolve() == options.to.resolve():
+            raise InputError(f"The command also uses {options.to}, which would be lost. Choose another name.")
+
+
+def _require_folder(path: Path) -> None:
     with _refusing_failure("write", path):
         if not path.parent.is_dir():
             raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")

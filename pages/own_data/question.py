@@ -7,17 +7,17 @@ from threading import Lock
 from shapley_core import InputError, OutputIndices, analyze_table
 from shapley_core.tables.methods.choice import TABLE_METHODS
 from shapley_core.tables.outputs import output_of, written_in_formula
-from shapley_core.tables.selection import IN_THE_FORMULA, describe_left_out, is_number
+from shapley_core.tables.selection import describe_left_out, is_number, left_out_by_default
 from shapley_core.views.page import Page
 
-from .source import Table
+from .source import FORMULA, SEVERAL, Table
 
 _METHODS = {"auto": "Choose for me"} | {
     name: f"{name.capitalize()}: {method.summary}" for name, method in reversed(TABLE_METHODS.items())
 }
 _GROUPS = ("First group", "Second group", "Third group")
 _lock = Lock()
-_NO_WEIGHTS, _FORMULA, _SEVERAL = "none", "formula", "several"
+_NO_WEIGHTS = "none"
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,13 @@ class Question:
 
 def ask(page: Page, table: Table) -> Question:
     """Columns go into the address by position, so that it holds nothing of an upload."""
-    names = {str(position): name for position, name in enumerate(table.frame.columns, 1)}
+    names = table.names
     outputs = _outputs(page, table, names)
     others = {id_: name for id_, name in names.items() if name not in outputs}
-    unfit = dict(table.unfit)
+    sources: list[str] = []
     with suppress(InputError):  # The answer gives the cause.
-        unfit |= dict.fromkeys(output_of(table.frame, outputs[0]).sources, IN_THE_FORMULA)
+        sources += output_of(table.frame, outputs[0]).sources
+    unfit = left_out_by_default(table.frame, table.unfit, outputs, sources)
     # The weights decide which columns can be inputs, but are folded away below them.
     above = page.box()
     method = page.choice("Method", "method", _METHODS)
@@ -89,13 +90,13 @@ def ask(page: Page, table: Table) -> Question:
 
 def _outputs(page: Page, table: Table, names: dict[str, str]) -> tuple[str, ...]:
     usual = next(id_ for id_, name in names.items() if name == table.usual_output)
-    options = names | {_FORMULA: "A formula of columns…", _SEVERAL: "Several columns…"}
+    options = names | {FORMULA: "A formula of columns…", SEVERAL: "Several columns…"}
     resets = ("inputs", "weights", "group", "input", "shown")
     output = page.choice("Output", "output", options, usual, resets=resets)
-    if output == _FORMULA:
+    if output == FORMULA:
         hint = "Such as log(price / area). Put a name with spaces between backticks."
         return (page.entry("Formula", "formula", written_in_formula(table.usual_output), help=hint),)
-    if output == _SEVERAL:
+    if output == SEVERAL:
         chosen = page.choices("Outputs", "outputs", names, [usual], placeholder="Choose columns")
         return tuple(names[id_] for id_ in chosen or [usual])
     return (names[output],)

@@ -12,18 +12,24 @@ from shapley_core.files.cells import AmbiguousMarkError
 from shapley_core.files.tables import sheet_names, table_from
 from shapley_core.hosting.uploads import MAX_BYTES, PREFIX, Upload
 from shapley_core.tables.examples import EXAMPLES
+from shapley_core.tables.outputs import output_of
 from shapley_core.tables.selection import column_summary, likely_output, unfit_columns
 from shapley_core.views.controls import is_among
 from shapley_core.views.page import Page
 
-_KEY, _GONE = "table", "gone"
+_KEY, _GONE, _EARLIER = "table", "gone", "after"
 _RESULTS_KEPT = 8
 _BYTES_A_CELL = 8
 # The one before the latest is kept for the Back button.
 _UPLOADS_KEPT = 2
 # The address names columns by position, which means nothing in another table.
-_OF_ONE_SHEET = ("output", "formula", "shown", "inputs", "weights", "group", "input", "method", _GONE)
-_OF_ONE_TABLE = (*_OF_ONE_SHEET, "sheet", "decimal")
+_OF_THE_OUTPUT = ("output", "outputs", "formula")
+_OF_THE_INPUTS = ("shown", "inputs", "weights", "group", "input", "method", _GONE)
+_OF_THE_FILE = ("sheet", "decimal")
+_OF_ONE_SHEET = (*_OF_THE_OUTPUT, *_OF_THE_INPUTS)
+_OF_ONE_TABLE = (*_OF_ONE_SHEET, *_OF_THE_FILE)
+#: The options of the menu of outputs that are no columns.
+FORMULA, SEVERAL = "formula", "several"
 _FOUND = "auto"
 _MARKS = {"point": ".", "comma": ","}
 
@@ -37,6 +43,11 @@ class Table:
     usual_output: str
     unfit: dict[str, str]
     results: "LRUCache[object, OutputIndices]" = field(default_factory=lambda: LRUCache(_RESULTS_KEPT))
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Each column's, by its id in the address."""
+        return {str(position): name for position, name in enumerate(self.frame.columns, 1)}
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -88,7 +99,12 @@ def choose(page: Page) -> Table | None:
     for old in list(uploads)[:-_UPLOADS_KEPT]:
         page.host.uploads.remove(old, page.tab)
         del uploads[old]
-    page.upload("Upload a table: CSV, a workbook or Parquet", _KEY, resets=_OF_ONE_TABLE)
+    page.upload(
+        "Upload a table: CSV, a workbook or Parquet",
+        _KEY,
+        resets=(*_OF_THE_INPUTS, *_OF_THE_FILE),
+        changes={_EARLIER: page.get(_KEY, next(iter(EXAMPLES)))},
+    )
     page.remark("Only this browser tab sees an upload. It is never saved, and a link does not carry it.")
     if page.get(_KEY).startswith(PREFIX) and page.get(_KEY) not in uploads:
         stale = [key for key in page.values if is_among(key, _OF_ONE_TABLE)]
@@ -104,7 +120,29 @@ def choose(page: Page) -> Table | None:
     if (upload := page.uploaded(chosen)) is None:
         return _example(chosen)
     page.button("Remove this upload", {_KEY: None}, style="quiet", resets=_OF_ONE_TABLE, forgets=[chosen])
-    return _uploaded(page, upload)
+    table = _uploaded(page, upload)
+    if page.get(_EARLIER):
+        carried = _outputs_carried(page, page.uploaded(page.get(_EARLIER)), table)
+        page.amend(dict.fromkeys((*_OF_THE_OUTPUT, _EARLIER)) | carried)
+    return table
+
+
+def _outputs_carried(page: Page, earlier: Upload | None, table: Table | None) -> dict[str, str]:
+    """The outputs that were chosen in the upload before this one, if this one has columns of those names."""
+    before = next(iter(earlier.reading.latest.values()), None) if earlier and earlier.reading else None
+    if not isinstance(before, Table) or table is None:
+        return {}
+    ids = {name: id_ for id_, name in table.names.items()}
+    moved = {id_: ids[name] for id_, name in before.names.items() if name in ids}
+    output = page.get("output")
+    if output == FORMULA:
+        with suppress(InputError):
+            output_of(table.frame, page.get("formula"))
+            return {"output": FORMULA, "formula": page.get("formula")}
+    kept = [moved[id_] for id_ in page.get("outputs").split(",") if id_ in moved]
+    if output == SEVERAL and kept:
+        return {"output": SEVERAL, "outputs": ",".join(kept)}
+    return {"output": moved[output]} if output in moved else {}
 
 
 def _uploaded(page: Page, upload: Upload) -> Table | None:
@@ -113,9 +151,7 @@ def _uploaded(page: Page, upload: Upload) -> Table | None:
     sheets = {str(position): name for position, name in enumerate(reading.sheets, 1)}
     sheet = _FOUND
     if len(sheets) > 1:
-        sheet = page.choice(
-            "Sheet", "sheet", {_FOUND: "The first with a table"} | sheets, resets=_OF_ONE_SHEET
-        )
+        sheet = page.choice("Sheet", "sheet", {_FOUND: "The first with data"} | sheets, resets=_OF_ONE_SHEET)
     table = reading.table(page, sheets.get(sheet), _MARKS.get(page.get("decimal")))
     if reading.is_ambiguous or page.get("decimal"):
         marks = {

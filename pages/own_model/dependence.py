@@ -25,7 +25,8 @@ _MEASURE_HELP = (
 )
 
 
-def show(draft: Draft, names: Sequence[str]) -> tuple[Dependence, ...]:
+def show(draft: Draft, names: Sequence[str]) -> dict[int, Dependence]:
+    """By their numbers in the form."""
     blocks: dict[int, Dependence] = {}
     chosen = [number for number in range(2, MAX_BLOCKS + 1) if draft.get(f"copula{number}")]
     for number in range(1, min(max(chosen, default=1) + 1, MAX_BLOCKS) + 1):
@@ -35,7 +36,7 @@ def show(draft: Draft, names: Sequence[str]) -> tuple[Dependence, ...]:
                 require_separate(blocks | {number: block})
                 blocks[number] = block
                 _check_possible(draft, number, block, is_matrix="matrix" in spec)
-    return tuple(blocks.values())
+    return blocks
 
 
 def _spec(draft: Draft, number: int, names: Sequence[str]) -> dict[str, Any] | None:
@@ -127,6 +128,11 @@ def _offer_nearest(draft: Draft, number: int, block: Dependence, *, is_matrix: b
         for first, second, old, new in block.changes_to(nearest)
     ]
     draft.page.table(["Pair", "As stated", "Nearest valid"], changes, "The nearest valid values")
-    emptied = {key: "" for row in range(1, MAX_PAIRS + 1) for key in pair_keys(number, row) if draft.get(key)}
-    mended = emptied | block_fields(number, nearest, as_matrix=is_matrix)
+    mended = retyped(draft, number, nearest, as_matrix=is_matrix)
     draft.page.button("Use the nearest valid values", mended, style="primary")
+
+
+def retyped(draft: Draft, number: int, block: Dependence, *, as_matrix: bool) -> dict[str, str]:
+    """The changes that make the form state this block."""
+    emptied = {key: "" for row in range(1, MAX_PAIRS + 1) for key in pair_keys(number, row) if draft.get(key)}
+    return emptied | block_fields(number, block, as_matrix=as_matrix)

@@ -30,6 +30,15 @@ class Draft:
     def fields(self) -> dict[str, str]:
         return dict(self._values)
 
+    def amend(self, changes: Mapping[str, str | None]) -> None:
+        self.page.amend(changes)
+        self._values = {**self._start, **self.page.values}
+
+    def rehearsal(self) -> "Draft":
+        """The same fields on a page that nobody sees, to learn what a form holds before it is drawn."""
+        page = self.page
+        return Draft(Page(page.path, page.values, page.host, page.job, page.tab), self._start)
+
     def omit(self, warning: str) -> None:
         self.omissions.append(warning)
         self.is_unfinished = True
@@ -50,6 +59,12 @@ class Draft:
     def menu(self, label: str, key: str, options: Mapping[str, str], default: str, **look: Any) -> str:
         return self.page.choice(label, key, options, self._start.get(key, default), **look)
 
+    def choices(
+        self, label: str, key: str, options: Mapping[str, str], default: Sequence[str], placeholder: str
+    ) -> list[str]:
+        start = [id_ for id_ in self._start.get(key, "").split(",") if id_]
+        return self.page.choices(label, key, options, start or default, placeholder=placeholder)
+
     def input_menu(self, label: str, key: str, names: Sequence[str], **look: Any) -> str:
         """One input, or "". A name that has left the formula stays on offer, as it may come back."""
         options = {"": "—"} | {name: name for name in (*names, self._start.get(key), self.get(key)) if name}
@@ -58,8 +73,7 @@ class Draft:
     def inputs_menu(self, label: str, key: str, names: Sequence[str], owner: str) -> list[str]:
         """Any of the inputs. Chosen names that have left the formula are kept, but not returned."""
         options = {name: name for name in (*names, *self.get(key).split(",")) if name}
-        start = [name for name in self._start.get(key, "").split(",") if name]
-        chosen = self.page.choices(label, key, options, start, placeholder="Choose inputs")
+        chosen = self.choices(label, key, options, (), "Choose inputs")
         if gone := [name for name in chosen if name not in names]:
             self.omit(f"{owner} goes without {listing(gone)}, which the formula does not have.")
         return [name for name in chosen if name in names]
@@ -68,7 +82,7 @@ class Draft:
         """The numbers, from 1, of the rows that hold something, and of one empty row after them."""
         used = [number for number, row in enumerate(keys, 1) if any(map(self.get, row))]
         following = max(used, default=0) + 1
-        return used + [following] * (following <= len(keys))
+        return [*used, following] if following <= len(keys) else used
 
     @contextmanager
     def checking(self, part: str) -> Iterator[None]:

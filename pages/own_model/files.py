@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from urllib.parse import urlencode
 
@@ -14,7 +15,7 @@ from shapley_core.studies.study import Study
 from shapley_core.views.page import PRESENT, Page
 
 from .draft import Draft
-from .program import UPLOAD
+from .uploads import MADE_FROM, UPLOAD
 
 _STARTS = {BLANK: "A blank page", "": "Profit"} | {key: entry.title for key, entry in CATALOGUE.items()}
 _OPEN = "open"
@@ -54,12 +55,17 @@ def _open(page: Page) -> None:
 
 
 def _of_the_study(fields: Mapping[str, str]) -> dict[str, str]:
-    return {key: typed for key, typed in fields.items() if key not in ("start", _OPEN, UPLOAD, *_OF_THE_TAB)}
+    others = ("start", _OPEN, UPLOAD, *_OF_THE_TAB)
+    return {
+        key: typed for key, typed in fields.items() if key not in others and not key.startswith(MADE_FROM)
+    }
 
 
 def buttons(draft: Draft, study: Study) -> None:
     page = draft.page
     name = re.sub(r"\W+", "-", study.title.lower()).strip("-")[:60] or "study"
+    if study.threshold is None and not draft.get("output"):
+        study = replace(study, output="")  # With none chosen, the file is about all the outputs.
     with page.row():
         with page.menu("Start from"):
             for key, title in _STARTS.items():

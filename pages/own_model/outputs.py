@@ -13,7 +13,6 @@ from shapley_core.results.outputs import doubts_of
 from shapley_core.studies.outputs import Program, each_line
 from shapley_core.studies.study import Study
 from shapley_core.views import downloads
-from shapley_core.views.page import Page
 
 from .draft import Draft
 
@@ -32,7 +31,8 @@ def chosen(draft: Draft, study: Study, runs: Program | None) -> Study:
         return study
     usual = runs.usual_output if runs else offered[-1]
     output = draft.menu("Output", "output", {name: name for name in offered if name}, usual)
-    return replace(study, output="" if output == usual else output)
+    is_the_only_one = output == usual and len(names(study, runs)) == 1
+    return replace(study, output="" if is_the_only_one else output)
 
 
 @cached(
@@ -44,10 +44,13 @@ def _each(study: Study, runs: Program | None, progress: Progress) -> OutputIndic
     return runs.each_output(study, progress) if runs else each_line(study, names(study, runs), progress)
 
 
-def compared(page: Page, study: Study, runs: Program | None) -> None:
-    study = replace(study, output="")
+def compared(draft: Draft, study: Study, runs: Program | None) -> None:
+    page, study = draft.page, replace(study, output="")
     with page.working("Analysing every output") as progress:
         results = _each(replace(study, emulated=None), runs, progress)
+    results = OutputIndices(
+        {output: replace(one, warnings=(*draft.omissions, *one.warnings)) for output, one in results.items()}
+    )
     page.chart("outputs", output_figure(results), "The Shapley effect of each input on each output")
     page.remark(output_notes(results)[0])
     for doubt in doubts_of(results):

@@ -11,7 +11,7 @@ from shapley_core.studies.study import Study
 from shapley_core.views import comparisons, model_views, result_views, why
 from shapley_core.views.page import Page
 
-from . import dependence, files, formula, marginals, outputs, program, settings
+from . import dependence, files, formula, marginals, outputs, program, rho, settings, uploads
 from .draft import Draft
 
 _WIDTHS = (1, 1.08)
@@ -32,29 +32,32 @@ def show(page: Page) -> None:
     with controls:
         study = _study(draft, typed, used)
     with question:
-        runs = program.exchange(draft, study) if draft.is_program else None
+        runs = None
+        if draft.is_program:
+            study = program.with_design(draft, study)
+            runs = uploads.show(draft, study)
         study = outputs.chosen(draft, study, runs)
     with buttons:
         files.buttons(draft, study)
     page.caption = [study.in_words()]
     with right, page.box("answer"):
+        if runs:
+            rho.slider(page, study)
         if draft.faults or (draft.is_program and not runs):
             _wait(draft)
             return
         try:
             if runs:
-                study = runs.standing_in(
-                    program.with_dragged_rho(page, study), study.output or runs.usual_output
-                )
+                study = runs.standing_in(study, study.output or runs.usual_output)
                 page.caption = [study.in_words()]
             result, independent = _answer(page, study, draft.omissions)
         except InputError as error:
             page.error(error)
-            for omission in draft.omissions:
+            for omission in [*draft.omissions, *study.misspellings()]:
                 page.warning(omission)
             return
     with right:
-        _views(page, study, result, independent, runs)
+        _views(draft, study, result, independent, runs)
 
 
 def _study(draft: Draft, typed: str, used: list[str]) -> Study:
@@ -63,7 +66,7 @@ def _study(draft: Draft, typed: str, used: list[str]) -> Study:
     with tabs[0]:
         names, laws = marginals.show(draft, used)
     with tabs[1]:
-        blocks = dependence.show(draft, names)
+        blocks = rho.form(draft, names, laws)
     with tabs[2]:
         groups = settings.groups(draft, names)
     with tabs[3]:
@@ -101,8 +104,10 @@ def _answer(page: Page, study: Study, omissions: Sequence[str]) -> tuple[Indices
 
 
 def _views(
-    page: Page, study: Study, result: Indices, independent: Indices | None, runs: Program | None
+    draft: Draft, study: Study, result: Indices, independent: Indices | None, runs: Program | None
 ) -> None:
+    page = draft.page
+
     def numbers() -> None:
         model_views.numbers(page, study, result, independent, study.title or "Shapley effects")
         page.remark(f"Dependence: {study.facts()['Dependence']}.")
@@ -126,7 +131,7 @@ def _views(
 
     own = {"fit": ("Fit", partial(program.fit, page, study))} if runs else {}
     if len(outputs.names(study, runs)) > 1:
-        own["outputs"] = ("Outputs", partial(outputs.compared, page, study, runs))
+        own["outputs"] = ("Outputs", partial(outputs.compared, draft, study, runs))
     result_views.open_one(
         page,
         {

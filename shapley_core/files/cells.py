@@ -4,24 +4,19 @@ import pandas as pd
 
 from ..arrays import Progress
 from ..errors import InputError
+from .amounts import bare_numbers, currencies
 from .categories import na_is_a_code
 from .dates import as_dates
+from .durations import as_durations
 
 MISSING = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A"]
 # Missing only in a column of numbers. In text, "None" or "-" may be a category.
 MISSING_NUMBER = r"(?i)[-–—.?]+|na|n\.a\.?|n/a|nan|none|null|missing|#n/a|#[a-z/0]+[!?]"
-# In this order. An accountant writes a dash for 0, and brackets for a minus.
-_RESPELLINGS = {
-    "[−–]": "-",
-    "^[$€£¥] *-+$|^-+ *[$€£¥]$": "0",
-    " *[$€£¥%] *": "",
-    r"^\( *(.*?) *\)$": r"-\1",
-    "^(.+)-$": r"-\1",
-}
 _EXPONENT = r"([eE][-+]?\d+)?"
 _GAPS = " '’"
 _PLAIN = rf"[-+]?((\d+\.?\d*|\.\d+){_EXPONENT}|[iI]nf(inity)?)"
-_WITH_POINT = rf"{_PLAIN}|[-+]?[1-9]\d{{0,2}}([,{_GAPS}]\d{{3}})+(\.\d*)?"
+_IN_LAKHS = r"[1-9]\d?(,\d\d)+,\d{3}"
+_WITH_POINT = rf"{_PLAIN}|[-+]?([1-9]\d{{0,2}}([,{_GAPS}]\d{{3}})+|{_IN_LAKHS})(\.\d*)?"
 _WITH_COMMA = rf"[-+]?((\d+,?\d*|,\d+){_EXPONENT}|[iI]nf(inity)?|[1-9]\d{{0,2}}([.{_GAPS}]\d{{3}})+(,\d*)?)"
 _PROBE_ROWS = 200
 
@@ -38,14 +33,15 @@ def typed_columns(
     for done, (name, column) in enumerate(cells.items()):
         progress(done / cells.shape[1])
         is_coded = na_is_a_code(column)
-        notes += [f"In {name}, NA was read as a category, and not as a missing value."] * is_coded
+        if is_coded:
+            notes.append(f"In {name}, NA was read as a category, and not as a missing value.")
         columns[name] = column.mask(column.isin(set(MISSING) - {"NA" if is_coded else None}))
         if (found := _spelling(columns[name])) is not None:
             spelt[name] = found
     marks = {mark for _, possible in spelt.values() if len(possible) == 1 for mark in possible}
     for name, column in columns.items():
         if name not in spelt:
-            columns[name] = as_dates(column, notes)
+            columns[name] = _times_or_text(column, notes)
             continue
         digits, possible = spelt[name]
         if len(possible) == 2:
@@ -60,6 +56,13 @@ def typed_columns(
     return pd.DataFrame(columns), notes
 
 
+def _times_or_text(column: pd.Series, notes: list[str]) -> pd.Series:
+    if len(mixed := currencies(column.dropna().iloc[:: len(column) // 5000 + 1])) > 1:
+        notes.append(f"{column.name} was read as text, as it mixes {' and '.join(mixed)}. Convert it to one.")
+    durations = as_durations(column)
+    return as_dates(column, notes) if durations is None else durations
+
+
 def _spelling(column: pd.Series) -> tuple[pd.Series, str] | None:
     """The filled cells of a column of numbers and the decimal marks that fit them all; None for text.
 
@@ -69,9 +72,7 @@ def _spelling(column: pd.Series) -> tuple[pd.Series, str] | None:
     if len(digits) > _PROBE_ROWS and _spelling(digits.iloc[:_PROBE_ROWS]) is None:
         return None
     if not digits.str.fullmatch(_PLAIN).all():
-        digits = digits[~digits.str.fullmatch(MISSING_NUMBER)].str.normalize("NFKC").str.lstrip("'")
-        for written, meant in _RESPELLINGS.items():
-            digits = digits.str.replace(written, meant, regex=True)
+        digits = bare_numbers(digits[~digits.str.fullmatch(MISSING_NUMBER)])
     if digits.str.fullmatch(r"[-+]?\d+").all():
         return digits, ""
     fits = [

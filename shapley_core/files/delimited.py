@@ -90,7 +90,11 @@ def _odd_header(
     line = line if re.match("[#%] ?of ", line) and separator != _SPACE else line.lstrip("#% \t")
     for mark in separator + _SEPARATORS + _SPACE:
         names = _records(line, mark)[0][1]
-        is_named = mark == separator or all(map(NUMBER.fullmatch, first))
+        if mark != separator and len(names) == len(first) - 1 > 1:  # R writes no heading for its row names.
+            names = ["", *names]
+        is_named = mark == separator or all(
+            NUMBER.fullmatch(cell) for name, cell in zip(names, first, strict=False) if name
+        )
         if len(names) == len(first) and is_named and not all(map(NUMBER.fullmatch, names)):
             header = separator.join('"{}"'.format(name.replace('"', '""')) for name in names)
             return written[-1], names, header + "\n" * (len(above) - written[-1]) + body

@@ -7,6 +7,7 @@ from itertools import pairwise
 import pandas as pd
 
 from ..errors import InputError
+from .amounts import bare_numbers
 from .cells import MISSING, MISSING_NUMBER
 
 HEAD_ROWS = 200
@@ -32,8 +33,18 @@ def header_position(rows: list[list[str]]) -> int:
         if later and _heads(rows, later[0]) and all(map(NUMBER.fullmatch, filter(None, rows[following]))):
             return later[0]
         if not is_title:
-            return index
+            return index - 1 if _has_partial_header(rows, index) else index
     return fits[-1]
+
+
+def _has_partial_header(rows: list[list[str]], index: int) -> bool:
+    """Whether the row is data, under a row that names only some of its columns. A title has one cell."""
+    if index == 0 or len(above := rows[index - 1]) != len(rows[index]) or not _heads(rows, index - 1):
+        return False
+    following = pd.DataFrame([row for row in rows[index + 1 :] if len(row) == len(above)], dtype=str)
+    if not any(above[1:]) or following.empty:
+        return False
+    return _is_measured(pd.Series(rows[index], dtype=str), following)
 
 
 def without_margins(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
@@ -45,7 +56,7 @@ def without_margins(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     if len(body) and _is_measured(header, body.iloc[:HEAD_ROWS]):
         notes.append("The table has no header, so its columns were named column 1, column 2 and so on.")
         header, body = header.str[:0], cells
-    elif (repeated := (body == header).all(axis="columns")).any():
+    elif (repeated := _repeats_of(header, body)).any():
         notes.append("The header is repeated further down. It was skipped there.")
         body = body[~repeated]
     if len(body) > 2 and _is_units(body.iloc[:HEAD_ROWS]):
@@ -60,6 +71,13 @@ def without_margins(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     if not end:
         raise InputError("The table has a header, but no rows.")
     return body.iloc[:end].set_axis(_names(header.tolist()), axis="columns"), notes
+
+
+def _repeats_of(header: pd.Series, body: pd.DataFrame) -> pd.Series:
+    """A copy of the header may lack a name, or have one where the header has none."""
+    is_same = (body == header) & (header != "")
+    is_compatible = (is_same | (body == "") | (header == "")).all(axis="columns")
+    return is_compatible & (2 * is_same.sum(axis="columns") >= (header != "").sum())
 
 
 def _heads(rows: list[list[str]], index: int) -> bool:
@@ -86,7 +104,7 @@ def _is_units(rows: pd.DataFrame) -> bool:
     above_numbers = first[_holds_numbers(rest)]
     words = ~(above_numbers.isin(MISSING) | above_numbers.str.fullmatch(MISSING_NUMBER))
     shared = ((rest == first).any() & ~first.isin(MISSING)).any()
-    return bool(words.any() and not shared and not above_numbers.str.match(r"[-+−$€£(]*\d").any())
+    return bool(words.any() and not shared and not bare_numbers(above_numbers).str.match(r"[-+]?\d").any())
 
 
 def _is_measured(header: pd.Series, rows: pd.DataFrame) -> bool:

@@ -33,7 +33,7 @@ def read_table(
     path_or_file : path or open file
         An open file is read from its start, and in memory alone.
     sheet : str or int, optional
-        A workbook's sheet, by its name or counted from 0. By default the first visible one with a table.
+        A workbook's sheet, by its name or counted from 0. By default the first visible one with data.
     decimal : {".", ","}, optional
         The decimal mark of numbers such as 1,603 that read both ways.
 
@@ -87,8 +87,8 @@ def _typed(
     check_shape(*cells.shape)
     frame, assumed = typed_columns(cells, separator, decimal, lambda done: progress(0.5 + done / 2))
     if totals := total_rows(frame):
-        skipped.append(f"Left out, as they sum up other rows: {', '.join(list(totals.values())[:6])}")
-        skipped[-1] += f" and {len(totals) - 6} more." if len(totals) > 6 else "."
+        more = f" and {len(totals) - 6} more" if len(totals) > 6 else ""
+        skipped.append(f"Left out, as they sum up other rows: {', '.join(list(totals.values())[:6])}{more}.")
         # Their labels may have made text of a column of numbers.
         frame, assumed = typed_columns(cells.drop(totals), separator, decimal, lambda done: progress(1.0))
     frame = frame.reset_index(drop=True)

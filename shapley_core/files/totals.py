@@ -55,6 +55,17 @@ def _sums_up(row: Array, terms: Array, is_expected: bool) -> bool:
         ]
         summaries += [np.nanmin(terms, axis=0), np.nanmax(terms, axis=0)]
         others = np.isclose(row, summaries, 0, 10 * _ROUNDING * np.nan_to_num(spread))
+        # No row of data is a sum that lies beyond all of its many terms.
+        is_beyond = sums & (np.abs(row) > 2 * np.nanmax(np.abs(terms), axis=0))
+        rounded_means = np.abs(row - summaries[0]) <= [_half_of_last_digit(cell) for cell in row]
+    if is_beyond.any() and (is_expected or (sums | rounded_means).all()):
+        return True
+    if is_expected and sums.any() and (sums | rounded_means | others.any(axis=0)).all():
+        return True
     if is_expected:
         return bool(2 * sums.sum() >= len(row) or (others | sums).all(axis=1).any())
     return bool(2 * sums.sum() > len(row) or (sums.any() and (sums | others[0]).all()))
+
+
+def _half_of_last_digit(number: float) -> float:
+    return float(0.5 * 10.0 ** -len(np.format_float_positional(number).partition(".")[2]))

@@ -11,13 +11,17 @@ from python_calamine import CalamineError, CalamineWorkbook, PasswordError, Shee
 
 from ..arrays import Progress
 from ..errors import InputError
-from .layout import HEAD_ROWS, header_position
+from .layout import HEAD_ROWS, NUMBER, header_position
 from .limits import check_shape, check_size
 from .packed import ZIP
 from .sheet_markup import markup_of
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _MOST_NAMED = 8
+_ABOUT_THE_DATA = re.compile(
+    r"(?i)[\W\d_]*(read\W?me|notes?|about|info(rmation)?|instructions?|cover|contents|legend|meta\W?data|"
+    r"code\W?book|(data\W?)?dictionary|description)([\W_].*)?"
+)
 # calamine hands on a duration of a day or more as ods writes it.
 _ODS_DURATION = re.compile(r"PT(\d+)H(\d\d)M([\d.]+)S")
 
@@ -54,25 +58,30 @@ class Workbook:
         others = [repr(name) for name in self.names if name != self._read]
         if not others or not self._read:
             return ""
-        listed = ", ".join(others[:_MOST_NAMED]) + ", …" * (len(others) > _MOST_NAMED)
+        listed = ", ".join(others if len(others) <= _MOST_NAMED else [*others[:_MOST_NAMED], "…"])
         return f"The sheet {self._read!r} was read. The workbook also has {listed}."
 
     def cells(self, sheet: str | int | None, progress: Progress) -> tuple[pd.DataFrame, list[str]]:
         """The cells from the header down, and notes."""
-        for name in self._visible if sheet is None else [self._named(sheet)]:
+        tables = []
+        for name in sorted(self._visible, key=_is_about_the_data) if sheet is None else [self._named(sheet)]:
             self._read = name
             with _refusing_damage():
                 cells, notes = self._grid(name, progress)
             if ((cells != "").sum(axis="columns") > 1).sum() > 1:
-                header = header_position(cells.head(HEAD_ROWS).to_numpy().tolist())
-                notes += [f"The header is on row {cells.index[header]}. The text above it was skipped."] * (
-                    header > 0
-                )
-                return cells.iloc[header:], notes
-        if sheet is None:
-            self._read = ""
-        subject = "No sheet of the workbook holds a" if sheet is None else "The sheet holds no"
-        raise InputError(f"{subject} table: a header with rows under it.")
+                tables.append((name, cells, notes))
+                if _holds_measurements(cells):
+                    tables = tables[-1:]
+                    break
+        if not tables:
+            if sheet is None:
+                self._read = ""
+            subject = "No sheet of the workbook holds a" if sheet is None else "The sheet holds no"
+            raise InputError(f"{subject} table: a header with rows under it.")
+        self._read, cells, notes = tables[0]
+        if header := header_position(cells.head(HEAD_ROWS).to_numpy().tolist()):
+            notes.append(f"The header is on row {cells.index[header]}. The text above it was skipped.")
+        return cells.iloc[header:], notes
 
     def _named(self, sheet: str | int) -> str:
         known: dict[object, str] = {name.strip().casefold(): name for name in self.names}
@@ -99,14 +108,27 @@ class Workbook:
         return cells[(cells != "").any(axis="columns")], markup.notes
 
 
+def _is_about_the_data(name: str) -> bool:
+    return bool(_ABOUT_THE_DATA.fullmatch(name))
+
+
+def _holds_measurements(cells: pd.DataFrame) -> bool:
+    """Explanations have a date or a version here and there. A table of categories repeats them."""
+    head = cells.head(HEAD_ROWS)
+    numbers = head.apply(lambda column: column.str.fullmatch(NUMBER.pattern).sum())
+    repeats = (head != "").sum() - head[head != ""].nunique()
+    return bool(2 * numbers.max() >= len(head) or 2 * repeats.min() > len(head))
+
+
 def _text(value: object) -> str:
     if isinstance(value, float):
         written = repr(value).removesuffix(".0")
         # With exactly three decimals it would look like a number with a thousands separator.
-        return written + "0" * (written[-4:-3] == "." and "e" not in written)
+        return f"{written}0" if written[-4:-3] == "." and "e" not in written else written
     if isinstance(value, str) and (parts := _ODS_DURATION.fullmatch(value)):
         return ":".join(parts.groups())
     if isinstance(value, timedelta):
         minutes, seconds = divmod(abs(value.total_seconds()), 60)
-        return f"{'-' * (value.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+        sign = "-" if value.days < 0 else ""
+        return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
     return str(value).strip()

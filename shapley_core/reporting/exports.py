@@ -12,22 +12,9 @@ import pandas as pd
 from ..notation import q2_in_figures
 from ..results.indices import KINDS, Indices, half_widths, least_precision, shared_variance
 from ..results.outputs import OutputIndices, doubts_of, is_defined
+from .latex_text import latex_text, preamble_for
 from .provenance import provenance
 
-_LATEX_ESCAPES = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "[": "{[}",
-        "*": "{*}",
-        "±": r"$\pm$",
-    }
-)
 _SPREADS = {"exact": "", "integrated": " ± is the error estimate.", "estimated": " ± gives 95% intervals."}
 HEADER = ["Input", *KINDS.values()]
 Result: TypeAlias = Indices | OutputIndices
@@ -65,12 +52,12 @@ def notes(result: Indices) -> list[str]:
 def output_cells(results: OutputIndices) -> list[list[str]]:
     """A header, and one row an output: the Shapley effect of each input, and any fit's Q²."""
     has_fit = any(result.q2 is not None for result in results.values())
-    rows = [["Output", *map(one_line, next(iter(results.values())).names), *["Q²"] * has_fit]]
+    rows = [["Output", *map(one_line, next(iter(results.values())).names), "Q²"]]
     for output, result in results.items():
         shares = [row[1] if is_defined(result) else "constant" for row in cells(result)]
         fit = "" if result.q2 is None else q2_in_figures(result.q2)
-        rows.append([one_line(str(output)), *shares, *[fit] * has_fit])
-    return rows
+        rows.append([one_line(str(output)), *shares, fit])
+    return rows if has_fit else [row[:-1] for row in rows]
 
 
 def output_notes(results: OutputIndices) -> list[str]:
@@ -139,17 +126,14 @@ def _markdown(result: Result) -> str:
 
 def _latex(result: Result) -> str:
     width = len((written := _rows(result))[0])
-    header, *rows = (" & ".join(cell.translate(_LATEX_ESCAPES) for cell in row) + r" \\" for row in written)
-    comments = [f"% {' '.join(remark.split())}" for remark in remarks(result)]
+    header, *rows = (" & ".join(latex_text(cell) for cell in row) + r" \\" for row in written)
+    comments = [f"% {one_line(remark)}" for remark in remarks(result)]
     # A comment is never typeset, so whatever changes how the numbers are read goes at the table's foot too.
     if isinstance(result, Indices):
         foot = [f"Shares of {shared_variance(result)}; {result.precision}.", *_warnings(result)]
     else:
         foot = [output_notes(result)[0], *_warnings(result)]
-    foot = [
-        rf"\multicolumn{{{width}}}{{p{{10cm}}}}{{{one_line(line).translate(_LATEX_ESCAPES)}}} \\"
-        for line in foot
-    ]
+    foot = [rf"\multicolumn{{{width}}}{{p{{10cm}}}}{{{latex_text(one_line(line))}}} \\" for line in foot]
     table = [
         rf"\begin{{tabular}}{{l{'r' * (width - 1)}}}",
         r"\hline",
@@ -160,7 +144,7 @@ def _latex(result: Result) -> str:
         *foot,
         r"\end{tabular}",
     ]
-    return "\n".join([*comments, *table, ""])
+    return "\n".join([*comments, *preamble_for("".join(table)), *table, ""])
 
 
 def _members(result: Indices) -> dict[str, Any]:

@@ -5,13 +5,13 @@ import pandas as pd
 
 from ..arrays import Array, Seed
 from ..errors import InputError
+from ..files.keys import RUN
 from ..inputs.far import far_noise
 from ..inputs.joint import Inputs, points_from_noise
 from ..inputs.seeds import generator
 from ..routes.designs import Design, fitting_width, power_of_two_within
 from .rows import Rows, distinct, law_of
 
-RUN = "run"
 MAX_RUNS = 16_384
 _MOST_CANDIDATES = 50_000
 

@@ -9,11 +9,12 @@ import pandas as pd
 
 from ..arrays import Array
 from ..errors import InputError
+from ..files.keys import RUN, key_columns, plain_labels
 from ..inputs.joint import Inputs
 from ..notation import nearest_word
 from ..results.outputs import checked_outputs
 from ..tables.selection import with_text_names
-from .designs import MAX_RUNS, RUN
+from .designs import MAX_RUNS
 from .rows import Rows, fixed_order, input_numbers
 
 
@@ -31,7 +32,7 @@ class Finished:
 
 
 def matched(x: Any, y: Any, law: Inputs | Rows) -> Finished:
-    runs = _runs(x, law)
+    runs = input_columns(x, law)
     if (
         isinstance(y, Mapping)
         and y
@@ -54,29 +55,35 @@ def matched(x: Any, y: Any, law: Inputs | Rows) -> Finished:
     words = results.to_numpy()[(numbers.isna() & results.notna()).to_numpy()]
     numbers = numbers.where(np.isfinite(numbers))
     if not numbers.index.equals(runs.index):
-        numbers = _by_label(numbers, runs.index)
+        numbers = by_label(numbers, runs.index)
     if isinstance(law, Rows):
         points = law.numbers(runs)
     else:
         points = np.array([input_numbers(name, runs[name]) for name in law.names])
     outputs = numbers.to_numpy().T
-    is_placed, is_done = np.isfinite(points).all(axis=0), np.isfinite(outputs).all(axis=0)
-    for position, run in np.argwhere(~np.isfinite(points) & is_done)[:1]:
-        raise InputError(f"Run {runs.index[run]} has a result, but no value for {law.names[position]!r}.")
+    is_placed, has_results = np.isfinite(points).all(axis=0), np.isfinite(outputs).all(axis=0)
+    is_done = is_placed & has_results
+    gaps = dict(zip(law.names, (~np.isfinite(points) & has_results).sum(axis=1), strict=True))
+    if 2 * is_done.sum() < has_results.sum():
+        name = max(gaps, key=gaps.__getitem__)
+        raise InputError(
+            f"{gaps[name]:,} of {has_results.sum():,} runs have a result, but no value for {name!r}."
+        )
     if is_done.sum() > MAX_RUNS:
         raise InputError(f"An emulator takes up to {MAX_RUNS:,} runs. With more, analyse them as a table.")
     if not is_done.any():
         raise InputError("No run has a number for every output. Leave out the outputs that are mostly empty.")
     notes = []
-    if failures := int((~is_done).sum()):
-        partly = int((np.isfinite(outputs).any(axis=0) & ~is_done).sum())
+    if failures := int((~has_results).sum()):
+        notes.append(f"{failures:,} of {len(is_done):,} runs failed or are missing, and were left out.")
+        if partly := int((np.isfinite(outputs).any(axis=0) & ~has_results).sum()):
+            notes[-1] += f" Of those, {partly:,} lacked only some of the outputs."
+        if len(words):
+            notes.append(f"A cell that is no number, such as {_shown(words[0])}, counts as failed.")
+    if by_input := ", ".join(f"{name} {count:,}" for name, count in gaps.items() if count):
         notes.append(
-            f"{failures:,} of {len(is_done):,} runs failed or are missing, and were left out."
-            + f" Of those, {partly:,} lacked only some of the outputs." * bool(partly)
+            f"Runs left out for an empty input: {(has_results & ~is_placed).sum():,}. By input: {by_input}."
         )
-        notes += [
-            f"A cell that is no number, such as {_shown(word)}, counts as failed." for word in words[:1]
-        ]
     done = np.vstack([points, outputs])[:, is_done]
     points, outputs, failed = (
         *np.vsplit(done[:, fixed_order(done)], [len(law)]),
@@ -85,7 +92,7 @@ def matched(x: Any, y: Any, law: Inputs | Rows) -> Finished:
     return Finished(points, outputs, failed, None if is_single else names, notes)
 
 
-def _runs(x: Any, law: Inputs | Rows) -> pd.DataFrame:
+def input_columns(x: Any, law: Inputs | Rows) -> pd.DataFrame:
     if not isinstance(x, pd.DataFrame):
         array = np.asarray(x, dtype=object)
         if array.ndim != 2 or array.shape[1] != len(law):
@@ -103,7 +110,8 @@ def _runs(x: Any, law: Inputs | Rows) -> pd.DataFrame:
 
 
 def _indexed(frame: pd.DataFrame, law: Inputs | Rows) -> pd.DataFrame:
-    return frame.set_index(RUN) if RUN in list(frame.columns) and RUN not in law.names else frame
+    keys = key_columns(frame, law.names) if frame.index.name != RUN else []
+    return frame.set_index(keys[0]).rename_axis(RUN) if keys else frame
 
 
 def _results(y: Any, runs: pd.Index, law: Inputs | Rows) -> tuple[pd.DataFrame, bool]:
@@ -127,10 +135,12 @@ def _by_output(columns: Mapping[Hashable, Any], runs: pd.Index, law: Inputs | Ro
     return pd.DataFrame({name: _results(column, runs, law)[0].iloc[:, 0] for name, column in columns.items()})
 
 
-def _by_label(results: pd.DataFrame, runs: pd.Index) -> pd.DataFrame:
-    if runs.has_duplicates:
-        raise InputError(f"Two runs are labelled {runs[runs.duplicated()][0]}. Give each its own label.")
-    labels, runs = plain_labels(results.index), plain_labels(runs)
+def require_known_runs(results: pd.Index, planned: pd.Index) -> None:
+    if planned.has_duplicates:
+        raise InputError(
+            f"Two runs are labelled {planned[planned.duplicated()][0]}. Give each its own label."
+        )
+    labels, runs = plain_labels(results), plain_labels(planned)
     if len(strays := labels[~labels.isin(runs)]):
         is_shifted = labels.dtype.kind == runs.dtype.kind == "f" and len(strays) == 1 and runs.min() == 0
         cause = (
@@ -142,22 +152,22 @@ def _by_label(results: pd.DataFrame, runs: pd.Index) -> pd.DataFrame:
             f"{len(strays):,} of {len(labels):,} results match no run, such as {_shown(strays[0])}. "
             f"The runs go from {_shown(runs[0])} to {_shown(runs[-1])}. {cause}"
         )
+
+
+def by_label(results: pd.DataFrame, planned: pd.Index) -> pd.DataFrame:
+    """One row for each planned run, in their order."""
+    require_known_runs(results.index, planned)
+    labels, runs = plain_labels(results.index), plain_labels(planned)
     # A run that failed and was made again is listed twice.
     is_whole = results.notna().all(axis=1).to_numpy()
     grouped = results.set_axis(labels)[is_whole | ~labels.isin(labels[is_whole])].groupby(level=0)
     if (differs := (grouped.nunique() > 1).any(axis=1)).any():
         raise InputError(
             f"Run {_shown(differs.idxmax())} has several different results. Keep one row a run, with a "
-            "column for each output. To repeat a point, list it again as a new run."
+            "column for each output. To repeat a point, list it again as a new run. If they are from two "
+            "designs, give both."
         )
     return grouped.first().reindex(runs)
-
-
-def plain_labels(labels: pd.Index) -> pd.Index:
-    """7, 7.0 and "007" are one label."""
-    flat = labels.to_flat_index()
-    numbers = pd.to_numeric(flat.astype(str), errors="coerce")
-    return numbers.astype(float) if (numbers.notna() == flat.notna()).all() else flat.astype(str)
 
 
 def _shown(label: object) -> str:

@@ -69,7 +69,9 @@ def run_on_rows(
         finished = Finished(rows.points[:, chosen], outputs, rows.points[:, :0], None, [])
         return from_runs(finished, rows, players, random, stage(progress, 0.3, 1))
     kept = np.flatnonzero(sets < size)
-    notes = [f"The model was run on {size:,} of the {len(firsts):,} different rows."] * (size < len(firsts))
+    notes = []
+    if size < len(firsts):
+        notes.append(f"The model was run on {size:,} of the {len(firsts):,} different rows.")
     return _tabled(
         rows, kept, outputs[:, sets[kept]], players, method, random, stage(progress, 0.3, 1), notes
     )

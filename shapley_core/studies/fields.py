@@ -24,6 +24,11 @@ def group_keys(row: int) -> tuple[str, str]:
     return f"name{row}", f"members{row}"
 
 
+def column_id(name: str) -> str:
+    """A list in an address has commas between its ids. `unquote` gives the name back."""
+    return name.replace("%", "%25").replace(",", "%2C")
+
+
 def typed(value: float) -> str:
     """The shortest text that reads back as exactly this number."""
     if abs(value) == pi:
@@ -43,10 +48,13 @@ def fields_of(study: Study) -> dict[str, str]:
         "output": study.output,
         "order": ",".join(study.laws),
         "unused": ", ".join(name for name in study.laws if name not in used),
-        "e": "constant" * ("e" in used and "e" not in study.laws),
+        "e": "constant" if "e" in used and "e" not in study.laws else "",
         "threshold": "" if study.threshold is None else typed(study.threshold),
         "budget": str(study.budget or ""),
         "seed": str(study.seed or ""),
+        "runs": str(study.program.runs or ""),
+        "outputs": ",".join(map(column_id, study.program.outputs)),
+        "failed": study.program.failed,
     }
     for name, spec in study.laws.items():
         for parameter, value in spec.items():

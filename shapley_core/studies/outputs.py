@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Progress
 from ..errors import InputError
+from ..files.long_format import TIME
 from ..inputs.groups import players_of
 from ..inputs.joint import Inputs
 from ..models.runs import CONSTANT_OUTPUT
@@ -20,12 +21,12 @@ from ..tables.methods.stages import stage
 from .answers import answer
 from .study import Study
 
-_TIME_NAME = re.compile(r"(?i)(?:(?:t|time|step|hour|day|week|month|year)[\s_=]*)?(-?\d+(?:\.\d+)?)")
+_TIME_NAME = re.compile(rf"(?i)(?:(?:{TIME})[\s_=]*|.+ at .+ )?(?P<time>-?\d+(?:\.\d+)?(?:e[-+]\d+)?)")
 
 
 def each_line(study: Study, lines: Sequence[str], progress: Progress | None = None) -> OutputIndices:
     """Each is a study of its own, as a formula's runs are free and one line may have a closed form."""
-    _require_no_event(study)
+    _require_no_event(study, lines)
     study.parsed().giving(checked_outputs(lines))
     outcomes: list[Indices | InputError] = []
     for at, line in enumerate(lines):
@@ -70,7 +71,7 @@ class Program:
         return replace(self._ordered(study), output=output, emulated=self.emulated.only(at))
 
     def each_output(self, study: Study, progress: Progress | None = None) -> OutputIndices:
-        _require_no_event(study)
+        _require_no_event(study, self.outputs)
         inputs = self._ordered(study).inputs()
         players = players_of(inputs.names, study.groups)
         random = np.random.default_rng(study.seed)
@@ -80,23 +81,21 @@ class Program:
         return OutputIndices(dict(zip(_as_times(self.outputs), results, strict=True)))
 
     def _ordered(self, study: Study) -> Study:
-        if set(study.laws) != set(self.inputs):
-            raise InputError(
-                f"These runs have the inputs {', '.join(self.inputs)}. Go back to those, or give other runs."
-            )
         return replace(study, laws={name: study.laws[name] for name in self.inputs})
 
 
-def _require_no_event(study: Study) -> None:
+def _require_no_event(study: Study, outputs: Sequence[str]) -> None:
     if study.threshold is not None:
-        raise InputError("A threshold belongs to one output. Name that output, or remove the threshold.")
+        raise InputError(
+            f"A threshold belongs to one output. Name that output, such as {outputs[-1]}, or remove it."
+        )
 
 
 def _as_times(names: list[str]) -> list[Hashable]:
     """Columns such as day1, day2, … are one output over time."""
     found = [match for name in names if (match := _TIME_NAME.fullmatch(name))]
-    times = [float(match[1]) for match in found]
-    is_series = len({match[0].removesuffix(match[1]) for match in found}) == 1
+    times = [float(match["time"]) for match in found]
+    is_series = len({match[0].removesuffix(match["time"]) for match in found}) == 1
     if not is_series or not 1 < len(set(times)) == len(names):
         return list(names)
     return [int(time) if time.is_integer() else time for time in times]

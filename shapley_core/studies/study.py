@@ -1,7 +1,7 @@
 """A study, and the table of plain values that describes it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from threading import Lock
 from typing import Any
@@ -21,18 +21,30 @@ from ..models.formulas.tokens import is_name, lines_of, plain
 from ..results.indices import Indices, as_event
 from ..results.outputs import results_of
 from ..routes.closed_forms import closed_form
+from ..runs.designs import MAX_RUNS
 from ..runs.emulated import EmulatedRuns
 from . import checks
 from .dependence import Dependence, dependence_from, spec_of
 from .law_specs import build_law, checked_spec, describe_law
+from .misspellings import misspellings
 
 #: The format that files are written in. Every earlier one is read too.
-FORMAT = 2
+FORMAT = 3
 MAX_BUDGET = 2**26
 MAX_SEED = 2**63 - 1
 MAX_NAME_LENGTH = 60
 # A sweep asks for the same one at every point.
 _parsed = lru_cache(maxsize=64)(parse_formula)
+
+
+@dataclass(frozen=True)
+class ProgramSettings:
+    """How many runs a program is to make, and how its results are read. What is empty is the usual."""
+
+    runs: int | None = None
+    outputs: tuple[str, ...] = ()
+    #: The column that flags the runs that failed.
+    failed: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,6 +67,7 @@ class Study:
     output: str = ""
     #: It stands in for the model. A study file does not keep it.
     emulated: EmulatedRuns | None = None
+    program: ProgramSettings = ProgramSettings()
 
     # Every view of a page asks for them, and so does each point of a sweep over a coefficient.
     @cached(
@@ -72,8 +85,8 @@ class Study:
         return Inputs({name: build_law(name, spec) for name, spec in self.laws.items()}, copulas)
 
     def cache_key(self) -> str:
-        """Equal for studies with the same answer, which the title does not change."""
-        return repr(replace(self, title=""))
+        """Equal for studies with the same answer, which the title and the size of a design do not change."""
+        return repr(replace(self, title="", program=ProgramSettings()))
 
     def parsed(self) -> Formula:
         if not self.formula:
@@ -112,7 +125,11 @@ class Study:
                 rng=self.seed,
                 progress=progress,
             )
+        result = replace(result, warnings=(*self.misspellings(), *result.warnings))
         return result if self.threshold is None else as_event(result, self.threshold)
+
+    def misspellings(self) -> list[str]:
+        return misspellings(self.parsed(), self.laws) if self.formula else []
 
     def has_closed_form(self) -> bool:
         players = list(players_of(tuple(self.laws), self.groups).values())
@@ -138,15 +155,15 @@ class Study:
     def _model_in_words(self) -> str:
         if self.emulated:
             model = f"An emulator of {self.emulated.runs:,} runs of a program"
-            return model + f", for its output {self.output}" * bool(self.output)
-        lines = lines_of(self.formula)
-        return ("; ".join(lines) or "A program") + f", for {self.output}" * bool(self.output)
+            return f"{model}, for its output {self.output}" if self.output else model
+        model = "; ".join(lines_of(self.formula)) or "A program"
+        return f"{model}, for {self.output}" if self.output else model
 
     def facts(self) -> dict[str, str]:
         """The study in words, for a report."""
         facts = {"Model": self._model_in_words()}
         if self.threshold is not None:
-            facts["Event"] = f"the output exceeds {checks.shown(self.threshold)}"
+            facts["Event"] = f"{self.output or 'the output'} exceeds {checks.shown(self.threshold)}"
         facts |= {f"Input {name}": describe_law(spec) for name, spec in self.laws.items()}
         facts["Dependence"] = ". ".join(block.describe() for block in self.dependence) or "none"
         return facts | {f"Group {group}": ", ".join(inside) for group, inside in self.groups.items()}
@@ -159,7 +176,7 @@ def study_from(document: Mapping[str, Any]) -> Study:
     such a file and offer the nearest valid ones.
     """
     require_known_format(document)
-    optional = ["formula", "output", "title", "dependence", "groups", "event", "run"]
+    optional = ["formula", "output", "title", "dependence", "groups", "event", "run", "program"]
     checks.keys("The study", document, ["format", "inputs"], optional)
     laws = _laws(document["inputs"])
     formula = checks.text("The formula", document.get("formula", ""))
@@ -180,6 +197,7 @@ def study_from(document: Mapping[str, Any]) -> Study:
         budget=checks.whole_number("The budget", run["budget"], 1, MAX_BUDGET) if "budget" in run else None,
         seed=checks.whole_number("The seed", run.get("seed", 0), 0, MAX_SEED),
         title=checks.text("The title", document.get("title", "")),
+        program=_program(document.get("program", {})),
     )
 
 
@@ -195,6 +213,7 @@ def document_of(study: Study) -> dict[str, Any]:
         "groups": dict(study.groups),
         "event": {} if study.threshold is None else {"threshold": study.threshold},
         "run": ({} if study.budget is None else {"budget": study.budget}) | {"seed": study.seed},
+        "program": {key: value for key, value in asdict(study.program).items() if value},
     }
     return {key: value for key, value in document.items() if value}
 
@@ -255,6 +274,19 @@ def _laws(given: object) -> dict[str, dict[str, Any]]:
     for name, spec in specs.items():
         build_law(name, spec)
     return {name: checked_spec(name, spec) for name, spec in specs.items()}
+
+
+def _program(given: object) -> ProgramSettings:
+    table = checks.table("program", given, "{ runs = 300 }")
+    checks.keys("[program]", table, [], ["runs", "outputs", "failed"])
+    outputs = checks.listed("The program's outputs", table.get("outputs", []), '["cost", "mass"]')
+    return ProgramSettings(
+        runs=checks.whole_number("The number of runs", table["runs"], 1, MAX_RUNS)
+        if "runs" in table
+        else None,
+        outputs=tuple(checks.text("Each output", name) for name in outputs),
+        failed=checks.text("The column of failed runs", table.get("failed", "")),
+    )
 
 
 def _blocks(given: object, names: Sequence[str]) -> tuple[Dependence, ...]:

@@ -36,8 +36,8 @@ def strongest_pair(study: Study) -> tuple[str, str, float] | None:
 
 
 def correlation(study: Study) -> Parameter:
-    """ρ of the strongest pair, to which the others keep their ratio. Failing one, of the first two."""
-    laws = zip(study.laws, marginals_of(study.inputs()), strict=True)
+    """ρ of the strongest pair, to which the others keep their ratio. Failing one, of the first two inputs."""
+    laws = zip(study.laws, marginals_of(replace(study, dependence=()).inputs()), strict=True)
     varying = [name for name, law in laws if not is_constant(law)]
     if len(varying) < 2:
         raise InputError("Dependence needs two inputs that vary.")
@@ -45,8 +45,9 @@ def correlation(study: Study) -> Parameter:
         first, second, rho = pair
         blocks, unit = study.dependence, rho
     else:
-        (first, second), rho, unit = varying[:2], 0.0, 1.0
-        blocks = (Dependence.of_matrix("gaussian", "parameter", (first, second), unit),)
+        idle = study.dependence[0] if study.dependence else Dependence("gaussian", "", tuple(varying), ())
+        (first, second), rho, unit = idle.inputs[:2], 0.0, 1.0
+        blocks = (Dependence.of_matrix(idle.family, "kendall", (first, second), unit, idle.df),)
 
     def vary(value: float) -> Study:
         return replace(study, dependence=tuple(_restated(one, one.family, value / unit) for one in blocks))

@@ -60,7 +60,7 @@ def analyze_table(
 ) -> Indices | OutputIndices:
     """Shapley effects and Sobol' indices from the rows of a table, with no model to run.
 
-    The shares and ``unexplained`` add up to 1. Rows with a missing cell are left out, and ``notes`` says so.
+    The shares and ``unexplained`` add up to 1. ``notes`` says which rows and columns were left out.
 
     Parameters
     ----------
@@ -69,7 +69,7 @@ def analyze_table(
     output : str or list of str
         A column of numbers or of two categories, or a formula of columns such as "log(price / area)".
     inputs : list of str, optional
-        Columns of numbers or text. By default all others but ids, names, row numbers and mostly empty ones.
+        Columns of numbers or text. By default all others but ids, bookkeeping and mostly empty ones.
     weights : str, optional
         A column of row weights. Only their proportions matter.
     groups : mapping from a group's name to its columns, optional
@@ -148,6 +148,7 @@ def _analysed(
     random: np.random.Generator,
     report: Progress,
 ) -> Estimate:
+    positions = sample.columns_of(positions)
     if method == "auto":
         method, reason = choose(sample, positions, is_weighted)
         notes = [reason, *notes]
@@ -155,6 +156,7 @@ def _analysed(
     plan = plan_for(len(positions), chosen.most_players, random)
     found, warnings = chosen.values(sample, positions, plan, random, report)
     estimate = plan.estimate(method, chosen.precision, found, sample.variance, warnings)
+    estimate = estimate.warned(*sample.warnings, *doubts.one_at_a_time(sample))
     notes = [*notes, *sample.notes]
     if chosen.precision != "exact":
         remarks, misfit = doubts.of_clusters(sample, estimate.unexplained)

@@ -47,7 +47,7 @@ def _replicates(columns: list[Column], codes: list[Array]) -> list[Clusters]:
     if len(varying) == 1 and not (len(first) > _FEW_LEVELS and _is_measured(varying[0].values)):
         return []
     is_fine = max(own.max() + 1 for own in codes) > len(first) / 2
-    return [Clusters(points, "all their inputs")] * bool(is_fine or np.median(counts) > 1)
+    return [Clusters(points, "all their inputs")] if is_fine or np.median(counts) > 1 else []
 
 
 def _is_measured(values: Array) -> bool:

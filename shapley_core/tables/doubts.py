@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import numpy as np
+from scipy.stats import mode
 
 from ..arrays import Array, Players
 from ..estimates import Doubt, Estimate
@@ -26,12 +27,33 @@ def few_rows(sample: Sample) -> Doubt:
         return 0.0, []
     wildest = wildest[squares[wildest] > squares[wildest[0]] / 20]
     named = listing([f"{sample.places[row] + 1:,} ({sample.measured[row]:.6g})" for row in wildest])
-    advice = ", or analyse the output's logarithm" * bool(sample.measured.min() > 0)
+    advice = ", or analyse the output's logarithm" if sample.measured.min() > 0 else ""
     share = float(squares[wildest].sum())
     return share / 2, [
         f"{share:.0%} of the variance comes from just {len(wildest)} of the rows, so the shares cannot be "
         f"trusted. Counted under the header, with their outputs, they are {named}. Check for a slip or a "
         f"total{advice}."
+    ]
+
+
+def one_at_a_time(sample: Sample) -> list[str]:
+    """Such rows are fitted perfectly, and say nothing of what happens away from their base point."""
+    swept = [
+        column
+        for at, column in enumerate(sample.columns)
+        if not column.is_text and at not in sample.blank_marks and np.ptp(column.values)
+    ]
+    moves = np.zeros(len(sample))
+    for column in swept:
+        moves += column.values != mode(column.values).mode
+        if moves.max() > 1:
+            return []
+    # The indicators of a category never move together either.
+    if len(swept) < 2 or all(column.codes().max() < 2 for column in swept):
+        return []
+    return [
+        f"The rows are a one-at-a-time sweep: none moves {swept[0].name} and {swept[1].name} together. They "
+        "show no interaction, and the shares hold for these rows alone. Add rows in which all inputs vary."
     ]
 
 

@@ -8,11 +8,12 @@ from math import prod
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array
+from ..arrays import Array, Players
 from ..errors import InputError
 from ..files.categories import na_is_a_code
 from .clusters import clusters_of
 from .columns import Column, combined_codes, ranks, repeats_are_chance
+from .gaps import rows_to_keep
 from .outputs import Output
 from .row_order import Chain, chain_of
 from .selection import as_numbers, is_number, number_share, subject_columns
@@ -36,6 +37,8 @@ class Sample:
     """
 
     columns: list[Column]
+    #: For an input of numbers that has empty cells, the further column that marks them.
+    blank_marks: dict[int, int]
     output: Array
     weights: Array
     units: Array
@@ -49,9 +52,15 @@ class Sample:
     variance: float
     table_rows: int
     notes: list[str]
+    warnings: list[str]
 
     def __len__(self) -> int:
         return len(self.output)
+
+    def columns_of(self, players: Players) -> Players:
+        """To know an input is also to know whether it is empty."""
+        marks = self.blank_marks
+        return [[*inputs, *(marks[at] for at in inputs if at in marks)] for inputs in players]
 
     @cached_property
     def bounds(self) -> tuple[float, float]:
@@ -98,12 +107,19 @@ class Sample:
 def sample_of(
     frame: pd.DataFrame, output: Output, inputs: list[str], weights: str | None, random: np.random.Generator
 ) -> Sample:
-    cells = {output.name: _cells(output.values)}
-    cells |= {name: _cells(frame[name]) for name in [*inputs, *([weights] if weights else [])]}
-    kept, notes = _complete_rows(cells, weights)
-    columns = [_column(name, cells[name][kept], notes) for name in inputs]
-    outputs = _output(output.name, cells[output.name][kept], notes)
-    mass = cells[weights][kept].to_numpy() if weights else np.ones(len(outputs))
+    measured, cells = _cells(output.values), [_cells(frame[name]) for name in inputs]
+    weighing = _cells(frame[weights]) if weights else None
+    usable = rows_to_keep(measured, cells, weighing)
+    kept, notes = usable.kept, list(usable.notes)
+    columns = [_column(name, column[kept], notes) for name, column in zip(inputs, cells, strict=True)]
+    blank_marks = {}
+    for position, column in enumerate(cells):
+        if is_number(column) and column[kept].hasnans:
+            blank_marks[position] = len(columns)
+            is_blank = column[kept].isna().to_numpy(dtype=float)
+            columns.append(Column(f"whether {column.name} is empty", is_blank, is_text=True))
+    outputs = _output(output.name, measured[kept], notes)
+    mass = np.ones(len(outputs)) if weighing is None else weighing[kept].to_numpy()
     subjects = subject_columns(frame.drop(columns=[*inputs, *output.sources], errors="ignore")[kept])
     in_table_order = [outputs, *(column.values for column in columns)]
     rows, mass = _independent_rows(in_table_order, subjects, mass / mass.max())
@@ -118,7 +134,19 @@ def sample_of(
     chain = None if clusters else chain_of(in_table_order)
     places, chain = np.flatnonzero(kept)[rows], chain and chain.at(rows)
     return Sample(
-        columns, standard, mass, units, shared, chain, places, outputs[rows], variance, len(outputs), notes
+        columns=columns,
+        blank_marks=blank_marks,
+        output=standard,
+        weights=mass,
+        units=units,
+        shared=shared,
+        chain=chain,
+        places=places,
+        measured=outputs[rows],
+        variance=variance,
+        table_rows=len(outputs),
+        notes=notes,
+        warnings=usable.warnings,
     )
 
 
@@ -143,39 +171,14 @@ def _cells(column: pd.Series) -> pd.Series:
     return _cells(pd.to_numeric(text))
 
 
-def _complete_rows(cells: dict[str, pd.Series], weights: str | None) -> tuple[Array, list[str]]:
-    gaps = {name: column.isna().to_numpy() for name, column in cells.items()}
-    kept = ~np.logical_or.reduce(list(gaps.values()))
-    by_column = ", ".join(f"{name} {gap.sum():,}" for name, gap in gaps.items() if gap.any())
-    if kept.sum() < 2:
-        cause = f" Missing cells by column: {by_column}. Leave out the emptiest." if by_column else ""
-        raise InputError(f"The table needs at least 2 complete rows, and has {kept.sum()}.{cause}")
-    notes = []
-    if by_column:
-        notes.append(
-            f"{(~kept).sum():,} of {len(kept):,} rows left out for a missing or infinite cell. "
-            f"By column: {by_column}."
-        )
-    if weights:
-        if not is_number(cells[weights]) or (cells[weights] < 0).any():
-            raise InputError(f"The weights in {weights!r} must be numbers, 0 or more.")
-        weightless = kept & (cells[weights] == 0).to_numpy()
-        kept &= ~weightless
-        if kept.sum() < 2:
-            raise InputError(f"At least 2 complete rows need a weight above 0 in {weights!r}.")
-        if weightless.any():
-            notes.append(f"Rows left out for a weight of 0: {weightless.sum():,}.")
-    return kept, notes
-
-
 def _column(name: str, cells: pd.Series, notes: list[str]) -> Column:
     if is_number(cells):
-        values = cells.to_numpy()
+        values = cells.fillna(cells.dropna().quantile(0.5, "lower")).fillna(0).to_numpy()
         # A power of two changes no digit, and keeps the squares of huge or tiny units finite.
         return Column(name, np.ldexp(values, -np.frexp(np.abs(values).max())[1]), is_text=False)
     codes, levels = pd.factorize(cells, sort=True)
     notes += _near_twins(name, levels)
-    return Column(name, codes.astype(float), is_text=True)
+    return Column(name, ranks(codes).astype(float), is_text=True)  # An empty cell is one more category.
 
 
 def _near_twins(name: str, levels: pd.Index) -> list[str]:
@@ -188,7 +191,7 @@ def _near_twins(name: str, levels: pd.Index) -> list[str]:
     notes = []
     for first, second, *_ in [twins for twins in spellings.values() if len(twins) > 1][:3]:
         is_hidden = unicodedata.normalize("NFKC", first) == unicodedata.normalize("NFKC", second)
-        why = " They look alike, but their Unicode forms differ." * is_hidden
+        why = " They look alike, but their Unicode forms differ." if is_hidden else ""
         notes.append(f"In {name}, {first!r} and {second!r} count as different categories.{why}")
     return notes
 

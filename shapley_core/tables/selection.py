@@ -1,7 +1,7 @@
 """Which columns of a table can serve as output, inputs and weights."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 
 import numpy as np
@@ -12,16 +12,19 @@ from ..arrays import Array
 from ..errors import InputError
 from ..files.limits import MAX_INPUTS, check_shape
 from ..inputs.groups import listed_names
+from .blanks import deciding_column
+from .bookkeeping import bookkeeping_columns
 
 _ID_NAME = re.compile(r"(?i:(.*[\s_.-])?(id|uuid))|.*[a-z]I[Dd]|(?i:id[\s_.-].*)")
 _COUNTER_NAME = re.compile(r"(?i)index|obs|row|rownames|no\.?|nr\.?|#|unnamed: \d+|column 1|.*(number]?|_no)")
 _SEED_NAME = re.compile(r"(?i)(random|rng)?[\s_.-]?seed|rep|replicate|replication|repetition")
-_SUBJECT_NAME = re.compile(r"(?i)subject|participant|patient|cluster")
+_SUBJECT_NAME = re.compile(r"(?i)subject|participant|patient|cluster|run")
 # In a shorter table every column may well hold each value once.
 _FEWEST_ROWS_FOR_IDS = 8
 #: An id with fewer values than this is more likely a factor, and an interval from so few would say nothing.
 FEWEST_SUBJECTS = 15
-IN_THE_FORMULA = "in the output's formula"
+MOSTLY_EMPTY = "mostly empty"
+_IN_THE_FORMULA = "in the output's formula"
 
 
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
@@ -78,7 +81,28 @@ def unfit_columns(frame: pd.DataFrame) -> dict[str, str]:
     # A pasted copy of some rows must not hide that a column numbers them.
     distinct = frame[~pd.util.hash_pandas_object(frame, index=False).duplicated().to_numpy()]
     reasons = {name: _why_unfit(name, distinct[name]) for name in frame.columns}
-    return {name: reason for name, reason in reasons.items() if reason}
+    return {name: reason for name, reason in reasons.items() if reason} | bookkeeping_columns(frame)
+
+
+def left_out_by_default(
+    frame: pd.DataFrame, unfit: Mapping[str, str], taken: Collection[str], sources: Collection[str]
+) -> dict[str, str]:
+    """The ``unfit`` columns as they stand once the output is known.
+
+    ``taken`` holds the outputs and the weights, and ``sources`` the columns in an output's formula.
+    """
+    reasons = {name: why for name, why in unfit.items() if name not in taken}
+    in_formula = [name for name in sources if name not in taken]
+    fit = [name for name in frame.columns if name not in (*taken, *sources) and name not in unfit]
+    for name in [name for name, why in reasons.items() if why == MOSTLY_EMPTY][:MAX_INPUTS]:
+        if deciding_column(frame[name].isna().to_numpy(), (frame[other] for other in fit[:MAX_INPUTS])):
+            del reasons[name]
+            fit.append(name)
+    if in_formula and all(is_time(frame[name]) for name in fit):
+        # Nothing else could explain the formula, so the question is which of its own columns do.
+        others = {name: why for name, why in reasons.items() if name not in in_formula}
+        return others | dict.fromkeys(fit, f"not {_IN_THE_FORMULA}")
+    return reasons | dict.fromkeys(in_formula, _IN_THE_FORMULA)
 
 
 def likely_output(frame: pd.DataFrame, unfit: Collection[str]) -> str:
@@ -95,14 +119,11 @@ def chosen_inputs(
     sources: Collection[str],
     grouped: Collection[str],
 ) -> tuple[list[str], list[str]]:
-    """The input columns, and a note on those left out.
-
-    ``taken`` holds the outputs and the weights, and ``sources`` the columns in an output's formula.
-    """
+    """The input columns, and a note on those left out."""
     notes = []
     if inputs is None:
-        reasons = unfit_columns(frame) | dict.fromkeys(sources, IN_THE_FORMULA)
-        unfit = {name: why for name, why in reasons.items() if name not in taken and name not in grouped}
+        reasons = left_out_by_default(frame, unfit_columns(frame), taken, sources)
+        unfit = {name: why for name, why in reasons.items() if name not in grouped}
         names = [name for name in frame.columns if name not in taken and name not in unfit]
         if unfit:
             notes.append(describe_left_out(unfit))
@@ -125,7 +146,7 @@ def describe_left_out(reasons: dict[str, str]) -> str:
 def _why_unfit(name: str, column: pd.Series) -> str | None:
     present = column.dropna()
     if 2 * len(present) < len(column):
-        return "mostly empty" if len(present) else "empty"
+        return MOSTLY_EMPTY if len(present) else "empty"
     if len(present) < _FEWEST_ROWS_FOR_IDS or is_time(column):
         return None
     levels = present.nunique()

@@ -178,7 +178,7 @@ class Controls(Tree):
         key: str,
         low: float,
         high: float,
-        default: float,
+        default: float | None,
         step: float = 0.01,
         *,
         value: float | None = None,
@@ -188,10 +188,11 @@ class Controls(Tree):
     ) -> float:
         """Give ``value`` to show something other than what the address holds.
 
+        With no ``default``, every move is written there.
         Any value from ``low`` to ``high`` can be typed. With ``reach``, the track covers only that part.
         """
         if value is None:
-            value = self.read_number(key, default, low, high)
+            value = self.read_number(key, low if default is None else default, low, high)
         start, stop = reach or (low, high)
         if not start <= value <= stop and abs(value) < 1e9 * step:
             start, stop = min(start, step * floor(value / step)), max(stop, step * ceil(value / step))

@@ -18,15 +18,17 @@ def numbers(page: Page, result: Indices, *, facts: Mapping[str, str], **report: 
     """The table and its downloads. ``facts`` and ``report`` are as for `html_report`."""
     page.table(HEADER, cells(result), "The indices of each input")
     page.remark(notes(result)[0])
-    described = replace(
-        result, notes=(*result.notes, *(f"{label}: {fact}." for label, fact in facts.items()))
-    )
-    _buttons(page, described, partial(html_report, result, facts=facts, **report))
+    _buttons(page, _described(result, facts), partial(html_report, result, facts=facts, **report))
     page.remark("To save a figure, point at it and choose PNG or SVG.")
 
 
-def of_outputs(page: Page, results: OutputIndices, **report: Any) -> None:
-    _buttons(page, results, partial(outputs_report, results, **report))
+def of_outputs(page: Page, results: OutputIndices, *, facts: Mapping[str, str], **report: Any) -> None:
+    described = OutputIndices({output: _described(result, facts) for output, result in results.items()})
+    _buttons(page, described, partial(outputs_report, results, facts=facts, **report))
+
+
+def _described(result: Indices, facts: Mapping[str, str]) -> Indices:
+    return replace(result, notes=(*result.notes, *(f"{label}: {fact}." for label, fact in facts.items())))
 
 
 def _buttons(page: Page, result: Indices | OutputIndices, report: Callable[[], str]) -> None:

@@ -78,7 +78,14 @@ class Page(Controls):
         self.add("download", label=label, isLink=is_link)
 
     def upload(
-        self, label: str, key: str, *, several: bool = False, accept: str = "", resets: Sequence[str] = ()
+        self,
+        label: str,
+        key: str,
+        *,
+        several: bool = False,
+        accept: str = "",
+        resets: Sequence[str] = (),
+        changes: Mapping[str, str] = {},
     ) -> None:
         """The browser puts a file's id under ``key``. With ``several`` it adds ids, with commas between."""
         self.add(
@@ -88,6 +95,7 @@ class Page(Controls):
             several=several,
             accept=accept,
             resets=resets,
+            changes=changes,
             megabytes=self.host.limits.upload_mb,
         )
 

@@ -62,7 +62,7 @@ def test_every_view_works_on_the_emulator(address, view):
 
 @pytest.mark.parametrize(
     ("changes", "cause"),
-    [({"inputs": "a, b, z"}, "These runs have the inputs"), ({"output": "day1"}, "day1")],
+    [({"inputs": "a, b, z"}, "no column for the input 'z'"), ({"output": "day1"}, "day1")],
 )
 def test_runs_that_cannot_answer_say_why(address, changes, cause):
     open_app("own-model", HOST, **address)

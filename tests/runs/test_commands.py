@@ -102,7 +102,7 @@ def test_several_outputs_in_every_format(command, runs):
     ("write", "flags", "cause"),
     [
         (lambda runs: runs["y"].to_csv(), "", "Give the design with --design"),
-        (lambda runs: runs["y"].rename_axis("case").to_csv(), "--design d.csv", "no column named run"),
+        (lambda runs: runs["y"].rename_axis("thing").to_csv(), "--design d.csv", "no column named run"),
         (lambda runs: runs.assign(a=-runs["a"]).to_csv(), "--design d.csv", "Use the design that they were"),
         (lambda runs: runs["y"].set_axis(runs.index + 1).to_csv(), "--design d.csv", "perhaps from 1"),
         (lambda runs: runs.to_csv(), "--output a", "is an input"),

@@ -94,8 +94,8 @@ def test_a_file_from_notepad_reads_the_same():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1\n", "format = 3\nnovelty = 1\n", "in format 3, and this release reads up to format 2"),
-        ("format = 1\n", "", "starts with the line: format = 2"),
+        ("format = 1\n", "format = 4\nnovelty = 1\n", "in format 4, and this release reads up to format 3"),
+        ("format = 1\n", "", "starts with the line: format = 3"),
         ("formula =", "formual =", "unknown key, 'formual'. Did you mean 'formula'?"),
         ("budget =", "budjet =", "[run] has an unknown key, 'budjet'. Did you mean 'budget'?"),
         ("threshold =", "treshold =", "Did you mean 'threshold'?"),
@@ -194,4 +194,4 @@ def test_format_2_keeps_its_meaning():
 
 
 def test_a_study_is_written_in_the_latest_format():
-    assert study_text(read_study(FROZEN)).startswith("format = 2\n")
+    assert study_text(read_study(FROZEN)).startswith("format = 3\n")

@@ -1,11 +1,12 @@
 """An epidemic as a program of its own, which knows nothing of Shapley Explorer.
 
-    python simulate.py design.csv > results.csv
+    python simulate.py design.csv --to results.csv
 
 It writes the share of people who are infectious on each of 30 days. As on a real cluster, the runs come back
 in no order, and one in a hundred is lost.
 """
 
+import argparse
 import csv
 import random
 import sys
@@ -28,8 +29,14 @@ def infectious(r0: float, latent_days: float, ill_days: float, first_cases: floa
 
 
 if __name__ == "__main__":
-    runs = list(csv.DictReader(Path(sys.argv[1]).read_text("utf-8").splitlines()))
-    print("run", *(f"day{day}" for day in range(1, DAYS + 1)), sep=",")
-    for run in random.Random(0).sample(runs, len(runs) - len(runs) // 100):
-        label = run.pop("run")
-        print(label, *infectious(**{name: float(value) for name, value in run.items()}), sep=",")
+    parser = argparse.ArgumentParser()
+    parser.add_argument("design", type=Path)
+    parser.add_argument("--to", type=Path)
+    options = parser.parse_args()
+    runs = list(csv.DictReader(options.design.read_text("utf-8").splitlines()))
+    with options.to.open("w", encoding="utf-8") if options.to else sys.stdout as results:
+        print("run", *(f"day{day}" for day in range(1, DAYS + 1)), sep=",", file=results)
+        for run in random.Random(0).sample(runs, len(runs) - len(runs) // 100):
+            label = run.pop("run")
+            curve = infectious(**{name: float(value) for name, value in run.items()})
+            print(label, *curve, sep=",", file=results)

@@ -186,7 +186,8 @@ class Setting:
         """Everything that the numbers depend on, so that two settings that differ never read the same."""
         beta = ", ".join(f"{value:z.10g}" for value in self.beta)
         parts = [self.entry.title, f"β = ({beta})"]
-        parts += [f"{self.marginal} marginals"] * (self.entry.laws is None)
+        if self.entry.laws is None:
+            parts.append(f"{self.marginal} marginals")
         if self.copula == "independent" and with_copula:
             parts.append("independent inputs")
         else:
@@ -195,7 +196,8 @@ class Setting:
             pair = f"between {listing([self.names[at] for at in self.pair])}"
             parts.append(f"ρ = {self.rho:z.10g} {_STRUCTURES_IN_WORDS.get(self.structure, pair)}")
         parts += [f"up to {self.budget:,} runs"] if self.budget else []
-        parts += [f"seed {self.seed}"] * bool(self.seed)
+        if self.seed:
+            parts.append(f"seed {self.seed}")
         return f"{', '.join(parts)}.".replace("-", "−")
 
     def caption(self, *, with_copula: bool = True) -> tuple[str, str]:

@@ -183,7 +183,7 @@ export function Upload({ node, viewer }) {
       if (large) throw new Error(`${large.name} is larger than the limit here, ${node.megabytes} MB.`);
       const ids = await Promise.all(files.map((file) => viewer.source.upload(file, node.name)));
       const earlier = node.several ? valueIn(viewer.wanted, node.name) : "";
-      if (visits === viewer.visits) viewer.change({ [node.name]: [earlier, ...ids].filter(Boolean).join(",") }, node);
+      if (visits === viewer.visits) viewer.change({ ...node.changes, [node.name]: [earlier, ...ids].filter(Boolean).join(",") }, node);
     });
   };
   return html`<${Field} node=${node}>

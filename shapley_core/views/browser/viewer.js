@@ -75,6 +75,7 @@ export class Viewer {
     if (gesture !== this.gesture) return;
     this.gesture = null;
     this.#want(this.wanted);
+    this.#amend();
   }
 
   // The finger was only scrolling the page.
@@ -183,19 +184,24 @@ export class Viewer {
     const mayStay = this.gesture || (this.isOnShownPage && performance.now() < request.started + PATIENCE);
     if (!hasAnswer && mayStay) return this.#render();
     request.isAnswered = true;
-    if (Object.keys(view.amended).length && request.address === this.wanted) {
-      this.wanted = request.address = withChanges(request.address, view.amended);
-      if (!this.gesture) this.#record(false);
-    }
     const started = performance.now();
     if (!this.shown || pathOf(this.shown.address) !== pathOf(request.address)) this.root.scrollTop = 0;
     this.shown = { address: request.address, view };
+    this.#amend();
     this.#render();
     this.#fitAndDrawCharts();
     const spent = performance.now() - started;
     if (this.gesture && spent > FRAME) this.#rest(spent);
     this.#ask();
     this.#actIfCurrent();
+  }
+
+  // A page may correct its address. Every view of a drag starts from the same one, so that waits for its end.
+  #amend() {
+    const { address, view } = this.shown;
+    if (this.gesture || address !== this.wanted || !Object.keys(view.amended).length) return;
+    this.wanted = this.shown.address = this.#request.address = withChanges(address, view.amended);
+    this.#record(false);
   }
 
   #rest(milliseconds) {

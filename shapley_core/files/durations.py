@@ -1,0 +1,31 @@
+"""Recognise a column of durations or of times of day. pandas reads them; the patterns say when it may."""
+
+import pandas as pd
+
+_CLOCK = r"\d{1,6}:[0-5]\d(:[0-5]\d(\.\d+)?)?"
+_TIME_OF_DAY = rf"{_CLOCK} ?[AP]M"
+# Alone, "m" and "d" are more likely metres and a size than minutes and days.
+_PART = r"\d+(\.\d+)? ?(ms|s|sec|seconds?|min|minutes?|h|hr|hours?|days?|[md](?= ?\d))"
+_FORMS = (
+    rf"-?(\d+ days?,? \+?|\d+-(?=\d\d:\d\d:))?{_CLOCK}",  # pandas, Python, Slurm and spreadsheets
+    rf"-?({_PART} ?)+|\d+ ?h ?\d+ ?m",
+    r"P(\d+D)?T(?=\d)(\d+H)?(\d+M)?([\d.]+S)?",  # ISO 8601
+)
+
+
+def as_durations(column: pd.Series) -> pd.Series | None:
+    """None unless every cell is one. A time of day is the time since midnight."""
+    cells = column.dropna().astype(object)
+    if not cells.iloc[:1].str.match(r"[-\dP]").all():
+        return None
+    if cells.str.fullmatch(f"{_TIME_OF_DAY}|{_CLOCK}").all() and cells.str.endswith("M").any():
+        times = pd.to_datetime(column, format="mixed", errors="coerce")
+        durations = times - times.dt.normalize()
+    elif cells.str.fullmatch("|".join(_FORMS)).all():
+        spelt = column.str.replace(r"^(\d+)-", r"\1 days ", regex=True)
+        durations = pd.to_timedelta(
+            spelt.str.replace(r"^([^:]*:\d\d)$", r"\1:00", regex=True), errors="coerce"
+        )
+    else:
+        return None
+    return durations if durations.count() == len(cells) else None
