@@ -148,7 +148,7 @@ def _largest_piece(anova: Anova, surface: Surface) -> str:
     lead = (
         f"is the largest piece, {share}" if len(largest) == 1 else f"tie for the largest piece, {share} each"
     )
-    rest = f" Another {percent(together, 1)} belongs to neither input alone." * (2 not in largest)
+    rest = f" Another {percent(together, 1)} belongs to neither input alone." if 2 not in largest else ""
     return f"T{named[1:]} {lead}.{rest}"
 
 

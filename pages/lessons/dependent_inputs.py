@@ -137,9 +137,8 @@ def _bijection(page: Page) -> None:
         if tie != "square":
             moral = "The tie is a bijection, so they split evenly whatever k is."
         else:
-            moral = (
-                "A square is no bijection: only x₂ knows its own sign."
-                + " Lower k to make that count." * (power > 0)
+            moral = "A square is no bijection: only x₂ knows its own sign." + (
+                " Lower k to make that count." if power > 0 else ""
             )
         page.verdict(
             f"Untied, x₁ would get {percent(untied.shapley[0], 1)}. Tied, it gets {percent(first, 1)}. "
@@ -265,12 +264,12 @@ def _bracket(page: Page) -> None:
             "reversed": f"The bracket of {name} is upside down: its first-order index is above its total.",
             "inside": f"The bracket holds for {name} at this ρ, though only independence guarantees it.",
         }
-        shading = " The shading marks every ρ at which it is not between them." * bool(
-            stretches_outside(player)
+        shading = (
+            " The shading marks every ρ at which it is not between them." if stretches_outside(player) else ""
         )
         gaps = np.abs(result.shapley[player] - [result.first_order[player], result.total_order[player]])
         margin = {"inside": 1, "reversed": gaps.sum()}.get(place, gaps.min())
-        narrowly = " The gap is under 0.001." * bool(margin < 0.001)
+        narrowly = " The gap is under 0.001." if margin < 0.001 else ""
         page.verdict(sentences[place] + narrowly + shading, result)
         j = player + 1
         terms = (

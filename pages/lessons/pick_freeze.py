@@ -118,8 +118,8 @@ def _estimators(page: Page) -> None:
             f"{signed(estimate, 3)} ± {signed(margin, 3)} (exactly {signed(truth, 3)})"
             for estimate, margin, truth in np.stack([estimates, outputs.margins(), exact], 1) / model.variance
         ]
-        notes = " An estimate can fall below 0, though no index can." * bool(estimates[0] < 0)
-        notes += " Outputs are 0 or 1, scattered a little to be seen." * (name == "jump")
+        notes = " An estimate can fall below 0, though no index can." if estimates[0] < 0 else ""
+        notes += " Outputs are 0 or 1, scattered a little to be seen." if name == "jump" else ""
         page.sentence(
             f"As shares of the variance, closed is {found[0]} and total is {found[1]}.{notes}",
             Provenance("estimated", f"{pairs:,} pairs, 95%"),

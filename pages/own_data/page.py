@@ -73,7 +73,7 @@ def _preview(page: Page, table: Table) -> None:
         with place:
             page.table(list(frame.columns), preview_cells(frame), description)
     count, width = table.frame.shape
-    shown = f" The first {_PREVIEW_ROWS} rows are shown." * (count > _PREVIEW_ROWS)
+    shown = f" The first {_PREVIEW_ROWS} rows are shown." if count > _PREVIEW_ROWS else ""
     page.remark(f"{table.title}: {count:,} rows and {width:,} columns.{shown}")
 
 

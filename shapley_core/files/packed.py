@@ -37,7 +37,7 @@ def _inside(content: bytes) -> bytes:
         # macOS adds hidden files of its own.
         names = [n for n in archive.namelist() if n[-1:] != "/" and PurePosixPath(n).name[:1] != "."]
         if len(names) != 1:
-            listed = f": {', '.join(name[:60] for name in names[:5])}" * bool(names)
+            listed = f": {', '.join(name[:60] for name in names[:5])}" if names else ""
             raise InputError(f"The archive must hold one table, and has {len(names):,} files{listed}.")
         return archive.open(names[0]).read(MAX_BYTES)
     except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError):

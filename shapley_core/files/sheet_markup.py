@@ -70,4 +70,4 @@ def _notes(hidden: int, unworked: int) -> list[str]:
     note = (
         f"Hidden or filtered rows: {hidden:,}. They were read like the others. Delete them to leave them out."
     )
-    return [note] * bool(hidden)
+    return [note] if hidden else []

@@ -61,7 +61,7 @@ def is_local_only(host: str) -> bool:
 
 def network_addresses(*, with_ipv6: bool = False) -> list[str]:
     """This machine's addresses, read from its interfaces, with the likeliest for a room first."""
-    states, families = psutil.net_if_stats(), (socket.AF_INET, *[socket.AF_INET6] * with_ipv6)
+    states, families = psutil.net_if_stats(), (socket.AF_INET, *([socket.AF_INET6] if with_ipv6 else []))
     found = {
         ipaddress.ip_address(entry.address): name
         for name, entries in psutil.net_if_addrs().items()

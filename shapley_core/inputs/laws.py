@@ -179,7 +179,7 @@ def named_marginal(name: str, given: Given) -> Marginal:
     low, high = parameters.pop("min", -inf), parameters.pop("max", inf)
     for key, value in parameters.items():
         if key in (*_ALWAYS_POSITIVE, *form.positive) and value <= 0:
-            mend = ' For a fixed value, choose the law "constant".' * (key == "sd" and value == 0)
+            mend = ' For a fixed value, choose the law "constant".' if key == "sd" and value == 0 else ""
             raise InputError(f"{key} must be positive, not {value:.15g}.{mend}")
         if key in _SHAPES and not _SHAPE_RANGE[0] <= value <= _SHAPE_RANGE[1]:
             raise InputError(f"{key} must be from 0.01 to a million, not {value:.15g}.")

@@ -119,7 +119,7 @@ def _one_above_another(names: Sequence[str], parameter: str) -> Spec:
             "domain": [foot / whole, (foot + tall) / whole],
             "showticklabels": True,
             "tickvals": [0, 0.5, 1],
-            "title": {"text": "Share of Var Y" * (panel == count // 2)},
+            "title": {"text": ("Share of Var Y" if panel == count // 2 else "")},
         }
     return layout
 

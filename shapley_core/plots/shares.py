@@ -181,7 +181,7 @@ def _rows(names: Sequence[str], series: Sequence[_Series], height: int, title: s
     low, high = _span(series)
     span = [low - 0.01 * high, 1.06 * high]
     # A legend would cost the rows a line of their own.
-    foot = label(title) + f'  <span style="color:{NEUTRAL}">━━</span> if independent' * bool(strips)
+    foot = label(title) + (f'  <span style="color:{NEUTRAL}">━━</span> if independent' if strips else "")
     wide, narrow = _panels(series, foot, 0.09, 66), _panels(series, foot, 0.14, 36)
     scales = [f"xaxis{axis_suffix(panel)}" for panel in range(len(series))]
     bare: Spec = {"showticklabels": False, "showgrid": False, "automargin": False}

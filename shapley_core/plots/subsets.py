@@ -110,7 +110,9 @@ def gain_bars(values: Array, names: Sequence[str], player: int, *, height: int =
 
 
 def _cell_text(value: float, margin: float) -> str:
-    return "" if np.isnan(value) else f"{value:+z.3f}" + f"<br>± {signed(margin, 3)}" * bool(margin >= 5e-4)
+    return (
+        "" if np.isnan(value) else f"{value:+z.3f}" + (f"<br>± {signed(margin, 3)}" if margin >= 5e-4 else "")
+    )
 
 
 def interaction_map(matrix: Array, margins: Array, names: Sequence[str], *, height: int = 320) -> Figure:

@@ -30,7 +30,7 @@ def share_rows(result: Indices) -> Figure:
         traces += _bars(KINDS[kind], names, getattr(result, kind)[order], margins, marker, panel, 0)
         ticks = {"tickvals": [0, 0.5, 1], "tickangle": 0, "range": [-0.04, 1.04]}
         layout[f"xaxis{style.axis_suffix(panel)}"] = style.share_axis(
-            "Share of Var Y" * (panel == 1), domain=domain, **ticks
+            ("Share of Var Y" if panel == 1 else ""), domain=domain, **ticks
         )
     left = np.array([result.unexplained])
     traces += _bars("Unexplained", ["All inputs"], left, np.zeros(1), {"color": NEUTRAL}, 0, len(names))

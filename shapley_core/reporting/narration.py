@@ -212,7 +212,9 @@ def cloud_summary(cloud: Cloud) -> str:
     if not np.ptp(cloud.x) or not np.ptp(cloud.y):
         return f"One of {pair} is constant."
     tau = kendalltau(cloud.x, cloud.y).statistic
-    contours = " Each band between contours of f covers a tenth of the plot." * (cloud.surface is not None)
+    contours = (
+        " Each band between contours of f covers a tenth of the plot." if cloud.surface is not None else ""
+    )
     return f"In these {len(cloud.x)} draws, Kendall's τ between {pair} is {signed(tau)}.{contours}"
 
 

@@ -19,7 +19,7 @@ class Provenance:
     detail: str = ""
 
     def __str__(self) -> str:
-        return self.precision.capitalize() + f": {self.detail}" * bool(self.detail)
+        return self.precision.capitalize() + (f": {self.detail}" if self.detail else "")
 
 
 EXACT, ESTIMATED = Provenance("exact"), Provenance("estimated")

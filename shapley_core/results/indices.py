@@ -375,7 +375,9 @@ def _probability_in_words(chance: float, interval: tuple[float, float], precisio
     if precision == "exact":
         return f"Its probability is exactly {chance:.6g}."
     low, high = map(written, interval)
-    span = f" ({'95% interval' if precision == 'estimated' else 'from'} {low} to {high})" * (low != high)
+    span = (
+        f" ({'95% interval' if precision == 'estimated' else 'from'} {low} to {high})" if low != high else ""
+    )
     return f"Its probability is {precision} as {written(chance)}{span}."
 
 
@@ -411,7 +413,7 @@ def value_table(result: Indices) -> ValueTable:
 
 
 def _some(names: list[str]) -> str:
-    return ", ".join(names[:4]) + f" and {len(names) - 4} more" * (len(names) > 4)
+    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
 
 
 def build_indices(names: Sequence[str], estimate: Estimate) -> Indices:

@@ -33,7 +33,7 @@ def hint(word: object, known: Collection[str]) -> str:
 def number(label: str, value: Any) -> float:
     is_number = isinstance(value, Real) and not isinstance(value, bool)
     if not is_number or not abs(value) <= _LARGEST:
-        mend = " Write it with a decimal point and no quotes." * isinstance(value, str)
+        mend = " Write it with a decimal point and no quotes." if isinstance(value, str) else ""
         raise InputError(f"{label} must be a finite number, not {shown(value)}.{mend}")
     return float(value)
 
@@ -41,7 +41,7 @@ def number(label: str, value: Any) -> float:
 def whole_number(label: str, value: Any, low: int, high: int) -> int:
     is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
     if isinstance(value, bool) or not is_whole or not low <= value <= high:
-        mend = " Write it with no quotes." * isinstance(value, str)
+        mend = " Write it with no quotes." if isinstance(value, str) else ""
         raise InputError(
             f"{label} must be a whole number from {low:,} to {high:,}, not {shown(value)}.{mend}"
         )

@@ -167,7 +167,7 @@ class Dependence:
     def _offer(self) -> str:
         changes = self.changes_to(self.nearest())
         named = ", ".join(f"({first}, {second}) {new:g}" for first, second, _, new in changes[:_PAIRS_NAMED])
-        more = f", with {len(changes) - _PAIRS_NAMED} smaller changes" * (len(changes) > _PAIRS_NAMED)
+        more = f", with {len(changes) - _PAIRS_NAMED} smaller changes" if len(changes) > _PAIRS_NAMED else ""
         return f"The nearest valid values are {named}{more}."
 
 

@@ -14,7 +14,8 @@ _REASONS = {
     r"(mean_|std_)?(fit|score|train|training)_(time|duration)|(total_)?(elapsed|runtime|walltime|cputime)(_.*)?"
     r"|(run|wall|wall_clock|cpu|exec|execution|compute|solve|solver)_(time|seconds|secs|s|ms)(_.*)?"
     r"|seconds|secs|time_(taken|elapsed|total|this_iter)(_.*)?": TIMING,
-    r"(split|fold)_?\d+(_.*)?|cv_?\d+_score|(.*_)?(score|auc|accuracy|loss|rmse)_(split|fold)_?\d+": "one fold's score",
+    r"(split|fold)_?\d+(_.*)?|cv_?\d+_score"
+    r"|(.*_)?(score|auc|accuracy|loss|rmse)_(split|fold)_?\d+": "one fold's score",
     r"(rank|std)_(test|train)_.*": "a summary of the folds",
     r"job_?id|host_?name": "where it ran",
 }

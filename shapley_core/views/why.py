@@ -87,7 +87,7 @@ def _take_turns(
     result = model_views.with_subsets(page, study, model_views.solve(page, study))
     result_views.require_small(result)
     options = result_views.by_position(result.names)
-    default = [str(pair[1] + 1)] * (not study.groups)
+    default = [str(pair[1] + 1)] if not study.groups else []
     with controls:
         first = page.choices("First to arrive", "order", options, default, placeholder="In their own order")
         found = orders.orders_of(value_table(result).values, [int(option) - 1 for option in first])

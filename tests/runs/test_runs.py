@@ -125,7 +125,7 @@ def test_repeated_points_show_a_random_model_s_noise():
         (X, pd.concat([Y, Y[[5]] + 1]), "Run 5 has several different results"),
         (X, Y.to_numpy()[:-1], "There are 80 runs"),
         (X.rename(columns={"a": "A"}), Y, "no column for the input 'a'. Is it the column 'A'"),
-        (X.mask(X > 2), Y, "has a result, but no value for"),
+        (X.mask(X > -1), Y, "have a result, but no value for"),
         (X, Y[:10], "need at least 18"),
         (X, Y * np.nan, "no number"),
         (X, Y * 0 + 192.53, "does not vary"),

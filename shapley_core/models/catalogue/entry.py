@@ -85,7 +85,9 @@ class Entry:
     def titles_with_units(self) -> dict[str, str]:
         """Such as "Flow, Q (m³/s)"."""
         titles = self.titles
-        return {name: titles[name] + f" ({unit})" * bool(unit) for name, (_, unit) in self.meanings.items()}
+        return {
+            name: titles[name] + (f" ({unit})" if unit else "") for name, (_, unit) in self.meanings.items()
+        }
 
     @cached_property
     def drawing(self) -> str:

@@ -131,5 +131,5 @@ def parse_number(text: str, label: str) -> float:
     except InputError:
         if not text.strip():
             raise InputError(f"{label} is empty. Type a number.") from None
-        hint = " Write decimals with a point, and thousands with no comma." * ("," in text)
+        hint = " Write decimals with a point, and thousands with no comma." if "," in text else ""
         raise InputError(f"{label} must be a finite number, not {text[:40]!r}.{hint}") from None

@@ -222,7 +222,7 @@ class Parser:
             if text != "gamma" and text.islower() and _function_named(text):
                 raise self._fault(token, f"{text} is a function, and needs brackets: write {text}(…).")
             if not self._discovers:
-                listed = ", ".join(self._names[:12]) + ", …" * (len(self._names) > 12)
+                listed = ", ".join(self._names[:12]) + (", …" if len(self._names) > 12 else "")
                 hint = f"{_suggestion(text, self._names)} The inputs are {listed}." if listed else ""
                 raise self._fault(token, f"{text} is not an input.{hint}")
             name = self._spellings[plain(text)] = text

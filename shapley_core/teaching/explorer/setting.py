@@ -191,8 +191,8 @@ class Setting:
         if self.copula == "independent" and with_copula:
             parts.append("independent inputs")
         else:
-            freedom = f" with {self.df:.10g} df" * self.family.has_df
-            parts += [f"{COPULAS[self.copula]} copula{freedom}"] * with_copula
+            freedom = f" with {self.df:.10g} df" if self.family.has_df else ""
+            parts += [f"{COPULAS[self.copula]} copula{freedom}"] if with_copula else []
             pair = f"between {listing([self.names[at] for at in self.pair])}"
             parts.append(f"ρ = {self.rho:z.10g} {_STRUCTURES_IN_WORDS.get(self.structure, pair)}")
         parts += [f"up to {self.budget:,} runs"] if self.budget else []
