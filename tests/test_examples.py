@@ -6,7 +6,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -34,16 +33,14 @@ def epidemic(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(DOCS / "examples/epidemic", tmp_path / "epidemic"))
 
 
-def test_the_epidemic_from_the_command_line(epidemic):
+def test_the_epidemic_from_the_command_line(epidemic, capsys):
     for line in blocks("simulators.md", "sh")[0].splitlines():
-        command, _, target = line.partition(" > ")
-        program, *words = shlex.split(command)
-        with Path(target or "shown.txt").open("w", encoding="utf-8") as file, redirect_stdout(file):
-            if program == "python":
-                subprocess.run([sys.executable, *words], stdout=file, check=True)
-            else:
-                assert cli.main(words) == 0
-    shown = Path("shown.txt").read_text("utf-8")
+        program, *words = shlex.split(line)
+        if program == "python":
+            subprocess.run([sys.executable, *words], check=True)
+        else:
+            assert cli.main(words) == 0
+    shown = capsys.readouterr().out
     days = [[float(word) for word in line.split()[1:13:3]] for line in shown.splitlines()[1:31]]
     assert days[0][3] > 0.95
     assert np.argmax(days[13]) == 0

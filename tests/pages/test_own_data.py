@@ -91,3 +91,17 @@ def test_several_outputs_are_compared_and_one_is_shown_closer():
     (cells,) = charts(app)["outputs"]["data"]
     assert cells["z"][1] == pytest.approx([shares(app)[name] for name in EXAMPLES["iris"].columns[2:]])
     assert "variance of petal_length" in messages(app, "sentence")[0]
+
+
+@pytest.mark.parametrize(("header", "outputs"), [("z,x,w,y", ["y", "z"]), ("p,q,r,s", ["s"])])
+def test_chosen_outputs_go_to_the_next_upload_by_their_names(header, outputs):
+    rows = "\n".join(",".join(map(str, row)) for row in np.random.default_rng(0).random((30, 4)))
+    host = Host()
+    first, second = (
+        host.uploads.add(Upload("t.csv", f"{names}\n{rows}".encode(), "table", TAB))
+        for names in ("w,y,z,x", header)
+    )
+    app = open_app("own-data", host, table=first, output="several", outputs="2,3")
+    (upload,) = nodes(app, "upload")
+    app = open_app("own-data", host, **app.values | upload["changes"] | {"table": second})
+    assert f"Output: {', '.join(outputs)}." in nodes(app, "chart")[0]["caption"]
