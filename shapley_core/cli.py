@@ -236,10 +236,9 @@ def _run_results(options: argparse.Namespace, progress: Progress | None) -> _Ans
         for path in options.results
     ]
     designs = [read_run_file(path, str(path), path.name, decimal=options.decimal) for path in options.design]
-    is_in_pairs = len(designs) == len(results)
-    made_from = {one.id: design.id for one, design in zip(results, designs, strict=False) if is_in_pairs}
     try:
         batch = Batch(designs, results, list(study.laws))
+        made_from = _in_their_order(batch) if len(designs) == len(results) else {}
         finished = batch.finished(study.inputs(), outputs, options.failed or study.program.failed, made_from)
     except NeedsDesignError as error:
         raise InputError(f"{error} Give the design with --design.") from None
@@ -251,6 +250,15 @@ def _run_results(options: argparse.Namespace, progress: Progress | None) -> _Ans
         return _Answer(program.each_output(study, progress), title, study.facts() | source, study.seed)
     study = program.standing_in(study, program.outputs[0])
     return _Answer(study.run(progress), title, study.facts() | source, study.seed, study)
+
+
+def _in_their_order(batch: Batch) -> dict[str, str]:
+    """Only if the runs' numbers do not tell each file's design."""
+    try:
+        batch.pairing.settled({})
+    except UnclearDesignError:
+        return {file.id: design.id for file, design in zip(batch.results, batch.designs, strict=True)}
+    return {}
 
 
 def _run_table(options: argparse.Namespace, progress: Progress | None) -> _Answer:

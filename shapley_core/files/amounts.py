@@ -37,7 +37,7 @@ def currencies(cells: pd.Series) -> list[str]:
     if not 0 < len(words) <= _MOST_UNITS or not all(map(_is_currency, units)):
         return []
     # RM101 is more likely a room than an amount, and "kr" alone is a category.
-    is_set_off = cells.str.contains(r" |\d[.,]\d").any() or not "".join(units).isalpha()
+    is_set_off = cells.str.contains(r" |\d[.,]\d").any() or not re.fullmatch("[A-Za-z]+", "".join(units))
     return units if is_set_off and cells.str.contains(r"\d").any() else []
 
 

@@ -59,7 +59,7 @@ def typed_columns(
 def _times_or_text(column: pd.Series, notes: list[str]) -> pd.Series:
     if len(mixed := currencies(column.dropna().iloc[:: len(column) // 5000 + 1])) > 1:
         notes.append(f"{column.name} was read as text, as it mixes {' and '.join(mixed)}. Convert it to one.")
-    durations = as_durations(column)
+    durations = as_durations(column, notes)
     return as_dates(column, notes) if durations is None else durations
 
 

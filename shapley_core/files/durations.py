@@ -13,7 +13,7 @@ _FORMS = (
 )
 
 
-def as_durations(column: pd.Series) -> pd.Series | None:
+def as_durations(column: pd.Series, notes: list[str]) -> pd.Series | None:
     """None unless every cell is one. A time of day is the time since midnight."""
     cells = column.dropna().astype(object)
     if not cells.iloc[:1].str.match(r"[-\dP]").all():
@@ -23,6 +23,15 @@ def as_durations(column: pd.Series) -> pd.Series | None:
         durations = times - times.dt.normalize()
     elif cells.str.fullmatch("|".join(_FORMS)).all():
         spelt = column.str.replace(r"^(\d+)-", r"\1 days ", regex=True)
+        short, colons = r"^(-?)(\d+:\d\d)$", cells.str.count(":")
+        # A stopwatch leaves out the hours when there are none.
+        if (
+            colons.max() == 2
+            and cells[colons == 1].str.fullmatch(r"-?[0-5]?\d:\d\d").all()
+            and (colons == 1).any()
+        ):
+            notes.append(f"In {column.name}, {cells[colons == 1].iloc[0]} was read as minutes and seconds.")
+            spelt = spelt.str.replace(short, r"\g<1>0:\2", regex=True)
         durations = pd.to_timedelta(
             spelt.str.replace(r"^([^:]*:\d\d)$", r"\1:00", regex=True), errors="coerce"
         )

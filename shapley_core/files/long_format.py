@@ -5,18 +5,18 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.stats import kruskal
 
 from ..arrays import Array
 from ..errors import InputError
 
 TIME = r"t|time|(time_?)?step|seconds?|minutes?|hours?|days?|weeks?|months?|years?|date|epoch|iter(ation)?"
-_TIME_NAME = re.compile(rf"(?i)((sim|model)[\s_.]?)?({TIME})([\W_].*)?")
+TIME += "|ticks?|period|generation|cycle"
+_TIME_NAME = re.compile(rf"(?i)\W?((sim|model)[\s_.]?)?({TIME})([\W_].*)?")
 _REPLICATE_NAME = re.compile(
     r"(?i)(.*[\s_.-])?(seed|rep|repl|replica|replicate|replication|repeat|repetition)"
 )
-_OF_A_MELT = re.compile(
-    r"(?i)variable|name|output|quantity|metric|x|z|depth|height|position|distance|frequency"
-)
+_BY_CHANCE = 1e-6
 
 
 def axis_of(table: pd.DataFrame, inputs: Collection[str]) -> str | None:
@@ -25,14 +25,16 @@ def axis_of(table: pd.DataFrame, inputs: Collection[str]) -> str | None:
     count = runs.max(initial=0) + 1
     if len(table) < 1.5 * count:
         return None
-    others = [name for name in table.columns if name not in inputs and table[name].notna().any()]
+    others = [name for name in table.columns if name not in inputs and not _REPLICATE_NAME.fullmatch(name)]
     times = [name for name in others if _TIME_NAME.fullmatch(name)]
     times.sort(key=lambda name: "time" not in name.lower())  # A clock says more than a count of its steps.
-    for name in [*times, *filter(_OF_A_MELT.fullmatch, others)]:
+    for name in dict.fromkeys([*times, *others]):
         cells = pd.DataFrame({"run": runs, "at": table[name].to_numpy()}).dropna().drop_duplicates()
-        is_crossed = len(cells) >= max(1.5 * count, count * cells["at"].nunique() / 2)
-        # The coarse output of a random model would also come in every run, but often twice.
-        if is_crossed and (len(cells) == len(table) or (name in times and len(others) > 1)):
+        if len(others) < 2 or len(cells) < max(1.5 * count, count * cells["at"].nunique() / 2):
+            continue
+        # Under another name it may only count the repeats of a random model, or be its coarse output.
+        rest = table[others].drop(columns=name).select_dtypes("number")
+        if name in times or (len(cells) == len(table) and _moves_any(table[name], rest, runs)):
             return str(name)
     for name in times:
         steps = table[name].groupby(runs)
@@ -52,7 +54,7 @@ def widened(table: pd.DataFrame, axis: str, outputs: Sequence[str], inputs: Coll
     if (rows.nunique() > 1).any(axis=None):
         raise InputError(
             f"A run has several different results at one {axis}. If the runs are repeated, give each repeat "
-            "its own number in a column named run or rep."
+            "its own number in a column named rep. If they are different quantities, give each a column."
         )
     first = np.unique(runs, return_index=True)[1]
     columns = {name: table[name].to_numpy()[first] for name in inputs if name in table.columns}
@@ -73,6 +75,16 @@ def _run_codes(table: pd.DataFrame, inputs: Collection[str]) -> Array:
     if not any(column.name in inputs or column is table.index for column in telling):
         return np.arange(len(table))
     return np.asarray(table.groupby([column.to_numpy() for column in telling], dropna=False).ngroup())
+
+
+def _moves_any(column: pd.Series, outputs: pd.DataFrame, runs: Array) -> bool:
+    """Whether the level or the spread of an output differs between the column's values."""
+    for _, output in outputs.reset_index(drop=True).items():
+        for centred in (output - output.groupby(runs).transform("mean"), (output - output.mean()).abs()):
+            groups = [own.dropna() for _, own in centred.groupby(column.to_numpy())]
+            if centred.nunique() > len(groups) and kruskal(*groups).pvalue < _BY_CHANCE:
+                return True
+    return False
 
 
 def _written(value: object) -> str:

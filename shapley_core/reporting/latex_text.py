@@ -8,7 +8,7 @@ from pylatexenc.latexencode import unicode_to_latex
 # For these, pylatexenc's commands are in LaTeX itself.
 _BUILT_IN = re.compile("[ -~¡-ſΑ-ΡΣ-Ωα-ωϑϕϖϱϵ⁰⁴-⁹⁺⁻₀-₉–—‘’“”…‰′€←↑→↓↔∂∆∇∈∑−√∞≈≠≡≤≥]")
 # These are too, but only in the European fonts.
-_EUROPEAN = "«»ÐÞðþĄąĐđĘęĮįŊŋŲų"
+_EUROPEAN = "«»ÐÞðþĄąĐđĘęĮįŊŋŲųǪǫ˛‚„‹›"
 # A bracket or a star that begins a row would be taken as an argument of the \\ before it.
 _OWN = {
     "[": "{[}",
@@ -37,7 +37,7 @@ def preamble_for(latex: str) -> list[str]:
 def _character(character: str) -> str:
     if character in _OWN:
         return _OWN[character]
-    if not _BUILT_IN.match(character):
+    if not _BUILT_IN.match(character) and character not in _EUROPEAN:
         return rf"\letterorcode{{{character}}}{{{ord(character):04X}}}"
     latex = str(unicode_to_latex(character, unknown_char_policy="unihex", unknown_char_warning=False))
     return rf"{{\fontencoding{{T1}}\selectfont {latex}}}" if character in _EUROPEAN else latex

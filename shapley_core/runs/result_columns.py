@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from ..arrays import Array
 from ..errors import InputError
 from ..files.flags import has_failed, is_flag
 from ..files.long_format import axis_of, widened
@@ -91,7 +92,7 @@ class ResultColumns:
             if axis
         ]
         for flag in reading.flags:
-            if count := int(has_failed(flag, self._table[flag].dropna()).sum()):
+            if count := sum(int(rows.sum()) for rows in self._failed_rows(flag).values()):
                 notes.append(f"Rows that {flag} marks as failed: {count:,}. Their results were not used.")
         left_out = {name: why for name, why in self.reasons.items() if name not in reading.outputs}
         return [*notes, describe_left_out(left_out)] if left_out else notes
@@ -101,8 +102,7 @@ class ResultColumns:
         table = file.table.copy()
         is_failed = np.zeros(len(table), dtype=bool)
         for flag in reading.flags:
-            if flag in table.columns:
-                is_failed |= has_failed(flag, table[flag])
+            is_failed |= self._failed_rows(flag).get(file, False)
         for name in reading.outputs:
             if name not in table.columns:
                 raise InputError(
@@ -121,6 +121,18 @@ class ResultColumns:
                 if not wanted or name in (*wanted, *self._inputs, *reading.outputs)
             ]
         ]
+
+    def _failed_rows(self, flag: str) -> dict[RunFile, Array]:
+        """All files are read together, as one may hold only failures."""
+        files = [file for file in self._axes if flag in file.table.columns]
+        is_failed = has_failed(flag, pd.concat([file.table[flag] for file in files]))
+        if is_failed.all():
+            raise InputError(
+                f"Every run has failed, by the column {flag}. If it means something else, say that no column "
+                "flags the failed runs: in the menu, or by --failed none."
+            )
+        ends = np.cumsum([len(file.table) for file in files])
+        return dict(zip(files, np.split(is_failed, ends[:-1]), strict=True))
 
     def _output(self, wanted: str) -> str:
         column = self._table[name := column_name(self._table, wanted)]

@@ -11,7 +11,7 @@ from ..files.flags import is_flag
 TIMING, ENDING, _START = "a timing", "how the run ended", "when it ran"
 # By the column's name, in lower case and with underscores between its words.
 _REASONS = {
-    r"(mean_|std_)?(fit|score|train|training)_(time|duration)|(total_)?(elapsed|runtime|walltime|cputime)(_.*)?"
+    r"(mean_|std_)?(fit|score|train|training)_(time|duration)|(total_)?(elapsed|runtime|walltime|cputime)(?!_(days|years))(_.*)?"
     r"|(run|wall|wall_clock|cpu|exec|execution|compute|solve|solver)_(time|seconds|secs|s|ms)(_.*)?"
     r"|seconds|secs|time_(taken|elapsed|total|this_iter)(_.*)?": TIMING,
     r"(split|fold)_?\d+(_.*)?|cv_?\d+_score"
@@ -27,7 +27,7 @@ _STARTS = re.compile(
 _SAMPLER = re.compile(r"\w+__|\.(chain|iteration|draw)")
 _OF_STAN = ("chain", "draw", "iter", "iteration")
 # scikit-learn, Optuna, MLflow and Ray Tune mark their settings, and have these columns too.
-_SETTING = re.compile(r"(params?|config)[_./:].+")
+SETTING = re.compile(r"(params?|config)[_./:].+")
 _OF_A_SEARCH = re.compile(r"(mean|split0|rank)_test_.+|datetime_start|metrics\..+|trial_id|user_attrs_.+")
 _OF_OPTUNA = {"number", "value", "state"}
 _SECONDS_TO_2001 = 1e9
@@ -36,13 +36,13 @@ _SECONDS_TO_2001 = 1e9
 def bookkeeping_columns(frame: pd.DataFrame) -> dict[str, str]:
     """Each with what it is."""
     names = list(frame.columns)
-    is_search = any(map(_SETTING.fullmatch, names)) and (
+    is_search = any(map(SETTING.fullmatch, names)) and (
         any(map(_OF_A_SEARCH.fullmatch, names)) or _OF_OPTUNA.issubset(names)
     )
     is_sampled = any(map(_SAMPLER.fullmatch, names))
     reasons = {}
     for name in names:
-        if is_search and _SETTING.fullmatch(name):
+        if is_search and SETTING.fullmatch(name):
             continue
         if _SAMPLER.fullmatch(name) or (is_sampled and name in _OF_STAN):
             reasons[name] = "the sampler's own record"

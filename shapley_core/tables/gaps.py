@@ -7,8 +7,10 @@ import pandas as pd
 
 from ..arrays import Array
 from ..errors import InputError
+from ..files.flags import has_failed, is_flag
 from ..notation import listing
 from .blanks import deciding_column
+from .bookkeeping import SETTING
 from .selection import is_number
 
 _OWN_VALUE = "An empty cell counts as a value of its own, and its row is kept."
@@ -32,6 +34,8 @@ def rows_to_keep(output: pd.Series, inputs: list[pd.Series], weights: pd.Series 
         others = (other[usable] for other in inputs if other is not column)
         if decider := deciding_column(column.isna().to_numpy()[usable], others):
             notes.append(f"{column.name} does not apply for some values of {decider}. {_OWN_VALUE}")
+        elif column[usable].hasnans and SETTING.fullmatch(str(column.name)):  # A search writes None so.
+            notes.append(f"{column.name} is not always set. {_OWN_VALUE}")
         elif column[usable].hasnans:
             gappy.append(column)
     kept = _are_filled(required + gappy)
@@ -57,6 +61,22 @@ def rows_to_keep(output: pd.Series, inputs: list[pd.Series], weights: pd.Series 
         for name in _made_constant(inputs, np.ones(len(kept), dtype=bool), kept)
     ]
     return Rows(kept, notes, warnings)
+
+
+def without_failed_runs(output: pd.Series, others: pd.DataFrame) -> tuple[pd.Series, list[str]]:
+    """The output less any one value, such as 0, that stands in wherever another column flags a failure."""
+    notes = []
+    for name, column in others.items():
+        if not is_flag(name, column, is_of_runs=False):
+            continue
+        is_failed = has_failed(name, column) & output.notna().to_numpy()
+        marked = f"Rows that {name} marks as failed: {is_failed.sum():,}."
+        if output[is_failed].nunique() == 1 and output[~is_failed].nunique() > 2:
+            notes.append(f"{marked} They all have one output, which counts as missing.")
+            output = output.mask(is_failed)
+        elif is_failed.any():
+            notes.append(f"{marked} They have outputs of their own, and are kept.")
+    return output, notes
 
 
 def _are_filled(columns: list[pd.Series]) -> Array:

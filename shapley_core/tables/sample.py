@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..files.categories import na_is_a_code
 from .clusters import clusters_of
 from .columns import Column, combined_codes, ranks, repeats_are_chance
-from .gaps import rows_to_keep
+from .gaps import rows_to_keep, without_failed_runs
 from .outputs import Output
 from .row_order import Chain, chain_of
 from .selection import as_numbers, is_number, number_share, subject_columns
@@ -107,11 +107,13 @@ class Sample:
 def sample_of(
     frame: pd.DataFrame, output: Output, inputs: list[str], weights: str | None, random: np.random.Generator
 ) -> Sample:
-    measured, cells = _cells(output.values), [_cells(frame[name]) for name in inputs]
+    others = frame.drop(columns=[*inputs, *output.sources], errors="ignore")
+    measured, notes = without_failed_runs(_cells(output.values), others)
+    cells = [_cells(frame[name]) for name in inputs]
     weighing = _cells(frame[weights]) if weights else None
     usable = rows_to_keep(measured, cells, weighing)
-    kept, notes = usable.kept, list(usable.notes)
-    columns = [_column(name, column[kept], notes) for name, column in zip(inputs, cells, strict=True)]
+    kept, notes, warnings = usable.kept, notes + usable.notes, list(usable.warnings)
+    columns = [_column(name, column[kept], warnings) for name, column in zip(inputs, cells, strict=True)]
     blank_marks = {}
     for position, column in enumerate(cells):
         if is_number(column) and column[kept].hasnans:
@@ -120,7 +122,7 @@ def sample_of(
             columns.append(Column(f"whether {column.name} is empty", is_blank, is_text=True))
     outputs = _output(output.name, measured[kept], notes)
     mass = np.ones(len(outputs)) if weighing is None else weighing[kept].to_numpy()
-    subjects = subject_columns(frame.drop(columns=[*inputs, *output.sources], errors="ignore")[kept])
+    subjects = subject_columns(others[kept])
     in_table_order = [outputs, *(column.values for column in columns)]
     rows, mass = _independent_rows(in_table_order, subjects, mass / mass.max())
     shuffle = random.permutation(len(rows))
@@ -146,7 +148,7 @@ def sample_of(
         variance=variance,
         table_rows=len(outputs),
         notes=notes,
-        warnings=usable.warnings,
+        warnings=warnings,
     )
 
 
@@ -156,7 +158,7 @@ def _cells(column: pd.Series) -> pd.Series:
     if is_number(column):
         numbers = pd.Series(column.to_numpy(dtype=float, na_value=np.nan), name=column.name)
         return numbers.where(np.isfinite(numbers))
-    text = column.astype("string").str.strip()
+    text = column.astype("string").str.normalize("NFKC").str.strip()
     text = text.mask(text.isin([""] if na_is_a_code(text) else ["", "NA"]))
     levels = text.dropna().drop_duplicates()
     # A few numbers among text are categories such as 1, 2, 3+. Many are a measurement with a slip in it.
@@ -171,29 +173,27 @@ def _cells(column: pd.Series) -> pd.Series:
     return _cells(pd.to_numeric(text))
 
 
-def _column(name: str, cells: pd.Series, notes: list[str]) -> Column:
+def _column(name: str, cells: pd.Series, warnings: list[str]) -> Column:
     if is_number(cells):
         values = cells.fillna(cells.dropna().quantile(0.5, "lower")).fillna(0).to_numpy()
         # A power of two changes no digit, and keeps the squares of huge or tiny units finite.
         return Column(name, np.ldexp(values, -np.frexp(np.abs(values).max())[1]), is_text=False)
     codes, levels = pd.factorize(cells, sort=True)
-    notes += _near_twins(name, levels)
+    warnings += _near_twins(name, levels)
     return Column(name, ranks(codes).astype(float), is_text=True)  # An empty cell is one more category.
 
 
 def _near_twins(name: str, levels: pd.Index) -> list[str]:
-    """A note on categories that differ only in case, spacing, accents or the way those are encoded."""
+    """A warning of categories that differ only in case, spacing or accents."""
     spellings: dict[str, list[str]] = {}
     for level in levels[:_MOST_COMPARED]:
         letters = unicodedata.normalize("NFKD", level).casefold().rstrip(".")
         bare = "".join(sign for sign in letters if unicodedata.category(sign) not in ("Mn", "Zs", "Cf"))
         spellings.setdefault(bare, []).append(level[:40])
-    notes = []
-    for first, second, *_ in [twins for twins in spellings.values() if len(twins) > 1][:3]:
-        is_hidden = unicodedata.normalize("NFKC", first) == unicodedata.normalize("NFKC", second)
-        why = " They look alike, but their Unicode forms differ." if is_hidden else ""
-        notes.append(f"In {name}, {first!r} and {second!r} count as different categories.{why}")
-    return notes
+    return [
+        f"In {name}, {first!r} and {second!r} count as different categories. Mend any slip."
+        for first, second, *_ in [twins for twins in spellings.values() if len(twins) > 1][:3]
+    ]
 
 
 def _output(name: str, cells: pd.Series, notes: list[str]) -> Array:

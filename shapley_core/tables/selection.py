@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..files.limits import MAX_INPUTS, check_shape
 from ..inputs.groups import listed_names
 from .blanks import deciding_column
-from .bookkeeping import bookkeeping_columns
+from .bookkeeping import SETTING, bookkeeping_columns
 
 _ID_NAME = re.compile(r"(?i:(.*[\s_.-])?(id|uuid))|.*[a-z]I[Dd]|(?i:id[\s_.-].*)")
 _COUNTER_NAME = re.compile(r"(?i)index|obs|row|rownames|no\.?|nr\.?|#|unnamed: \d+|column 1|.*(number]?|_no)")
@@ -47,6 +47,8 @@ def column_name(frame: pd.DataFrame, wanted: object) -> str:
     if (bare := name.lstrip("#% ")) == frame.columns[0]:  # The reader takes a comment sign off a header.
         return bare
     close = [other for other in frame.columns if other.casefold() == name.strip().casefold()]
+    if len(close) == 1:
+        return str(close[0])
     close = close or get_close_matches(name, list(frame.columns), n=1)
     listed = ", ".join(frame.columns[:20]) + (", …" if frame.shape[1] > 20 else "")
     hint = f"Did you mean {close[0]!r}?" if close else f"The columns are {listed}."
@@ -145,8 +147,10 @@ def describe_left_out(reasons: dict[str, str]) -> str:
 
 def _why_unfit(name: str, column: pd.Series) -> str | None:
     present = column.dropna()
-    if 2 * len(present) < len(column):
-        return MOSTLY_EMPTY if len(present) else "empty"
+    if present.empty:
+        return "empty"
+    if 2 * len(present) < len(column) and not SETTING.fullmatch(name):
+        return MOSTLY_EMPTY
     if len(present) < _FEWEST_ROWS_FOR_IDS or is_time(column):
         return None
     levels = present.nunique()

@@ -104,3 +104,7 @@ def test_a_sheet_of_explanations_is_passed_over(name):
     table = workbook(**{name: about}, trial=[["x", "y"], [1, 5], [2, 3], [4, 4]])
     assert table["y"].tolist() == [5, 3, 4]
     assert "The sheet 'trial' was read" in table.attrs["reading_notes"][0]
+
+
+def test_a_stopwatch_leaves_out_the_hours():
+    assert column("59:30", "1:02:03")["x"].dt.total_seconds().tolist() == [3570, 3723]

@@ -60,13 +60,16 @@ def test_each_result_stays_with_its_own_design(command, answer, runs, size, firs
     ("files", "cause"),
     [
         ("joined.csv --design d.csv --design d2.csv", "no file of results is from d.csv alone"),
-        ("r.csv r2.csv --design d2.csv --design d.csv", "no file of results is from d.csv alone"),
+        ("early.csv r2.csv --design d.csv --design d2.csv", "follows the points of d2.csv far better"),
+        ("early.csv r.csv --design d.csv --design d3.csv", "follows the points of d3.csv far better"),
+        ("shifted.csv --design d.csv", "seems to number its runs from 1"),
         ("r.csv --design d.csv --design d2.csv", "r.csv could be from either"),
     ],
 )
 def test_results_whose_design_is_in_doubt_are_refused(command, runs, files, cause):
-    later = made(command, "wide.toml", 60, "d2.csv").y[40:]
-    for name, results in {"r": runs.y, "r2": later, "joined": pd.concat([runs.y, later])}.items():
+    early, later = made(command, "wide.toml", 40, "d3.csv").y, made(command, "wide.toml", 60, "d2.csv").y[40:]
+    written = {"r": runs.y, "early": early, "r2": later, "joined": pd.concat([runs.y, later])}
+    for name, results in (written | {"shifted": runs.y.rename(lambda run: run + 1)[:-1]}).items():
         results.to_csv(f"{name}.csv")
     assert cause in command(f"results wide.toml {files}")[2]
 
@@ -112,6 +115,9 @@ def test_an_empty_input_costs_one_run(answer, runs):
         ("exit_code", "0", "TIMEOUT", ""),
         ("converged", True, False, ""),
         ("status", "COMPLETED", "OUT_OF_MEMORY", ""),
+        ("status", "TERMINATED", "ERROR", ""),
+        ("exitflag", 1, -2, ""),
+        ("failed", "F", "T", ""),
         ("error", None, "mesh tangled", ""),
         ("bad_mesh", 0, 1, "--failed bad_mesh"),
     ],
@@ -131,18 +137,22 @@ def test_failure_can_itself_be_the_output(answer, runs):
     assert answer("s.toml r.csv --output y --failed none")["evaluations"] == 40
 
 
+@pytest.mark.parametrize("axis", ["time", "altitude"])
 @pytest.mark.parametrize("kept", [["run"], ["a", "b"], ["run", "a", "b"]])
-def test_a_row_for_each_run_and_time(answer, runs, kept):
+def test_a_row_for_each_run_and_time(answer, runs, kept, axis):
     long = runs.reset_index().merge(pd.DataFrame({"time": [0.5, 1, 3]}), how="cross")
-    long.eval("level = a + time * b")[[*kept, "time", "level"]].sample(frac=1, random_state=0).to_csv("r.csv")
+    long.eval("level = a + time * b")[[*kept, "time", "level"]].rename(columns={"time": axis}).sample(
+        frac=1, random_state=0
+    ).to_csv("r.csv")
     found = answer("s.toml r.csv" if "a" in kept else "s.toml r.csv --design d.csv")["outputs"]
     assert {one["output"]: one["shapley"][1] for one in found} == pytest.approx(
         {t: t**2 / (1 + t**2) for t in (0.5, 1, 3)}, abs=1e-3
     )
 
 
-def test_replicates_are_no_times(answer, runs):
-    long = runs.merge(pd.DataFrame({"rep": range(4)}), how="cross")
+@pytest.mark.parametrize("counter", ["rep", "i"])
+def test_replicates_are_no_times(answer, runs, counter):
+    long = runs.merge(pd.DataFrame({counter: range(4)}), how="cross")
     noise, timings = np.random.default_rng(0).normal(size=(2, 160))
     long.assign(y=long.y + noise * (5 / 12) ** 0.5, time=9 + timings).to_csv("r.csv", index=False)
     assert answer("s.toml r.csv --output y")["unexplained"] == pytest.approx(0.5, abs=0.1)

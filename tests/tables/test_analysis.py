@@ -99,7 +99,7 @@ def test_two_categories_can_be_the_output(frame):
 
 def test_categories_that_differ_only_in_case_are_pointed_out(frame):
     frame.loc[0, "kind"] = "P"
-    assert "In kind, 'P' and 'p' count as different categories." in analyze_table(frame, "y").notes
+    assert "In kind, 'P' and 'p' count as different categories." in analyze_table(frame, "y").warnings[0]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -120,7 +120,7 @@ def test_progress_rises_to_one_and_can_stop_the_work(frame, method):
         ({"y": list("uvwx") * 100}, {}, "holds text"),
         ({"a": [*np.arange(399) / 7, "12 cm"]}, {}, "row 400 under the header has '12 cm'"),
         ({"a": np.nan}, {"inputs": ["a"]}, "Missing cells by column: a 400"),
-        ({}, {"inputs": ["Kind"]}, "Did you mean 'kind'"),
+        ({}, {"inputs": ["kinds"]}, "Did you mean 'kind'"),
         ({}, {"inputs": ["a", "y"]}, "cannot be an input"),
         ({}, {"inputs": []}, "at least one input"),
         ({}, {"weights": "a"}, "0 or more"),

@@ -102,3 +102,16 @@ def test_a_one_at_a_time_sweep_is_named_and_indicators_are_not():
     assert "one-at-a-time sweep" in " ".join(analyze_table(sweep, "y").warnings)
     indicators = pd.get_dummies(pd.Series(list("pqr") * 20), dtype=int).eval("y = p + 3 * q")
     assert "one-at-a-time" not in " ".join(analyze_table(indicators, "y").warnings)
+
+
+def test_the_stand_in_for_a_failed_run_is_no_result(plain):
+    table = plain[0].assign(exit_code=np.arange(ROWS) % 3 // 2)
+    result = analyze_table(table.assign(y=table.y.mask(table.exit_code == 1, -99)), "y")
+    assert (result.evaluations, result.shapley) == (400, pytest.approx([0.2, 0.8], abs=0.05))
+
+
+def test_a_setting_of_none_is_a_value(plain):
+    table, noise = plain
+    table = table.assign(param_weights=pd.Series("balanced", table.index).where(noise > 0.3))
+    result = analyze_table(table, "y")
+    assert (result.evaluations, result.names) == (ROWS, ("a", "b", "param_weights"))

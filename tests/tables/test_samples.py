@@ -167,8 +167,10 @@ def test_the_note_on_an_estimate_below_zero_names_the_index(random):
     assert below and f"the first-order index of {below}" in result.notes[-1]
 
 
-@pytest.mark.parametrize("odd", ["ZÜRICH", "Zu\u0308rich", "Zurich", "Zürich\u200b"])
-def test_a_category_spelt_once_in_another_way(random, odd):
+@pytest.mark.parametrize(
+    ("odd", "twins"), [("ZÜRICH", 2), ("Zu\u0308rich", 1), ("Zurich", 2), ("Zürich\u200b", 2)]
+)
+def test_a_category_spelt_once_in_another_way(random, odd, twins):
     towns = [odd, "bern", *random.choice(["Zürich", "Bern"], 98)]
     result = analyze_table(pd.DataFrame({"town": towns, "y": random.normal(size=100)}), "y")
-    assert sum("count as different categories" in note for note in result.notes) == 2
+    assert sum("count as different categories" in warning for warning in result.warnings) == twins
