@@ -26,7 +26,7 @@ MADE_FROM = "from-"
 _GONE = "gone"
 _ADVICE: dict[type, str] = {
     NeedsDesignError: "Add it to the upload.",
-    UnclearDesignError: "Choose its design below.",
+    UnclearDesignError: "Add any results that are missing, or choose its design below.",
 }
 
 
@@ -89,11 +89,12 @@ def show(draft: Draft, study: Study) -> Program | None:
 
 
 def _files(page: Page, uploads: Mapping[str, Upload]) -> None:
-    for id_, upload in uploads.items():
-        changes = {UPLOAD: ",".join(other for other in uploads if other != id_) or None}
-        with page.row():
-            page.remark(_name_of(upload, uploads))
-            page.button(f"Remove {upload.name}", changes, style="remove", resets=("from",), forgets=[id_])
+    with page.row():
+        for id_, upload in uploads.items():
+            changes = {UPLOAD: ",".join(other for other in uploads if other != id_) or None}
+            with page.row():
+                page.remark(_name_of(upload, uploads))
+                page.button(f"Remove {upload.name}", changes, style="remove", resets=("from",), forgets=[id_])
 
 
 def _name_of(upload: Upload, uploads: Mapping[str, Upload]) -> str:
@@ -141,7 +142,7 @@ def _read(id_: str, upload: Upload) -> RunFile:
 
 
 def _bytes_of(file: RunFile) -> int:
-    return int(file.table.memory_usage().sum())
+    return 3 * int(file.table.memory_usage().sum())  # Its batch holds copies.
 
 
 def _outputs(draft: Draft, batch: Batch) -> list[str]:

@@ -32,6 +32,9 @@ def bare_numbers(cells: pd.Series) -> pd.Series:
 
 def currencies(cells: pd.Series) -> list[str]:
     """Empty unless the cells hold nothing but digits and currencies."""
+    cells = cells.str.replace(
+        "[0-9]+", "0", regex=True
+    ).drop_duplicates()  # A million amounts have few shapes.
     words = cells.str.replace(_EXPONENT, "", regex=True).str.findall(_UNIT).explode().dropna().unique()
     units = sorted({word.rstrip(".") for word in words[: _MOST_UNITS + 1]})
     if not 0 < len(words) <= _MOST_UNITS or not all(map(_is_currency, units)):

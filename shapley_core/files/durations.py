@@ -15,8 +15,8 @@ _FORMS = (
 
 def as_durations(column: pd.Series, notes: list[str]) -> pd.Series | None:
     """None unless every cell is one. A time of day is the time since midnight."""
-    cells = column.dropna().astype(object)
-    if not cells.iloc[:1].str.match(r"[-\dP]").all():
+    cells = column.dropna()
+    if not cells.iloc[:1].str.fullmatch("|".join([*_FORMS, _TIME_OF_DAY])).all():
         return None
     if cells.str.fullmatch(f"{_TIME_OF_DAY}|{_CLOCK}").all() and cells.str.endswith("M").any():
         times = pd.to_datetime(column, format="mixed", errors="coerce")

@@ -63,6 +63,8 @@ def allowing_for_fit(
         return float(np.linalg.norm(np.bincount(emulator.sites, terms * weights)))
 
     held_out = float(emulator.squared_error[output])
+    # A fit to pure noise may be so flat that its variance would be lost in rounding.
+    estimate = replace(estimate, variance=max(estimate.variance, 1e-9 * held_out))
     whole, error = estimate.variance + held_out, spread(misses**2 - held_out)
     scatter = scatter_of(emulator, output, whole)
     noise = scatter.noise

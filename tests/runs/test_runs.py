@@ -134,3 +134,8 @@ def test_repeated_points_show_a_random_model_s_noise():
 def test_refusals_name_the_cause(x, y, cause):
     with pytest.raises(sc.InputError, match=cause):
         sc.analyze_runs(x, y, PAIR)
+
+
+def test_an_output_that_the_inputs_do_not_move_at_all_keeps_its_variance():
+    result = sc.analyze_runs(pd.concat([X] * 3, ignore_index=True), np.repeat([0.0, 1, 2], len(X)), PAIR)
+    assert (result.variance, result.unexplained) == pytest.approx((2 / 3, 1), rel=0.02)
