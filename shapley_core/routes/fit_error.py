@@ -55,8 +55,11 @@ def allowing_for_fit(
     ``players`` has their positions among the emulator's coordinates.
     """
     outputs, misses, weights = emulator.outputs[output], emulator.misses[output], emulator.weights
-    if not np.ptp(outputs) or not estimate.variance > 0:
+    if not np.ptp(outputs):
         return Estimate.undefined(NAME, len(players))
+    if not estimate.variance > 0:  # The runs differ, but not by their inputs.
+        nothing = np.zeros((3, len(players)))
+        estimate = replace(Estimate.undefined(NAME, len(players)), shares=nothing, margins=nothing)
 
     def spread(terms: Array) -> float:
         """The standard error of a weighted mean. Repeats of a point share what the fit misses there."""

@@ -100,9 +100,9 @@ def test_a_file_opens_and_a_faulty_one_changes_nothing(tab, url):
     expect(formula).to_have_value(FLOOD, timeout=60_000)
     settle(tab)
     assert bars(tab) == pytest.approx(list(PUBLISHED.values()), abs=TOLERANCE)
-    open_file(b"format = 3")
+    open_file(b"format = 4")
     expect(tab.get_by_role("alert")).to_contain_text("![a](b).toml was not opened", timeout=60_000)
-    expect(tab.get_by_role("alert")).to_contain_text("in format 3")
+    expect(tab.get_by_role("alert")).to_contain_text("in format 4")
     expect(formula).to_have_value(FLOOD)
 
 
