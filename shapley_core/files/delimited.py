@@ -24,7 +24,8 @@ _TIGHT_COMMENT = re.compile(r"(?m)^[#%](?![A-Z/0]+[!?]|N/A|[,;|\t]).*$")
 
 def read_delimited(content: bytes) -> tuple[pd.DataFrame, list[str], str]:
     """The cells from the header down, notes, and the separator."""
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
+    # Given nothing, it would log a complaint about the encoding.
+    decoded = UnicodeDammit(content or b"\n", user_encodings=["utf-8", "cp1252"])
     if (text := decoded.unicode_markup) is None or "\0" in text:
         raise InputError(
             "The file is not CSV, a workbook or Parquet: it holds bytes that are not text. In a spreadsheet, "
