@@ -9,6 +9,7 @@ from pandas.api import types
 from ..files.flags import is_flag
 
 TIMING, ENDING, _START = "a timing", "how the run ended", "when it ran"
+NO_SETTING = "no setting of the search"
 # By the column's name, in lower case and with underscores between its words.
 _REASONS = {
     r"(mean_|std_)?(fit|score|train|training)_(time|duration)|(total_)?(elapsed|runtime|walltime|cputime)(?!_(days|years))(_.*)?"
@@ -49,7 +50,7 @@ def bookkeeping_columns(frame: pd.DataFrame) -> dict[str, str]:
         elif reason := _what_it_records(name, frame[name]):
             reasons[name] = reason
         elif is_search:
-            reasons[name] = "no setting of the search"
+            reasons[name] = NO_SETTING
     # In most tables a duration is a measurement. Beside a run's exit code or start, it is the run's.
     if {ENDING, _START} & set(reasons.values()):
         for name in names:

@@ -12,8 +12,9 @@ from ..arrays import Array
 from ..errors import InputError
 from ..files.limits import MAX_INPUTS, check_shape
 from ..inputs.groups import listed_names
+from ..notation import listing
 from .blanks import deciding_column
-from .bookkeeping import SETTING, bookkeeping_columns
+from .bookkeeping import NO_SETTING, SETTING, bookkeeping_columns
 
 _ID_NAME = re.compile(r"(?i:(.*[\s_.-])?(id|uuid))|.*[a-z]I[Dd]|(?i:id[\s_.-].*)")
 _COUNTER_NAME = re.compile(r"(?i)index|obs|row|rownames|no\.?|nr\.?|#|unnamed: \d+|column 1|.*(number]?|_no)")
@@ -107,8 +108,14 @@ def left_out_by_default(
     return reasons | dict.fromkeys(in_formula, _IN_THE_FORMULA)
 
 
-def likely_output(frame: pd.DataFrame, unfit: Collection[str]) -> str:
-    """A first guess: the last column of numbers with many values, or failing that the last of any."""
+def likely_output(frame: pd.DataFrame, unfit: Mapping[str, str]) -> str:
+    """A first guess: the last column of numbers with many values, or failing that the last of any.
+
+    Of a search it is the score, which comes first of its results.
+    """
+    for name in frame.columns:
+        if unfit.get(name) == NO_SETTING and types.is_float_dtype(frame[name]) and frame[name].nunique() > 1:
+            return str(name)
     numeric = [name for name in frame.columns if is_number(frame[name]) and name not in unfit]
     varied = (name for name in reversed(numeric) if frame[name].nunique() > 12)
     return str(next(varied, (numeric or list(frame.columns))[-1]))
@@ -142,14 +149,19 @@ def chosen_inputs(
 
 
 def describe_left_out(reasons: dict[str, str]) -> str:
-    return f"Columns left out: {', '.join(f'{name} ({reason})' for name, reason in reasons.items())}."
+    names: dict[str, list[str]] = {}
+    for name, reason in reasons.items():
+        names.setdefault(reason, []).append(name)
+    return f"Columns left out: {', '.join(f'{listing(own)} ({reason})' for reason, own in names.items())}."
 
 
 def _why_unfit(name: str, column: pd.Series) -> str | None:
     present = column.dropna()
     if present.empty:
         return "empty"
-    if 2 * len(present) < len(column) and not SETTING.fullmatch(name):
+    if SETTING.fullmatch(name) and not _ID_NAME.fullmatch(name):
+        return None
+    if 2 * len(present) < len(column):
         return MOSTLY_EMPTY
     if len(present) < _FEWEST_ROWS_FOR_IDS or is_time(column):
         return None

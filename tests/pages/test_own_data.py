@@ -105,3 +105,12 @@ def test_chosen_outputs_go_to_the_next_upload_by_their_names(header, outputs):
     (upload,) = nodes(app, "upload")
     app = open_app("own-data", host, **app.values | upload["changes"] | {"table": second})
     assert f"Output: {', '.join(outputs)}." in nodes(app, "chart")[0]["caption"]
+
+
+def test_a_search_opens_on_its_score():
+    rows = "".join(f"{c},{c % 3},{0.5 + c / 100},{c / 999}\n" for c in range(30))
+    content = f"param_C,param_degree,mean_test_score,std_test_score\n{rows}".encode()
+    app = open_app(
+        "own-data", host := Host(), table=host.uploads.add(Upload("cv.csv", content, "table", TAB))
+    )
+    assert set(shares(app)) == {"param_C", "param_degree"}
