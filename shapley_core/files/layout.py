@@ -104,7 +104,8 @@ def _is_units(rows: pd.DataFrame) -> bool:
     above_numbers = first[_holds_numbers(rest)]
     words = ~(above_numbers.isin(MISSING) | above_numbers.str.fullmatch(MISSING_NUMBER))
     shared = ((rest == first).any() & ~first.isin(MISSING)).any()
-    return bool(words.any() and not shared and not bare_numbers(above_numbers).str.match(r"[-+]?\d").any())
+    has_number = bare_numbers(above_numbers[words]).str.match(r"[-+]?\d").any()
+    return bool(words.any() and not shared and not has_number)
 
 
 def _is_measured(header: pd.Series, rows: pd.DataFrame) -> bool:

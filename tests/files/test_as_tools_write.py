@@ -108,3 +108,8 @@ def test_a_sheet_of_explanations_is_passed_over(name):
 
 def test_a_stopwatch_leaves_out_the_hours():
     assert column("59:30", "1:02:03")["x"].dt.total_seconds().tolist() == [3570, 3723]
+
+
+def test_a_row_of_units_may_have_a_dash_for_none():
+    table = read_table(io.StringIO("ratio,mass\n-,kg\n0.1,2\n0.4,5\n0.2,7\n"))
+    assert table.to_dict("list") == {"ratio": [0.1, 0.4, 0.2], "mass": [2, 5, 7]}
