@@ -144,7 +144,9 @@ def _parser() -> _Parser:
     results.add_argument(
         "--failed", metavar="COLUMN", help="flags failed runs; or none (default: by its name)"
     )
-    results.add_argument("--output", nargs="+", metavar="COLUMN", help="(default: all others with numbers)")
+    results.add_argument(
+        "--output", nargs="+", metavar="COLUMN", help="(default: all others but bookkeeping)"
+    )
 
     for command in (run, design, results):
         command.add_argument("--seed", type=int, help="(default: the study's)")
@@ -159,7 +161,7 @@ def _parser() -> _Parser:
         command.add_argument("--report", type=Path, metavar="FILE.html", help="also write a report")
     for command in (run, table, design, results):
         command.add_argument(
-            "--to", type=Path, metavar="FILE", help="write this file, in UTF-8, and print nothing"
+            "--to", type=Path, metavar="FILE", help="write the result to this file, in UTF-8"
         )
     return parser
 

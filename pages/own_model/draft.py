@@ -59,12 +59,6 @@ class Draft:
     def menu(self, label: str, key: str, options: Mapping[str, str], default: str, **look: Any) -> str:
         return self.page.choice(label, key, options, self._start.get(key, default), **look)
 
-    def choices(
-        self, label: str, key: str, options: Mapping[str, str], default: Sequence[str], placeholder: str
-    ) -> list[str]:
-        start = [id_ for id_ in self._start.get(key, "").split(",") if id_]
-        return self.page.choices(label, key, options, start or default, placeholder=placeholder)
-
     def input_menu(self, label: str, key: str, names: Sequence[str], **look: Any) -> str:
         """One input, or "". A name that has left the formula stays on offer, as it may come back."""
         options = {"": "—"} | {name: name for name in (*names, self._start.get(key), self.get(key)) if name}
@@ -73,7 +67,8 @@ class Draft:
     def inputs_menu(self, label: str, key: str, names: Sequence[str], owner: str) -> list[str]:
         """Any of the inputs. Chosen names that have left the formula are kept, but not returned."""
         options = {name: name for name in (*names, *self.get(key).split(",")) if name}
-        chosen = self.choices(label, key, options, (), "Choose inputs")
+        start = [name for name in self._start.get(key, "").split(",") if name]
+        chosen = self.page.choices(label, key, options, start, placeholder="Choose inputs")
         if gone := [name for name in chosen if name not in names]:
             self.omit(f"{owner} goes without {listing(gone)}, which the formula does not have.")
         return [name for name in chosen if name in names]

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from urllib.parse import unquote
 
 from shapley_core import InputError
 from shapley_core.models.formulas import inputs_in
@@ -10,6 +9,7 @@ from shapley_core.plots.fit import held_out_figure
 from shapley_core.reporting.provenance import ESTIMATED
 from shapley_core.runs.design_file import design_text
 from shapley_core.runs.designs import MAX_RUNS
+from shapley_core.studies.fields import columns_in
 from shapley_core.studies.study import ProgramSettings, Study, require_input_names
 from shapley_core.surrogates.emulator.emulator import least_runs
 from shapley_core.views.page import Page
@@ -48,7 +48,7 @@ def with_design(draft: Draft, study: Study) -> Study:
         runs = page.integer("Runs to make", "runs", least, MAX_RUNS, max(200, 2 * least))
         if not draft.faults:
             page.download("Download the design", "design.csv", design)
-    outputs = tuple(unquote(id_) for id_ in draft.get("outputs").split(",") if id_)
+    outputs = tuple(columns_in(draft.get("outputs")))
     return replace(study, program=ProgramSettings(runs, outputs, draft.get("failed")))
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from io import BytesIO
-from urllib.parse import unquote
 
 from shapley_core import InputError
 from shapley_core.files.run_files import RunFile, read_run_file
@@ -11,7 +10,7 @@ from shapley_core.hosting.uploads import MAX_BYTES, Upload
 from shapley_core.runs.batch import Batch
 from shapley_core.runs.pairing import NeedsDesignError, UnclearDesignError
 from shapley_core.runs.result_columns import NO_FLAG
-from shapley_core.studies.fields import column_id
+from shapley_core.studies.fields import column_id, columns_in
 from shapley_core.studies.outputs import Program
 from shapley_core.studies.study import Study
 from shapley_core.views.page import Page
@@ -39,20 +38,20 @@ class _Held:
     program: dict[object, Program] = field(default_factory=dict)
 
 
-def ids_in(page: Page) -> list[str]:
+def _ids_in(page: Page) -> list[str]:
     return [id_ for id_ in dict.fromkeys(page.get(UPLOAD).split(",")) if id_]
 
 
 def designs_in(page: Page, study: Study) -> list[RunFile]:
     """Those that have been read, whether or not their results have come."""
-    uploads = (page.uploaded(id_) for id_ in ids_in(page))
+    uploads = (page.uploaded(id_) for id_ in _ids_in(page))
     files = [one.reading.file for one in uploads if one and one.key == UPLOAD and one.reading]
     return [design for design in Batch.of_any(files, list(study.laws)).designs if design.key]
 
 
 def show(draft: Draft, study: Study) -> Program | None:
     """Refused files stay, so that one can be added or a name mended."""
-    page, ids = draft.page, ids_in(draft.page)
+    page, ids = draft.page, _ids_in(draft.page)
     uploads = {id_: upload for id_ in ids if (upload := page.uploaded(id_)) and upload.key == UPLOAD}
     if len(uploads) < len(ids):  # The files that are left would be taken for all the results.
         page.amend({UPLOAD: None, _GONE: "1"})
@@ -148,10 +147,10 @@ def _bytes_of(file: RunFile) -> int:
 def _outputs(draft: Draft, batch: Batch) -> list[str]:
     """The choice is by name, so it holds for the next upload too."""
     columns = batch.columns
-    wanted = [unquote(id_) for id_ in draft.get("outputs").split(",") if id_]
-    options = {column_id(name): name for name in [*columns.numeric, *wanted]}
+    options = {column_id(name): name for name in [*columns.numeric, *columns_in(draft.get("outputs"))]}
     usual = [column_id(name) for name in columns.usual_outputs]
-    chosen = [options[id_] for id_ in draft.choices("Outputs", "outputs", options, usual, "The usual ones")]
+    ids = draft.page.choices("Outputs", "outputs", options, usual, placeholder="The usual ones")
+    chosen = [options[id_] for id_ in ids]
     if absent := [name for name in chosen if name not in columns.names]:
         draft.page.remark(f"These results have no column {absent[0]}.")
     return [name for name in chosen if name in columns.names]

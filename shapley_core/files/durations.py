@@ -22,19 +22,18 @@ def as_durations(column: pd.Series, notes: list[str]) -> pd.Series | None:
         times = pd.to_datetime(column, format="mixed", errors="coerce")
         durations = times - times.dt.normalize()
     elif cells.str.fullmatch("|".join(_FORMS)).all():
-        spelt = column.str.replace(r"^(\d+)-", r"\1 days ", regex=True)
-        short, colons = r"^(-?)(\d+:\d\d)$", cells.str.count(":")
-        # A stopwatch leaves out the hours when there are none.
-        if (
-            colons.max() == 2
-            and cells[colons == 1].str.fullmatch(r"-?[0-5]?\d:\d\d").all()
-            and (colons == 1).any()
-        ):
-            notes.append(f"In {column.name}, {cells[colons == 1].iloc[0]} was read as minutes and seconds.")
-            spelt = spelt.str.replace(short, r"\g<1>0:\2", regex=True)
-        durations = pd.to_timedelta(
-            spelt.str.replace(r"^([^:]*:\d\d)$", r"\1:00", regex=True), errors="coerce"
-        )
+        durations = pd.to_timedelta(_in_full(column, notes), errors="coerce")
     else:
         return None
     return durations if durations.count() == len(cells) else None
+
+
+def _in_full(column: pd.Series, notes: list[str]) -> pd.Series:
+    """pandas needs the word "days", and all three parts of a clock."""
+    spelt, colons = column.str.replace(r"^(\d+)-", r"\1 days ", regex=True), column.str.count(":")
+    short = column[(colons == 1).fillna(False)]
+    # A stopwatch leaves out the hours when there are none.
+    if len(short) and colons.max() == 2 and short.str.fullmatch(r"-?[0-5]?\d:\d\d").all():
+        notes.append(f"In {column.name}, {short.iloc[0]} was read as minutes and seconds.")
+        spelt = spelt.str.replace(r"^(-?)(\d+:\d\d)$", r"\g<1>0:\2", regex=True)
+    return spelt.str.replace(r"^([^:]*:\d\d)$", r"\1:00", regex=True)

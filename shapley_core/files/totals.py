@@ -58,13 +58,12 @@ def _sums_up(row: Array, terms: Array, is_expected: bool) -> bool:
         # No row of data is a sum that lies beyond all of its many terms.
         is_beyond = sums & (np.abs(row) > 2 * np.nanmax(np.abs(terms), axis=0))
         rounded_means = np.abs(row - summaries[0]) <= [_half_of_last_digit(cell) for cell in row]
-    if is_beyond.any() and (is_expected or (sums | rounded_means).all()):
-        return True
-    if is_expected and sums.any() and (sums | rounded_means | others.any(axis=0)).all():
-        return True
     if is_expected:
-        return bool(2 * sums.sum() >= len(row) or (others | sums).all(axis=1).any())
-    return bool(2 * sums.sum() > len(row) or (sums.any() and (sums | others[0]).all()))
+        is_mixed = sums.any() and (sums | rounded_means | others.any(axis=0)).all()
+        is_one_summary = (others | sums).all(axis=1).any()
+        return bool(is_beyond.any() or 2 * sums.sum() >= len(row) or is_mixed or is_one_summary)
+    is_mixed = (sums.any() and (sums | others[0]).all()) or (is_beyond.any() and (sums | rounded_means).all())
+    return bool(2 * sums.sum() > len(row) or is_mixed)
 
 
 def _half_of_last_digit(number: float) -> float:

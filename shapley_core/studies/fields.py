@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from math import pi
+from urllib.parse import unquote
 
 from ..models.formulas import inputs_in
 from .dependence import Dependence, spec_of
@@ -25,8 +26,13 @@ def group_keys(row: int) -> tuple[str, str]:
 
 
 def column_id(name: str) -> str:
-    """A list in an address has commas between its ids. `unquote` gives the name back."""
+    """A list in an address has commas between its ids."""
     return name.replace("%", "%25").replace(",", "%2C")
+
+
+def columns_in(ids: str) -> list[str]:
+    """The names in a list of such ids."""
+    return [unquote(id_) for id_ in ids.split(",") if id_]
 
 
 def typed(value: float) -> str:
