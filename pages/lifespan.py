@@ -13,7 +13,7 @@ from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.studies.answers import helped_by
 from shapley_core.views.assets import compressed
 
-from .explorer.presets import PRESETS
+from .explorer.gallery import PRESETS
 from .navigation import build
 from .routes import HOST
 

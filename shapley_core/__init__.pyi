@@ -14,8 +14,11 @@ from .inputs.fgm import FGMCopula as FGMCopula
 from .inputs.joint import Inputs as Inputs
 from .results.indices import Indices as Indices
 from .results.outputs import OutputIndices as OutputIndices
+from .results.sweeps import sweep as sweep
 from .runs.analysis import analyze_runs as analyze_runs
 from .runs.designs import design as design
+from .studies.loading import load_study as load_study
 from .tables.analysis import analyze_table as analyze_table
+from .views.notebook import explore as explore
 
 __version__: str

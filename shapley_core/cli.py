@@ -23,9 +23,10 @@ from .runs.batch import Batch
 from .runs.design_file import design_text
 from .runs.pairing import NeedsDesignError, UnclearDesignError
 from .studies import checks
+from .studies.document import MAX_BUDGET, MAX_SEED
 from .studies.files import MAX_BYTES, read_study
 from .studies.outputs import Program, each_line
-from .studies.study import MAX_BUDGET, MAX_SEED, Study
+from .studies.study import Study
 from .tables.analysis import analyze_table
 from .tables.methods.choice import METHODS
 

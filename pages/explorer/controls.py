@@ -5,9 +5,11 @@ from itertools import combinations
 
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.notation import listing, signed
+from shapley_core.reporting.glossary import IN_BRIEF
 from shapley_core.studies.fields import as_address
 from shapley_core.teaching.explorer.setting import COPULAS, DF_RANGE, EFFORTS, STRUCTURES, Setting, pair_id
-from shapley_core.views import result_views, why
+from shapley_core.views import why
+from shapley_core.views.controls import address_of, is_among
 from shapley_core.views.page import Page
 from shapley_core.views.tree import Box
 
@@ -21,6 +23,9 @@ _INPUT_KEYS = ("pair", "beta", "input", "x", "y", "group", *why.KEYS)
 _FUNCTION_KEYS = ("d", "b", "marginal", "among", "rho", "above", *_INPUT_KEYS)
 #: Those that make up a setting.
 KEYS = ("f", "d", "b", "marginal", "copula", "df", "among", "pair", "rho", "effort", "seed")
+USUAL_VIEW, STRIPS = "rho", "independent"
+_FOLDED = ("marginal", "among", "pair", "effort", "seed", STRIPS)
+_VIEW_KEYS = ("view", "curves", "step", "above", "beta", "input", "x", "y", "group", "known", "at", "arrived")
 
 
 def show(page: Page) -> tuple[Setting, Box]:
@@ -32,25 +37,41 @@ def show(page: Page) -> tuple[Setting, Box]:
     if entry.drawing:
         page.drawing(entry.drawing, "A drawing of the model", entry.stake, "model")
     # The sliders come first on the page, but what they can be depends on the menus below them.
-    formula, rho, beta, dependence, model = map(page.box, ("formula", "rho", "beta", "dependence", "inputs"))
-    with model:
+    formula, rho, beta, dependence = map(page.box, ("formula", "rho", "beta", "dependence"))
+    actions = page.row("actions")
+    # A link that sets something in the fold shows it.
+    with page.fold("More settings", "more", is_open=any(key in page.values for key in _FOLDED)) as more:
         setting = _model(page, setting)
     with dependence:
-        setting = _dependence(page, setting)
+        setting = _dependence(page, setting, more)
     with rho:
         setting = _correlation(page, setting)
     with beta:
         size = setting.size
         chosen = page.coefficients(entry.default_beta(size), *entry.beta_range, entry.beta_reaches(size))
         setting = replace(setting, beta=chosen)
-    with formula:
-        page.latex(entry.equation_at(chosen))
-    actions = page.row()
-    with page.fold("About, and accuracy", "about"):
-        page.markdown(f"{entry.about} Source: {entry.source}.")
+    with more:
+        if setting.copula != "independent":
+            page.remark(f"{setting.dependence_in_words()} {setting.rho_range()[2]}".strip())
+        page.choice("Bars for independent inputs", STRIPS, {"off": "Hidden", "on": "Shown"}, style="buttons")
         setting = _accuracy(page, setting)
-        page.link("Edit it as your own model", "own-model", as_address(setting.study(to_edit=True)))
+    own = setting.study_to_edit()
+    carried = as_address(own) | _view_in(page)
+    with formula:
+        retyped = {key: value for key, value in carried.items() if key != "title"}
+        page.latex(entry.equation_at(chosen), (own.formula, address_of("own-model", retyped)))
+    with more, page.box("about"):
+        page.markdown(f"{entry.about} Source: {entry.source}.")
+        page.link("Edit it as your own model", "own-model", carried)
     return setting, actions
+
+
+def _view_in(page: Page) -> dict[str, str]:
+    """As Own model's address states it."""
+    view = {"view": USUAL_VIEW} | {
+        key: value for key, value in page.values.items() if is_among(key, _VIEW_KEYS)
+    }
+    return view | ({"arrival": page.get("order")} if "order" in page.values else {})
 
 
 def _model(page: Page, setting: Setting) -> Setting:
@@ -66,9 +87,10 @@ def _model(page: Page, setting: Setting) -> Setting:
     return replace(setting, size=size, marginal=marginal, pair=pair)
 
 
-def _dependence(page: Page, setting: Setting) -> Setting:
-    with page.row("pair"):
-        setting = replace(setting, copula=page.choice("Copula", "copula", COPULAS, "gaussian"))
+def _dependence(page: Page, setting: Setting, more: Box) -> Setting:
+    meaning = f"{IN_BRIEF['Copula']}."
+    setting = replace(setting, copula=page.choice("Copula", "copula", COPULAS, "gaussian", help=meaning))
+    with more, page.row("pair"):
         setting, misfit = _structure(page, setting)
         if setting.structure == "pair" and setting.size > 2 and setting.copula != "independent":
             pairs = {pair_id(pair): pair for pair in combinations(range(setting.size), 2)}
@@ -77,7 +99,6 @@ def _dependence(page: Page, setting: Setting) -> Setting:
     if setting.family.has_df:
         df = page.slider("Degrees of freedom", "df", *DF_RANGE, setting.df, 0.5, reach=(1, 21))
         setting = replace(setting, df=df)
-    result_views.terms(page, "Copula")
     if misfit:
         page.warning(misfit)
     return setting
@@ -107,10 +128,7 @@ def _correlation(page: Page, setting: Setting) -> Setting:
     rho = setting.nearest_rho(asked)
     page.slider("Correlation ρ", "rho", low, high, setting.rho, value=rho)
     setting = replace(setting, rho=rho)
-    if rho == asked:
-        page.remark(f"{setting.dependence_in_words()} {limit}")
-    else:
-        page.remark(setting.dependence_in_words())
+    if rho != asked:
         page.warning(f"{limit} Showing ρ = {signed(rho)}, not {signed(asked)}.")
     return setting
 

@@ -1,20 +1,21 @@
 """The home page: pick a function, β, ρ and a copula, and see the indices follow."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
 from shapley_core import Indices, InputError
 from shapley_core.inputs.clouds import cloud_of
 from shapley_core.plots import clouds
-from shapley_core.studies.study import Study
+from shapley_core.studies.parameters import Parameter
+from shapley_core.studies.study import RHO, Study
 from shapley_core.teaching.explorer.setting import Setting
 from shapley_core.teaching.explorer.snippet import python_snippet
-from shapley_core.views import comparisons, model_views, result_views, why
+from shapley_core.views import comparisons, model_views, result_views
 from shapley_core.views.page import Page
+from shapley_core.views.study_views import Subject, views_of
 
-from . import controls, pin
-from .presets import PRESETS
+from . import controls, gallery, pin
 
 
 def show(page: Page) -> None:
@@ -23,9 +24,7 @@ def show(page: Page) -> None:
     with left:
         setting, actions = controls.show(page)
     with actions:
-        with page.menu("Show me"):
-            for title, values in PRESETS.items():
-                page.button(title, {**values, pin.KEY: page.get(pin.KEY) or None}, style="quiet", clears=True)
+        gallery.show(page)
         pin.button(page, setting)
         if not page.is_presenting:
             page.link("Glossary", "reference", {"part": "glossary"})
@@ -47,43 +46,30 @@ def _results(page: Page, setting: Setting) -> None:
             with _beside_the_cloud(page, setting, study):
                 page.error(error)
 
-    def of_result(view: Callable[[Indices], None]) -> Callable[[], None]:
-        return lambda: view(result) if result else page.remark("This view needs the shares above.")
-
-    def of_subsets(view: Callable[[Page, Indices], None]) -> Callable[[], None]:
-        return of_result(lambda found: view(page, model_views.with_subsets(page, study, found)))
-
     entry, pair = setting.entry, setting.shown_pair
-    # Why opens with a pair's second input known. In a model with its own laws, the first shows more.
-    learnt = pair if entry.laws is None else (pair[1], pair[0])
-    views: dict[str, tuple[str, Callable[[], None]]] = {
-        "why": ("Why", of_result(lambda _: why.show(page, study, learnt, entry.titles_with_units))),
-        "rho": ("Against ρ", partial(_against_rho, page, setting, study)),
-        "copulas": ("Copulas", partial(_copulas, page, setting, study)),
-        "beta": ("Against β", partial(_against_beta, page, setting, study)),
-        "freezing": ("Freezing", of_result(partial(model_views.freezing, page, study, titles=entry.titles))),
-        "cloud": ("Cloud", partial(model_views.cloud, page, study, pair, entry.titles_with_units)),
-        "subsets": ("Subsets", of_subsets(result_views.origins)),
-        "groups": ("Groups", of_result(partial(model_views.groups, page, study))),
-        "pairs": ("Pairs", of_subsets(result_views.interactions)),
-        "proportional": ("Proportional", of_subsets(result_views.proportional)),
-        "event": ("Event", of_result(partial(model_views.event, page, study, entry.threshold))),
-        "convergence": ("Convergence", of_result(lambda _: model_views.errors(page, study))),
-        "numbers": ("Numbers", of_result(partial(_numbers, page, setting, independent))),
-    }
-    result_views.open_one(page, views, default="rho")
+    subject = Subject(
+        study=study,
+        result=result,
+        pair=pair,
+        # In a model with its own laws, knowing the first of the pair shows more.
+        learnt=pair if entry.laws is None else (pair[1], pair[0]),
+        correlation=None if setting.copula == "independent" else setting.correlation(),
+        choose_number=partial(_coefficient, page, setting),
+        titles=entry.titles,
+        titles_with_units=entry.titles_with_units,
+        threshold=entry.threshold,
+        order_key="order",
+    )
+    views = views_of(page, subject)
+    views["beta"] = ("Against β", views["beta"][1])
+    views["copulas"] = ("Copulas", partial(_copulas, page, setting, study))
+    views["numbers"] = ("Numbers", partial(_numbers, page, setting, independent, result))
+    result_views.open_one(page, views, default=controls.USUAL_VIEW)
 
 
-def _against_rho(page: Page, setting: Setting, study: Study) -> None:
-    if setting.copula == "independent":
-        page.remark("Choose a copula to see the indices against ρ.")
-    else:
-        comparisons.against(page, study, setting.correlation(), setting.entry.titles)
-
-
-def _against_beta(page: Page, setting: Setting, study: Study) -> None:
-    coefficients = [setting.coefficient(position) for position in range(len(setting.beta))]
-    comparisons.against_one_of(page, study, "Coefficient", coefficients, setting.entry.titles)
+def _coefficient(page: Page, setting: Setting) -> Parameter:
+    names = [f"β{j}" for j in range(1, len(setting.beta) + 1)]
+    return setting.coefficient(result_views.pick_input(page, "Coefficient", "beta", names))
 
 
 def _copulas(page: Page, setting: Setting, study: Study) -> None:
@@ -99,7 +85,8 @@ def _headline(
         pin.compare(page, *pinned, result, titles)
         return
     with _beside_the_cloud(page, setting, study):
-        result_views.bars(page, result, independent, titles)
+        strips = independent if page.get(controls.STRIPS) == "on" else None
+        result_views.bars(page, result, strips, titles, opens=True)
     result_views.headline(page, result, independent, study.ignored(), titles)
 
 
@@ -111,10 +98,13 @@ def _beside_the_cloud(page: Page, setting: Setting, study: Study) -> Iterator[No
     with side:
         cloud = cloud_of(study.inputs(), setting.shown_pair, study.model())
         figure = clouds.point_cloud(cloud, titles=setting.entry.titles_with_units, height=result_views.HEIGHT)
-        page.chart("cloud", figure, "Draws of two inputs")
+        page.chart("cloud", figure, "Draws of two inputs", scrubs=RHO)
 
 
-def _numbers(page: Page, setting: Setting, independent: Indices | None, result: Indices) -> None:
+def _numbers(page: Page, setting: Setting, independent: Indices | None, result: Indices | None) -> None:
+    if result is None:
+        page.remark("This view needs the shares above.")
+        return
     entry = setting.entry
     title = f"Shapley effects: {entry.title}"
     model_views.numbers(page, setting.study(), result, independent, title, entry.titles, Source=entry.source)

@@ -13,7 +13,7 @@ from shapley_core.teaching.explorer.setting import Setting
 from shapley_core.views import model_views
 from shapley_core.views.controls import is_among
 from shapley_core.views.page import Page
-from shapley_core.views.result_views import BARS, HEIGHT
+from shapley_core.views.result_views import BARS, HEIGHT, to_origins
 
 from . import controls
 
@@ -85,5 +85,5 @@ def compare(
     if earlier.names == result.names:
         change = narration.largest_change(earlier, result.shapley, half_widths(result, "shapley"))
     with after:
-        page.chart("shares", figures[1], BARS)
+        page.chart("shares", figures[1], BARS, opens=to_origins(result))
         page.verdict(f"Now. {change}", result)

@@ -15,4 +15,5 @@ LESSONS = {
     "turtles": "Three kinds of turtle",
     "two-inputs": "Two inputs",
     "which-number": "Which number answers my question?",
+    "draw": "Draw the dependence",
 }

@@ -87,7 +87,9 @@ def _any_law(page: Page) -> None:
             "orders": order_bars(result, height=_HEIGHT),
             "cloud": point_cloud(cloud_of(awkward_laws.law_named(law, rho), (0, 1)), height=_HEIGHT),
         }
-        chart_row(page, charts, {"orders": (2, "Gains in each order"), "cloud": (1, "Draws of the inputs")})
+        chart_row(
+            page, charts, {"orders": (2, "Gains in each order"), "cloud": (1, "Draws of the inputs")}, "rho"
+        )
         page.verdict(
             f"x₁ gets {percent(result.shapley[0], 1)} and x₂ gets {percent(result.shapley[1], 1)}. "
             f"{_MORALS[law]}",
@@ -256,7 +258,9 @@ def _bracket(page: Page) -> None:
                 height=_HEIGHT,
             ),
         }
-        chart_row(page, charts, {"shares": (5, "The indices of each input"), "sweep": (4, "One against ρ")})
+        chart_row(
+            page, charts, {"shares": (5, "The indices of each input"), "sweep": (4, "One against ρ")}, "rho"
+        )
         place = standing(result, player)
         sentences = {
             "above": f"The Shapley effect of {name} is above both of its Sobol' indices.",

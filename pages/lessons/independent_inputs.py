@@ -221,7 +221,10 @@ def _cost(page: Page) -> None:
         seconds = _SECONDS[page.choice("One val(u) takes", "each", labels, "s", style="buttons")]
     with right:
         page.chart(
-            "cost", figures.cost_curves(inputs, height=HEIGHT), "Values needed against the number of inputs"
+            "cost",
+            figures.cost_curves(inputs, height=HEIGHT),
+            "Values needed against the number of inputs",
+            across="d",
         )
         count = cost.subset_count(inputs)
         page.sentence(

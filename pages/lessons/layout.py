@@ -55,12 +55,21 @@ def answer(page: Page, column: Box) -> Iterator[None]:
             page.warning(error)
 
 
-def chart_row(page: Page, charts: Mapping[str, Figure], places: Mapping[str, tuple[float, str]]) -> None:
-    """``places`` gives each chart's name its relative width and its description."""
+def chart_row(
+    page: Page,
+    charts: Mapping[str, Figure],
+    places: Mapping[str, tuple[float, str]],
+    slider: str | None = None,
+) -> None:
+    """``places`` gives each chart's name its relative width and its description.
+
+    A drag in the chart "sweep" or "cloud" moves the slider with the key ``slider``.
+    """
     columns = page.columns([width for width, _ in places.values()])
     for column, (name, (_, description)) in zip(columns, places.items(), strict=True):
         with column:
-            page.chart(name, charts[name], description)
+            across, scrubs = (slider if name == moving else None for moving in ("sweep", "cloud"))
+            page.chart(name, charts[name], description, across=across, scrubs=scrubs)
 
 
 def model(page: Page, latex: str, plain: str) -> None:

@@ -218,10 +218,12 @@ def _unused(page: Page) -> None:
         }
         charts = {
             "shares": share_bars(result, height=_HEIGHT),
-            "sweep": curves_against("ρ", RHOS, curves, rho, "Shapley effect", height=_HEIGHT),
+            "sweep": curves_against(
+                "ρ", RHOS, curves, rho, "Shapley effect", are_inputs=True, height=_HEIGHT
+            ),
             "cloud": point_cloud(cloud_of(normal_pair(rho), (0, 1)), height=_HEIGHT),
         }
-        chart_row(page, charts, places)
+        chart_row(page, charts, places, "rho")
         page.verdict(
             f"x₂ gets {percent(result.shapley[1], 1)} with a coefficient of 0, and freezing it at its mean "
             f"costs {percent(costs[1])} of the variance. Freezing x₁ costs {percent(costs[0])}, "

@@ -199,7 +199,12 @@ def _dependent(page: Page) -> None:
                 _RHOS, curves, rho, kind, f"{title} of x₂", height=HEIGHT + 30
             )
             with column:
-                page.chart(f"rho-{kind}", figure, f"{title} against ρ: exact, and estimated in two ways")
+                page.chart(
+                    f"rho-{kind}",
+                    figure,
+                    f"{title} against ρ: exact, and estimated in two ways",
+                    across="rho",
+                )
         exact, plain, conditional = correlated_sum.indices_of_second(np.array([rho]))[0, :, 0]
         page.sentence(
             f"The closed index of x₂ is {signed(exact)}. Hybrid points give {signed(plain)}, and conditional "

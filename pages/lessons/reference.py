@@ -104,7 +104,13 @@ _SOURCES = (
     ),
     ("LMG", "Lindeman, Merenda and Gold (1980)"),
     ("An ANOVA for dependent inputs", "Stone; Hooker. Indices built on it: Chastaing, Gamboa and Prieur"),
+    ("Shapley effects", "Defined by Owen (2014), “Sobol' indices and Shapley value”"),
     ("Shapley effects under dependence", "Song, Nelson and Staum (2016)"),
+    ("Target Shapley effects", "Il Idrissi, Chabridon and Iooss (2021)"),
+    (
+        "Shapley–Owen interactions",
+        "Guillermo Owen (1972) for games; Rabitti and Borgonovo (2019) for sensitivity analysis",
+    ),
     ("Proportional marginal effects", "Herin, Il Idrissi, Chabridon and Iooss"),
     ("SHAP and SAGE", "Lundberg and Lee (2017); Covert, Lundberg and Lee (2020)"),
     ("Data in lessons 1 and 5", "Gapminder's countries and the iris measurements, as shipped with Plotly"),

@@ -158,7 +158,9 @@ def _freeze(page: Page) -> None:
             page.chart("frozen", figure, "The output with and without freezing, at the same draws")
         with curve:
             errors = figures.freezing_errors(model, subset, at, height=HEIGHT)
-            page.chart("freezing-error", errors, "The mean squared error against the frozen value")
+            page.chart(
+                "freezing-error", errors, "The mean squared error against the frozen value", across="at"
+            )
         page.sentence(
             f"{title} at {signed(at, 1)} makes a mean squared error of {error:,.1%} of the variance. The "
             f"closed index is {percent(closed, 1)} and the total {percent(total, 1)}. "

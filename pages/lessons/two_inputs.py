@@ -68,7 +68,10 @@ def _identity(page: Page) -> None:
             "cloud": point_cloud(cloud_of(study.inputs(), (0, 1), study.model()), height=_HEIGHT),
         }
         chart_row(
-            page, charts, {"cuts": (2, "Var Y cut in both orders"), "cloud": (1, "Draws of the inputs")}
+            page,
+            charts,
+            {"cuts": (2, "Var Y cut in both orders"), "cloud": (1, "Draws of the inputs")},
+            "rho",
         )
         explained, remaining = bivariate.explained_and_left(result)
         page.verdict(
@@ -126,7 +129,7 @@ def _exponential(page: Page) -> None:
         sweep, bars = page.columns([3, 1])
         with sweep:
             figure = curves_against("ρ", FINE_RHOS, curves, rho, "Share of x₁", height=_HEIGHT)
-            page.chart("sweep", figure, "The share of x₁ against ρ")
+            page.chart("sweep", figure, "The share of x₁ against ρ", across="rho")
         result = exact_indices(beta, rho)
         with bars:
             figure = compared_bars(PAIR, {"Shapley, your β": result.shapley}, height=_HEIGHT)
@@ -260,7 +263,7 @@ def _fgm(page: Page) -> None:
             "shares": compared_bars(PAIR, {"Shapley effect": result.shapley}, height=_HEIGHT),
             "cloud": point_cloud(cloud_of(bivariate.fgm_inputs(marginal, theta), (0, 1)), height=_HEIGHT),
         }
-        chart_row(page, charts, places)
+        chart_row(page, charts, places, "theta")
         page.verdict(
             f"The correlation is only {signed(law.r(theta))}, and x₁ gets {percent(result.shapley[0], 1)}, "
             f"against {percent(bivariate.fgm_indices(marginal, beta, 0).shapley[0], 1)} for independent "

@@ -3,7 +3,7 @@
 import numpy as np
 
 from shapley_core.notation import listing, percent, signed
-from shapley_core.plots.colours import KIND_COLOURS
+from shapley_core.plots.colours import KIND_COLOURS, SLATE
 from shapley_core.reporting.provenance import EXACT, Provenance
 from shapley_core.teaching.shared.comparison import larger_of
 from shapley_core.teaching.shared.finite_laws import kind_probabilities
@@ -135,7 +135,7 @@ def _orthogonality(page: Page) -> None:
         page.remark("Both inputs are standard normal. f₁ and f₂ are the main effects, and f₁₂ is the rest.")
     crossed = np.array([inner_products(value, gamma).crossed for value in RHOS]).T
     curves = {
-        "⟨f₁, f₂⟩": (crossed[0], line(KIND_COLOURS["shapley"])),
+        "⟨f₁, f₂⟩": (crossed[0], line(SLATE)),
         "⟨f₁, f₁₂⟩ and ⟨f₂, f₁₂⟩": (crossed[1], line(dash="dash")),
     }
 
@@ -145,7 +145,9 @@ def _orthogonality(page: Page) -> None:
             "products": product_table(found, height=350),
             "sweep": curves_against("ρ", RHOS, curves, rho, "Over σ²", span=(-1.05, 1.05), height=350),
         }
-        chart_row(page, charts, {"products": (2, "Inner products"), "sweep": (3, "The same against ρ")})
+        chart_row(
+            page, charts, {"products": (2, "Inner products"), "sweep": (3, "The same against ρ")}, "rho"
+        )
         page.sentence(
             "The terms overlap, so their variances cannot be read as shares of σ². They add up to "
             f"{percent(found.variances.sum())} of it."
@@ -202,7 +204,10 @@ def _stone_hooker(page: Page) -> None:
             "sweep": curves_against("θ", thetas, curves, theta, "Share of x₁", span=INDEX_SPAN, height=270),
         }
         chart_row(
-            page, charts, {"indices": (1, "Both kinds of index"), "sweep": (1, "Those of x₁ against θ")}
+            page,
+            charts,
+            {"indices": (1, "Both kinds of index"), "sweep": (1, "Those of x₁ against θ")},
+            "theta",
         )
         j = int(found.indices[:2].argmin())
         index, name = found.indices[j], ("x₁", "x₂")[j]

@@ -34,7 +34,7 @@ _MEASURES = {
     "shap": _Measure(
         "Mean |SHAP|",
         "How far does it move a prediction?",
-        "As usually computed, SHAP credits only what the model reads. This row alone is in units of sd Y.",
+        "Marginal SHAP credits only what the model reads. This row alone is in units of sd Y.",
         r"\mathrm E\,|\beta_j x_j| / \sigma = \sqrt{2 / \pi}\, |\beta_j| / \sigma",
     ),
     "sage": _Measure(
@@ -197,7 +197,7 @@ def _bridge(page: Page) -> None:
         figure = figures.shap_slopes(model.predict(points), kinds, player, height=HEIGHT + 30)
         page.chart("slopes", figure, "Two kinds of SHAP value against the prediction")
         page.sentence(
-            f"For {pretty(_NAMES[player])}, the slope of marginal SHAP is the usual SAGE, {signed(sage)}. "
+            f"For {pretty(_NAMES[player])}, the slope of marginal SHAP is marginal SAGE, {signed(sage)}. "
             f"That of conditional SHAP is the Shapley effect, {signed(effect)}, "
             "which conditional SAGE gives too.",
             _CLOSED_FORM,

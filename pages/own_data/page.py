@@ -49,7 +49,8 @@ def _results(page: Page, table: Table, question: Question, results: OutputIndice
         page.error(result.notes[0])
         return
     with page.box():
-        page.chart("shares", share_rows(result), "Shapley, first-order and total indices of each column")
+        description = "Shapley, first-order and total indices of each column"
+        page.chart("shares", share_rows(result), description, opens=result_views.to_origins(result))
         page.verdict(table_narration.headline(result, output), result)
         if len(result.names) > MOST_ROWS:
             page.remark(f"The figure shows the {MOST_ROWS} largest shares. “Numbers” has them all.")

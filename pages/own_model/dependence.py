@@ -7,9 +7,9 @@ from shapley_core.inputs.families import FAMILIES, TITLES
 from shapley_core.models.formulas import parse_number
 from shapley_core.notation import listing
 from shapley_core.studies.dependence import Dependence, ImpossibleCorrelations, dependence_from
+from shapley_core.studies.document import require_separate
 from shapley_core.studies.fields import MAX_BLOCKS, MAX_PAIRS, block_fields, pair_keys
 from shapley_core.studies.pasted import pasted_matrix, with_names
-from shapley_core.studies.study import require_separate
 
 from .draft import Draft
 

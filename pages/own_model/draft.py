@@ -34,10 +34,10 @@ class Draft:
         self.page.amend(changes)
         self._values = {**self._start, **self.page.values}
 
-    def rehearsal(self) -> "Draft":
+    def rehearsal(self, changes: Mapping[str, str] = {}) -> "Draft":
         """The same fields on a page that nobody sees, to learn what a form holds before it is drawn."""
         page = self.page
-        return Draft(Page(page.path, page.values, page.host, page.job, page.tab), self._start)
+        return Draft(Page(page.path, {**page.values, **changes}, page.host, page.job, page.tab), self._start)
 
     def omit(self, warning: str) -> None:
         self.omissions.append(warning)

@@ -1,18 +1,19 @@
 """One row for each input: its law, its parameters and a preview."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from shapley_core import InputError
 from shapley_core.inputs.laws import NAMED_LAWS, NamedLaw
 from shapley_core.models.formulas import parse_number
 from shapley_core.notation import nearest_word
-from shapley_core.plots.colours import input_colour
+from shapley_core.plots.colours import NEUTRAL, input_colour
+from shapley_core.studies.document import require_input_names
 from shapley_core.studies.fields import law_key
 from shapley_core.studies.law_specs import BOUNDS, LISTS, build_law, checked_spec
 from shapley_core.studies.pasted import pasted_numbers
 from shapley_core.studies.preview import Preview, preview
-from shapley_core.studies.study import require_input_names
 
 from .draft import Draft
 
@@ -32,9 +33,11 @@ def show(draft: Draft, used: Sequence[str]) -> tuple[list[str], dict[str, dict[s
     places = {name: place for place, name in enumerate(draft.names("order"))}
     names.sort(key=lambda name: places.get(name, len(places)))
     laws = {}
-    for position, name in enumerate(names):
-        with rows, draft.page.box(f"law-{name}"), draft.checking(PART):
-            laws[name] = _row(draft, name, position)
+    # A constant has no row in the results, and so no colour.
+    varying = [name for name in names if draft.is_program or draft.get(law_key(name, "law")) != "constant"]
+    for name in names:
+        with rows, draft.page.holder("box", name=f"law-{name}", input=name), draft.checking(PART):
+            laws[name] = _row(draft, name, input_colour(varying.index(name)) if name in varying else NEUTRAL)
     _notice_misspellings(draft, names)
     return names, laws
 
@@ -51,13 +54,19 @@ def _notice_misspellings(draft: Draft, names: Sequence[str]) -> None:
             )
 
 
-def _row(draft: Draft, name: str, position: int) -> dict[str, Any]:
+def spec_in(draft: Draft, name: str) -> dict[str, Any]:
+    """One input's law as its row states it, or an `InputError`."""
+    return _row(draft, name, NEUTRAL)
+
+
+def _row(draft: Draft, name: str, colour: str) -> dict[str, Any]:
+    box = partial(draft.box, resets=("set",))  # An edit wins over a drag that the page has yet to hear of.
     with draft.page.row("marginal"):
         form = NAMED_LAWS[draft.menu(name, law_key(name, "law"), _TITLES, "normal")]
         cuts = {end: "none" for end in BOUNDS if form.cuts or draft.get(law_key(name, end))}
-        typed = {key: draft.box(key, law_key(name, key), usual) for key, usual in form.required.items()}
+        typed = {key: box(key, law_key(name, key), usual) for key, usual in form.required.items()}
         for key, when_empty in {**form.optional, **cuts}.items():
-            typed[key] = draft.box(key, law_key(name, key), placeholder=when_empty)
+            typed[key] = box(key, law_key(name, key), placeholder=when_empty)
         try:
             spec = _spec(name, form, typed)
             shape = preview(build_law(name, spec))
@@ -65,7 +74,7 @@ def _row(draft: Draft, name: str, position: int) -> dict[str, Any]:
             draft.page.remark("no preview")  # It holds the place, so the boxes do not jump.
             raise
         moments = f"mean {_rounded(shape.mean, shape.sd)}\nsd {_rounded(shape.sd)}"
-        draft.page.drawing(_sketch(shape, input_colour(position)), "Shape of the law", moments, "law")
+        draft.page.drawing(_sketch(shape, colour), "Shape of the law", moments, "law")
     return spec
 
 

@@ -9,8 +9,9 @@ from shapley_core.plots.fit import held_out_figure
 from shapley_core.reporting.provenance import ESTIMATED
 from shapley_core.runs.design_file import design_text
 from shapley_core.runs.designs import MAX_RUNS
+from shapley_core.studies.document import require_input_names
 from shapley_core.studies.fields import columns_in
-from shapley_core.studies.study import ProgramSettings, Study, require_input_names
+from shapley_core.studies.study import ProgramSettings, Study
 from shapley_core.surrogates.emulator.emulator import least_runs
 from shapley_core.views.page import Page
 from shapley_core.views.result_views import HEIGHT

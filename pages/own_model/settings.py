@@ -6,8 +6,9 @@ from dataclasses import replace
 from shapley_core import InputError
 from shapley_core.models.formulas import parse_number
 from shapley_core.studies import checks
+from shapley_core.studies.document import MAX_NAME_LENGTH, MAX_SEED, checked_groups
 from shapley_core.studies.fields import MAX_GROUPS, group_keys
-from shapley_core.studies.study import MAX_NAME_LENGTH, MAX_SEED, Study, checked_groups
+from shapley_core.studies.study import Study
 
 from .draft import Draft
 

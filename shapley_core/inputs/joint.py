@@ -25,9 +25,9 @@ class Inputs:
 
     Parameters
     ----------
-    marginals : mapping from name to law
+    marginals : mapping from name to law, or Inputs
         A frozen SciPy distribution, a SciPy random variable, or a number for a constant input.
-        The order is that of the model's columns.
+        The order is that of the model's columns. Other `Inputs` lend their marginals, and not their copula.
     copula : optional
         One copula for all inputs, or a mapping from tuples of names to copulas. The tuples are
         independent of each other and of any input left out.
@@ -40,18 +40,20 @@ class Inputs:
     """
 
     def __init__(
-        self, marginals: Mapping[str, Any], copula: Copula | Mapping[Any, Copula] | None = None
+        self, marginals: "Mapping[str, Any] | Inputs", copula: Copula | Mapping[Any, Copula] | None = None
     ) -> None:
+        if isinstance(marginals, Inputs):
+            marginals = dict(zip(marginals.names, marginals_of(marginals), strict=True))
         if not isinstance(marginals, Mapping) or not marginals:
             raise InputError('Give the inputs as a mapping from name to law, such as {"x": stats.norm()}.')
         if len(marginals) > MAX_INPUTS:
             raise InputError(f"There are {len(marginals)} inputs, and the limit is {MAX_INPUTS}.")
         if not all(isinstance(name, str) and name for name in marginals):
             raise InputError("Every input's name must be a non-empty string.")
-        self.names = tuple(marginals)
+        self.names: tuple[str, ...] = tuple(marginals)
         self._marginals = tuple(as_marginal(name, law) for name, law in marginals.items())
         self._copula = copula
-        self._blocks = self._split(copula)
+        self._blocks = self._split()
 
     @classmethod
     def dirichlet(cls, weights: Mapping[str, float]) -> "Inputs":
@@ -123,7 +125,7 @@ class Inputs:
         >>> analyze("a", inputs.independent()).shapley
         array([1., 0.])
         """
-        return Inputs(dict(zip(self.names, self._marginals, strict=True)))
+        return Inputs(self)
 
     def sample(self, size: int, rng: Seed = 0) -> pd.DataFrame:
         """Independent draws from the joint law.
@@ -149,11 +151,10 @@ class Inputs:
         noise = generator(rng).standard_normal((len(self), rows))
         return pd.DataFrame(points_from_noise(self, noise).T, columns=self.names)
 
-    def _split(self, copula: Copula | Mapping[Any, Copula] | None) -> tuple[Block, ...]:
-        given = copula if isinstance(copula, Mapping) else {} if copula is None else {self.names: copula}
+    def _split(self) -> tuple[Block, ...]:
         blocks: list[Block] = []
         listed: set[str] = set()
-        for names, joint in given.items():
+        for names, joint in stated_copulas(self).items():
             if not isinstance(joint, Copula):
                 raise InputError(f"Expected a copula such as GaussianCopula(0.5), not {joint!r}.")
             if not isinstance(names, tuple):
@@ -181,6 +182,13 @@ def blocks_of(inputs: Inputs) -> tuple[Block, ...]:
 
 def marginals_of(inputs: Inputs) -> tuple[Any, ...]:
     return inputs._marginals
+
+
+def stated_copulas(inputs: Inputs) -> Mapping[Any, Copula]:
+    """As they were given, even those that join nothing, such as one with a correlation of 0."""
+    if isinstance(inputs._copula, Mapping):
+        return inputs._copula
+    return {} if inputs._copula is None else {inputs.names: inputs._copula}
 
 
 def copulas_of(inputs: Inputs) -> dict[tuple[str, ...], Copula]:

@@ -9,8 +9,8 @@ import pandas as pd
 
 from ..errors import InputError
 from ..notation import listing
-from .event import is_formula
-from .formulas import formula_for
+from .event import Event, is_formula
+from .formulas import Formula, formula_for
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,10 @@ def model_for(model: Any, inputs: tuple[str, ...], outputs: list[Hashable] | Non
     """What a user gave, as a model of these inputs in their order."""
     if isinstance(model, str):
         return formula_for(model, inputs, outputs)
+    if isinstance(model, Event):
+        return Event(model_for(model.model, inputs, outputs), model.threshold)
+    if isinstance(model, Formula) and (model.names != inputs or outputs or model.chosen[1:]):
+        return formula_for(model.text, inputs, outputs or (None if model.chosen[1:] else model.chosen))
     if not callable(model):
         raise InputError("The model must be a function, such as pipeline.predict, or a formula as a string.")
     # A scikit-learn estimator remembers the columns that it was fitted to.

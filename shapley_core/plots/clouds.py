@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array
 from ..inputs.clouds import Cloud
 from ..results.indices import Indices, half_widths
-from .colours import INK, KIND_COLOURS, NEUTRAL, PAPER, input_colour, translucent
+from .colours import INK, NEUTRAL, PAPER, SLATE, input_colour, translucent
 from .style import (
     BLANK,
     Figure,
@@ -28,7 +28,7 @@ _LETTER = 0.018
 
 
 def _points(cloud: Cloud, size: float) -> Spec:
-    marker = {"color": translucent(KIND_COLOURS["shapley"], 0.6), "size": size}
+    marker = {"color": translucent(SLATE, 0.7), "size": size}
     return {
         "type": "scatter",
         "mode": "markers",
@@ -67,6 +67,7 @@ def point_cloud(
         annotations=[panel_title(title, 0)],
         xaxis=axis(label(across), range=cloud.x_range, zeroline=False, nticks=5),
         yaxis=axis(folded(up, height // 11), range=cloud.y_range, zeroline=False, nticks=5),
+        meta={"inputs": dict(zip("xy", cloud.names, strict=True))},
     )
 
 
@@ -142,6 +143,7 @@ def _stacks(shapley: Array, margins: Array, names: tuple[str, ...], titles: Mapp
             "type": "bar",
             "orientation": "h",
             "name": label(title),
+            "meta": names[position],
             "x": shapley[:, position],
             "y": rows,
             "base": starts[:, position],
@@ -162,6 +164,7 @@ def _stacks(shapley: Array, margins: Array, names: tuple[str, ...], titles: Mapp
         "textfont": {"color": "black", "size": 13},
     }
     headings = {
+        "meta": list(names),
         "x": middles.mean(axis=0),
         "y": np.full(len(names), -0.95),
         "texttemplate": [

@@ -9,14 +9,17 @@ INPUT_COLOURS = (
     "#D55E00",
     "#56B4E9",
     "#999933",
-    "#8877DD",
+    "#B8506B",
     "#44AA99",
     "#AA7755",
 )
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
+#: Purple means Shapley, and nothing else has it.
 KIND_COLOURS = {"shapley": "#7B5CE0", "first_order": "#3FB8AF", "total_order": "#EE8866"}
 KIND_PATTERNS = {"shapley": "", "first_order": "/", "total_order": "."}
 NEUTRAL = "#868B96"
+#: For draws, runs and whatever else is no index and belongs to no one input.
+SLATE = "#56799A"
 #: The colour of the page's text, and of the page itself. The app swaps both for its dark theme.
 INK = "#1F2430"
 PAPER = "#FFFFFE"

@@ -34,37 +34,42 @@ _LEAD = 0.08
 def sweep_panels(
     sweep: Sweep,
     parameter: str,
-    current: float,
+    current: float | None = None,
     *,
+    kinds: Sequence[str] = tuple(KINDS),
     ends: tuple[float, float] | None = None,
     height: int = 260,
     titles: Mapping[str, str] = {},
+    standing: str = "",
 ) -> Figure:
     """One panel for each kind of index and one line for each input, with bands where estimated.
 
     Lines are named at their ends: by their titles in the first panel, and briefly in the others.
-    ``ends`` is the parameter's range, for a sweep that does not yet cover it.
+    ``ends`` is the parameter's range, for a sweep that does not yet cover it. ``standing`` says how the
+    numbers were obtained, for a figure with no badge under it.
     """
     shown = titled(sweep.names, titles)
-    names = [shown, *[list(sweep.names)] * (len(KINDS) - 1)]
+    names = [shown, *[list(sweep.names)] * (len(kinds) - 1)]
     has_bands = sweep.precision == "estimated" or bool((sweep.margins > 0.005).any())
-    low, high = ends or sweep.values[[0, -1]]
-    span = [low - 0.02 * (high - low), high + _LEAD * (high - low)]
+    low, high = ends or sweep.values[[0, -1]].tolist()
+    width = high - low or 1
+    span = [low - 0.02 * width, high + _LEAD * width * len(kinds) / len(KINDS)]
     traces: list[Spec] = []
     layout: Spec = {}
     for panel, domain in enumerate(_beside_their_names(names)):
-        suffix = axis_suffix(panel)
+        suffix, kind = axis_suffix(panel), list(KINDS).index(kinds[panel])
         axes = {"type": "scatter", "mode": "lines", "xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
         for position, name in enumerate(shown):
-            shares, margins = sweep.shares[:, panel, position], sweep.margins[:, panel, position]
+            shares, margins = sweep.shares[:, kind, position], sweep.margins[:, kind, position]
+            own = axes | {"meta": sweep.names[position]}
             if has_bands:
-                traces.append(axes | band(sweep.values, shares, margins, input_colour(position)))
+                traces.append(own | band(sweep.values, shares, margins, input_colour(position)))
             line = {"name": label(name), "x": sweep.values, "y": shares, "line": input_line(position)}
-            hover = f"{label(name)}: %{{y:.4f}} at %{{x:.2f}}<extra></extra>"
-            traces.append(axes | line | {"hovertemplate": hover})
-        traces += [axes | mark for mark in _end_names(sweep, panel, names[panel], (high, span[1]))]
+            hover = f"{label(name)}: %{{y:.4f}} at %{{x:.4~g}}<extra></extra>"
+            traces.append(own | line | {"hovertemplate": hover})
+        traces += [axes | mark for mark in _end_names(sweep, kind, names[panel], (high, span[1]))]
         layout[f"xaxis{suffix}"] = axis(
-            label(parameter) if panel == 1 else "",
+            label(parameter) if panel == len(kinds) // 2 else "",
             domain=domain,
             anchor=f"y{suffix}",
             range=span,
@@ -77,20 +82,21 @@ def sweep_panels(
             showticklabels=not panel,
             range=[-0.03, 1.03],
         )
+    headings = [f"<b>{KINDS[kind]}</b>" + (f", {standing}" if standing else "") for kind in kinds]
     return figure(
         traces,
         height=height,
         showlegend=False,
-        annotations=[panel_title(f"<b>{title}</b>", panel) for panel, title in enumerate(KINDS.values())],
-        shapes=[vertical_marker(current, panel) for panel in range(len(KINDS))],
-        meta={"narrow": _one_above_another(shown, parameter)},
+        annotations=[panel_title(heading, panel) for panel, heading in enumerate(headings)],
+        shapes=[] if current is None else [vertical_marker(current, panel) for panel in range(len(kinds))],
+        meta={"narrow": _one_above_another(shown, parameter, len(kinds)), "ends": [low, high]},
         **layout,
     )
 
 
 def _beside_their_names(ends: Sequence[Sequence[str]]) -> list[list[float]]:
     """Equal panels, each followed by room for its longest name."""
-    gaps = np.array([min(0.02 + 0.0095 * max(map(len, names)), 0.25) for names in ends])
+    gaps = np.array([min(0.02 + 0.012 * max(map(len, names)), 0.25) for names in ends])
     width = (1 - gaps.sum()) / len(gaps)
     starts = np.cumsum(gaps + width) - gaps - width
     return [[max(start, 0), start + width] for start in starts.tolist()]
@@ -101,9 +107,9 @@ def _spacing(names: int) -> float:
     return min(0.13, 0.95 / max(names, 1))
 
 
-def _one_above_another(names: Sequence[str], parameter: str) -> Spec:
+def _one_above_another(names: Sequence[str], parameter: str, count: int) -> Spec:
     """For a phone. Each panel is tall enough for all the names."""
-    count, heading, tall = len(KINDS), 22, round(min(13 / _spacing(len(names)), 200))
+    heading, tall = 22, round(max(min(13 / _spacing(len(names)), 200), 170 / count))
     whole = count * (tall + heading)
     margin = {"t": 2, "b": 44, "r": min(12 + 6 * max(map(len, names)), 150)}
     layout: Spec = {"height": whole + margin["t"] + margin["b"], "margin": margin}
@@ -124,9 +130,9 @@ def _one_above_another(names: Sequence[str], parameter: str) -> Spec:
     return layout
 
 
-def _end_names(sweep: Sweep, panel: int, names: Sequence[str], lead: tuple[float, float]) -> list[Spec]:
+def _end_names(sweep: Sweep, kind: int, names: Sequence[str], lead: tuple[float, float]) -> list[Spec]:
     """The names, and thin lines to them from the curves' ends, which cross the stretch ``lead``."""
-    shares = sweep.shares[np.isfinite(sweep.shares[:, panel]).all(axis=1), panel]
+    shares = sweep.shares[np.isfinite(sweep.shares[:, kind]).all(axis=1), kind]
     ends, is_named = shares[-1], (shares.max(axis=0) >= _FLAT) | (len(names) <= _FEW)
     places = ends.copy()
     places[is_named] = nudged_apart(ends[is_named], _spacing(is_named.sum()))
@@ -138,6 +144,7 @@ def _end_names(sweep: Sweep, panel: int, names: Sequence[str], lead: tuple[float
     }
     words = {
         "mode": "text",
+        "meta": list(sweep.names),
         "x": stop,
         "y": places,
         "texttemplate": [

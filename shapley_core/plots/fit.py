@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Array
-from .colours import KIND_COLOURS, NEUTRAL
+from .colours import NEUTRAL, SLATE
 from .style import Figure, axis, figure
 
 _MOST_POINTS = 1500
@@ -16,7 +16,7 @@ def held_out_figure(results: Array, predictions: Array, *, height: int) -> Figur
     shown = np.r_[worst_first[: _MOST_POINTS // 10], rest[:: len(rest) // _MOST_POINTS + 1]]
     ends = [results.min(), results.max()]
     perfect = {"mode": "lines", "x": ends, "y": ends, "line": {"color": NEUTRAL}, "hoverinfo": "skip"}
-    marker = {"color": KIND_COLOURS["shapley"], "size": 6, "opacity": 0.7}
+    marker = {"color": SLATE, "size": 6, "opacity": 0.7}
     runs = {"mode": "markers", "name": "", "x": results[shown], "y": predictions[shown], "marker": marker}
     return figure(
         [{"type": "scatter", **perfect}, {"type": "scatter", **runs}],

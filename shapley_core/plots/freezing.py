@@ -6,6 +6,7 @@ import numpy as np
 
 from ..freezing import Freezing
 from ..results.indices import Indices, half_widths, shared_variance, varying
+from .colours import SLATE
 from .shares import compared_bars
 from .style import Figure
 
@@ -21,4 +22,5 @@ def freezing_bars(
         height=height,
         title=f"Share of {shared_variance(result)}",
         titles=titles,
+        colour=SLATE,
     )

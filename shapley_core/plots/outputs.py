@@ -39,6 +39,7 @@ def _over_time(
             "mode": "lines",
             "legendgroup": str(position),
             "name": label(name),
+            "meta": name,
             "x": times,
         }
         if (margins[:, position] > 0.005).any():
@@ -88,4 +89,5 @@ def _heat_map(
         annotations=[panel_title(title, 0)],
         xaxis=category_axis(names),
         yaxis=category_axis(outputs, autorange="reversed"),
+        meta={"inputs": {"x": list(names)}},
     )

@@ -77,8 +77,8 @@ def share_bars(
         )
         for kind in kinds
     ]
-    names = titled([result.names[at] for at in shown], titles)
-    return _chart(names, series, height, f"Share of {shared_variance(result)}", horizontal)
+    names = [result.names[at] for at in shown]
+    return _chart(names, titles, series, height, f"Share of {shared_variance(result)}", horizontal)
 
 
 def compared_bars(
@@ -91,9 +91,10 @@ def compared_bars(
     title: str = "Share of Var Y",
     titles: Mapping[str, str] = {},
     horizontal: bool | None = None,
+    colour: str = KIND_COLOURS["shapley"],
 ) -> Figure:
-    """Any sets of shares side by side. The first has Shapley's colour. ``margins`` are in the same order."""
-    looks = [(KIND_COLOURS["shapley"], ""), *((NEUTRAL, pattern) for pattern in "x-|+\\")]
+    """Any sets of shares side by side. The first has ``colour``. ``margins`` are in the same order."""
+    looks = [(colour, ""), *((NEUTRAL, pattern) for pattern in "x-|+\\")]
     shown = np.arange(len(names)) if shown is None else shown
     drawn = [
         _Series(
@@ -101,7 +102,7 @@ def compared_bars(
         )
         for slot, (name, shares) in enumerate(series.items())
     ]
-    return _chart(titled([names[at] for at in shown.tolist()], titles), drawn, height, title, horizontal)
+    return _chart([names[at] for at in shown.tolist()], titles, drawn, height, title, horizontal)
 
 
 def on_one_scale(figures: Sequence[Figure]) -> None:
@@ -113,11 +114,18 @@ def on_one_scale(figures: Sequence[Figure]) -> None:
 
 
 def _chart(
-    names: Sequence[str], series: Sequence[_Series], height: int, title: str, horizontal: bool | None
+    names: Sequence[str],
+    titles: Mapping[str, str],
+    series: Sequence[_Series],
+    height: int,
+    title: str,
+    horizontal: bool | None,
 ) -> Figure:
     if horizontal is None:
         horizontal = len(names) > _MOST_CLUSTERS or (len(names) > 3 and len(names) * len(series) > _MOST_BARS)
-    return (_rows if horizontal else _clusters)(names, series, height, title)
+    drawn = (_rows if horizontal else _clusters)(titled(names, titles), series, height, title)
+    drawn["layout"]["meta"]["inputs"] = {"y" if horizontal else "x": list(names)}
+    return drawn
 
 
 def _span(series: Sequence[_Series]) -> tuple[float, float]:

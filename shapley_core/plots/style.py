@@ -2,6 +2,9 @@
 
 Figures are plain dictionaries in Plotly's own schema, with no magic underscores. Colours read on light and
 dark pages alike, and nothing relies on colour alone.
+
+A page lights up an input wherever a figure names it: in a trace's ``meta``, which may list one for each
+point, or in the layout's ``meta["inputs"]``, which gives an axis one name or a name for each position.
 """
 
 import html

@@ -31,6 +31,7 @@ def value_lattice(values: Array, names: Sequence[str], player: int, *, height: i
         {
             "type": "scatter",
             "mode": "lines",
+            "meta": names[player],
             "x": (sizes[steps] * breaks).ravel(),
             "y": values[steps].ravel(),
             "line": {
@@ -77,6 +78,7 @@ def gain_bars(values: Array, names: Sequence[str], player: int, *, height: int =
     is_small = len(names) <= _LABELLED_PLAYERS
     bars = {
         "type": "bar",
+        "meta": names[player],
         "x": centres,
         "y": gains,
         "width": weights * (0.96 if is_small else 1),
@@ -134,4 +136,5 @@ def interaction_map(matrix: Array, margins: Array, names: Sequence[str], *, heig
         "hoverinfo": "skip",
     }
     rows = category_axis(names[1:], autorange="reversed")
-    return figure([cells], height=height, xaxis=category_axis(names[:-1]), yaxis=rows)
+    meta = {"inputs": {"x": list(names[:-1]), "y": list(names[1:])}}
+    return figure([cells], height=height, xaxis=category_axis(names[:-1]), yaxis=rows, meta=meta)

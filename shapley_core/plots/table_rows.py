@@ -46,6 +46,7 @@ def share_rows(result: Indices) -> Figure:
         showlegend=False,
         annotations=titles,
         yaxis=rows | {"ticklabelstandoff": 6},
+        meta={"inputs": {"y": names}},
         **layout,
     )
 

@@ -269,9 +269,7 @@ class Indices:
         """
         from ..plots.shares import share_bars  # The plots import this module.
 
-        kinds = [kinds] if isinstance(kinds, str) else list(kinds)
-        if not kinds or not set(kinds) <= set(KINDS):
-            raise InputError(f"kinds takes any of {', '.join(map(repr, KINDS))}, not {kinds!r}.")
+        kinds = checked_kinds(kinds)
         if top is not None and not (isinstance(top, int | np.integer) and top > 0):
             raise InputError(f"top must be a whole number from 1 up, not {top!r}.")
         order = varying(self)
@@ -352,6 +350,13 @@ def proportional_shares(result: Indices) -> tuple[Array, Array]:
 
     batches = np.array_split(rows, min(len(rows), rows.size >> 16) or 1)  # These bound the memory.
     return effects, np.linalg.norm(np.vstack([changes(batch) for batch in batches]), axis=0)
+
+
+def checked_kinds(kinds: str | Sequence[str]) -> list[str]:
+    kinds = [kinds] if isinstance(kinds, str) else list(kinds)
+    if not kinds or not set(kinds) <= set(KINDS):
+        raise InputError(f"kinds takes any of {', '.join(map(repr, KINDS))}, not {kinds!r}.")
+    return kinds
 
 
 def half_widths(result: Indices, kind: str) -> Array:

@@ -30,10 +30,13 @@ _RANK_COVARIANCE = {"uniform": 1 / sqrt(3), "exponential": 1 / 2, "normal": 1 / 
 
 def closed_form(model: Model, inputs: Inputs, players: Players) -> Estimate | None:
     """The exact answer, if the model is a formula of a known form and these inputs suit it."""
-    form = linear_form(model) if isinstance(model, Formula) else None
-    if form is None or not len(form.beta) == len(inputs) <= MAX_TABLE_PLAYERS:
+    if not isinstance(model, Formula) or not len(model.names) == len(inputs) <= MAX_TABLE_PLAYERS:
         return None
     marginals = marginals_of(inputs)
+    laws = zip(model.names, marginals, strict=True)
+    form = linear_form(model, {name: law.atoms[0] for name, law in laws if is_constant(law)})
+    if form is None:
+        return None
     if not all(law.family or is_constant(law) for law in marginals):
         return None
     scaled = form.beta * [law.sd if law.family else 0.0 for law in marginals]

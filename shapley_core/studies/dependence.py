@@ -1,6 +1,6 @@
 """One block of dependent inputs, as its author stated it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, TypeAlias
@@ -54,6 +54,11 @@ class Dependence:
         """The value of every pair, if they all have the same."""
         values = {value for at, row in enumerate(self.matrix().tolist()) for value in row[:at]}
         return float(values.pop()) if len(values) == 1 else None
+
+    def among(self, names: Collection[str]) -> "Dependence":
+        """The block without its other inputs."""
+        pairs = tuple(pair for pair in self.pairs if pair[0] in names and pair[1] in names)
+        return replace(self, inputs=tuple(name for name in self.inputs if name in names), pairs=pairs)
 
     def matrix(self) -> Array:
         matrix = np.eye(len(self.inputs))

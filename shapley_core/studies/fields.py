@@ -25,6 +25,10 @@ def group_keys(row: int) -> tuple[str, str]:
     return f"name{row}", f"members{row}"
 
 
+def range_keys(name: str) -> tuple[str, str]:
+    return f"low-{name}", f"high-{name}"
+
+
 def column_id(name: str) -> str:
     """A list in an address has commas between its ids."""
     return name.replace("%", "%25").replace(",", "%2C")
@@ -74,6 +78,8 @@ def fields_of(study: Study) -> dict[str, str]:
         fields |= block_fields(number, block)
     for row, (group, inside) in enumerate(study.groups.items(), 1):
         fields |= zip(group_keys(row), (group, ",".join(inside)), strict=True)
+    for name, ends in study.sliders.items():
+        fields |= zip(range_keys(name), map(typed, ends), strict=True)
     return {key: value for key, value in fields.items() if value}
 
 

@@ -10,7 +10,8 @@ import tomlkit
 from ..errors import InputError
 from ..models.formulas.tokens import lines_of
 from . import checks
-from .study import FORMAT, Study, document_of, require_known_format, study_from
+from .document import FORMAT, document_of, require_known_format, study_from
+from .study import Study
 
 MAX_BYTES = 1_000_000
 # tomllib takes time and memory that grow with the square of the number of dots in a key.
@@ -53,9 +54,10 @@ def study_text(study: Study) -> str:
     # Between triple quotes, a carriage return might not survive.
     if len(lines_of(study.formula)) > 1 and "\r" not in study.formula:
         document["formula"] = tomlkit.string(study.formula, multiline=True)
-    for name, spec in document["inputs"].items():
-        document["inputs"][name] = line = tomlkit.inline_table()
-        line.update({key: _without_point(value) for key, value in spec.items()})
+    for table in (document["inputs"], document.get("sliders", {})):
+        for name, spec in table.items():
+            table[name] = line = tomlkit.inline_table()
+            line.update({key: _without_point(value) for key, value in spec.items()})
     for block in document.get("dependence", ()):
         if "pairs" in block:
             block["pairs"] = tomlkit.item(block["pairs"]).multiline(True)

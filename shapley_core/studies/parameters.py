@@ -19,11 +19,15 @@ class Parameter:
     """A number in a study, the range worth sweeping, and the study at any other value of it."""
 
     title: str
+    #: That of its slider.
+    key: str
     value: float
     ends: tuple[float, float]
     vary: Callable[[float], Study]
     #: Why the inputs may have no law at some value. It follows the word "where".
     impossible: str = "a law cannot take that value"
+    #: What else moves with it.
+    note: str = ""
 
     def grid(self, size: int) -> list[float]:
         """The ends come first and then ever finer steps, so that any beginning outlines the whole curve."""
@@ -39,7 +43,7 @@ class Parameter:
     def point(self, value: float, progress: Progress | None = None) -> Point | Gap:
         """The very answer that the study has at this value."""
         try:
-            study = self.vary(value)
+            study = self.vary(value).varying()
             study.inputs()
         except InputError as refusal:
             return Gap(str(refusal), self.impossible)

@@ -3,7 +3,8 @@
 import re
 
 from ..models.catalogue.entry import Entry, normal, uniform
-from .study import FORMAT, Study, study_from
+from .document import FORMAT, study_from
+from .study import Study
 
 
 def without_unit_factors(formula: str) -> str:

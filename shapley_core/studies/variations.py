@@ -1,24 +1,26 @@
 """A study with one thing varied: the strength of its dependence, its copula, or one of its numbers."""
 
-import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from math import ceil, floor, log10
 
 import numpy as np
 
 from ..errors import InputError
-from ..inputs.families import FAMILIES
-from ..inputs.joint import marginals_of
+from ..inputs.families import FAMILIES, strongest_rho
+from ..inputs.joint import blocks_of
 from ..inputs.kendall import tau_of
 from ..inputs.marginals import is_constant
+from ..models.formulas.parameters import parameter_lines
 from ..notation import pretty
 from .dependence import Dependence
+from .fields import typed
 from .parameters import Parameter
-from .study import Study
+from .study import RHO, Study
 
-_NUMBER = re.compile(r"(?<![\w.])(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
-_MOST_NUMBERS = 60
+#: With the name of a number after it, the key of that number's slider.
+SET = "set-"
+SCALES_OTHERS = "every correlation is scaled with it"
 
 
 def _restated(block: Dependence, family: str, scale: float) -> Dependence:
@@ -37,15 +39,16 @@ def strongest_pair(study: Study) -> tuple[str, str, float] | None:
 
 def correlation(study: Study) -> Parameter:
     """ρ of the strongest pair, to which the others keep their ratio. Failing one, of the first two inputs."""
-    laws = zip(study.laws, marginals_of(replace(study, dependence=()).inputs()), strict=True)
-    varying = [name for name, law in laws if not is_constant(law)]
+    alone = [block for block in blocks_of(replace(study, dependence=()).inputs()) if block.copula is None]
+    varying = [list(study.laws)[one.positions[0]] for one in alone if not is_constant(one.marginals[0])]
     if len(varying) < 2:
-        raise InputError("Dependence needs two inputs that vary.")
-    if pair := strongest_pair(study):
+        raise InputError("A ρ needs two inputs that vary, and are not parts of a fixed whole.")
+    if pair := strongest_pair(study.varying()):
         first, second, rho = pair
         blocks, unit = study.dependence, rho
     else:
-        idle = study.dependence[0] if study.dependence else Dependence("gaussian", "", tuple(varying), ())
+        stated = study.varying().dependence
+        idle = stated[0] if stated else Dependence("gaussian", "", tuple(varying), ())
         (first, second), rho, unit = idle.inputs[:2], 0.0, 1.0
         blocks = (Dependence.of_matrix(idle.family, "kendall", (first, second), unit, idle.df),)
 
@@ -56,12 +59,27 @@ def correlation(study: Study) -> Parameter:
     if all(FAMILIES[block.family].is_elliptical for block in blocks):
         impossible = "the correlations are impossible together"
     pairs = sum(len(_restated(block, "gaussian", 1).pairs) for block in blocks)
-    return Parameter(rho_title(first, second, scales_others=pairs > 1), rho, (-1, 1), vary, impossible)
+    lows, highs = zip(*(_reach(block, unit) for block in blocks), strict=True)
+    ends = ceil(100 * max(-1, *lows) - 1e-9) / 100, floor(100 * min(1, *highs) + 1e-9) / 100
+    note = SCALES_OTHERS if pairs > 1 else ""
+    return Parameter(rho_title(first, second), RHO, rho, ends, vary, impossible, note)
 
 
-def rho_title(first: str, second: str, *, scales_others: bool) -> str:
-    pair = f"ρ of {pretty(first)} and {pretty(second)}"
-    return f"{pair} (every correlation is scaled with it)" if scales_others else pair
+def _reach(block: Dependence, unit: float) -> tuple[float, float]:
+    """The least and the greatest ρ that the block allows, if it is as stated where ρ is ``unit``."""
+    slopes = (block.rhos() - np.eye(len(block.inputs))) / unit
+    if not slopes.any():
+        return -1, 1
+    if block.kind.is_elliptical:
+        spectrum = np.linalg.eigvalsh(slopes)
+        return -1 / spectrum[-1], -1 / spectrum[0]
+    strongest = strongest_rho(block.family) / slopes[0, 1]
+    opposite = -strongest if len(block.inputs) == 2 else 0
+    return min(strongest, opposite), max(strongest, opposite)
+
+
+def rho_title(first: str, second: str) -> str:
+    return f"ρ of {pretty(first)} and {pretty(second)}"
 
 
 def under_every_copula(study: Study) -> tuple[dict[str, Study], list[str]]:
@@ -75,25 +93,26 @@ def under_every_copula(study: Study) -> tuple[dict[str, Study], list[str]]:
     return matched, [family.title for family in FAMILIES.values() if family.title not in matched]
 
 
-def numbers(study: Study) -> list[Parameter]:
-    """The numbers written in the formula, and then those of the laws."""
+def with_number(study: Study, name: str, value: float) -> Study:
+    """``name`` is one of the study's parameters, or a number of a law."""
+    if line := parameter_lines(study.formula, tuple(study.laws)).get(name):
+        before, after = study.formula[: line.start], study.formula[line.stop :]
+        return replace(study, formula=f"{before}{typed(value)}{after}")
+    owner, key = (name, "value") if name in study.laws else name.rsplit(".", 1)
+    return replace(study, laws={**study.laws, owner: {**study.laws[owner], key: value}})
 
-    def around(title: str, value: float, vary: Callable[[float], Study]) -> Parameter:
-        reach = abs(value) or 1
-        return Parameter(title, value, (value - reach, value + reach), vary)
 
-    def in_formula(match: re.Match[str]) -> Parameter:
-        before, after = study.formula[: match.start()], study.formula[match.end() :]
-        title = " ".join(f"{before[-8:]}[{match[0]}]{after[:8]}".split())
-        return around(title, float(match[0]), lambda new: replace(study, formula=f"{before}({new!r}){after}"))
+def usual_range(value: float) -> tuple[float, float]:
+    """From 0 to twice the value, rounded up to two digits."""
+    if not 1e-200 < abs(value) < 1e199:
+        return -1, 1
+    unit = 10.0 ** (floor(log10(2 * abs(value))) - 1)
+    end = float(f"{unit * ceil(2 * abs(value) / unit - 1e-9):.2g}")
+    return (0, end) if value > 0 else (-end, 0)
 
-    def in_law(name: str, key: str) -> Parameter:
-        def vary(new: float) -> Study:
-            return replace(study, laws={**study.laws, name: {**study.laws[name], key: new}})
 
-        return around(f"{key} of {pretty(name)}", float(study.laws[name][key]), vary)
-
-    found = [in_formula(match) for match in _NUMBER.finditer(study.formula)][:_MOST_NUMBERS]
-    for name, spec in study.laws.items():
-        found += [in_law(name, key) for key, value in spec.items() if isinstance(value, int | float)]
-    return found
+def number(study: Study, name: str, value: float, ends: tuple[float, float]) -> Parameter:
+    """A parameter or a number of a law, which now has this value."""
+    owner, _, key = name.partition(".")
+    title = pretty(name) if name in study.laws or not key else f"{key} of {pretty(owner)}"
+    return Parameter(title, SET + name, value, ends, lambda new: with_number(study, name, new))

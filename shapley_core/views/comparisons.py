@@ -1,6 +1,6 @@
 """The views that vary one thing in a study."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from ..errors import InputError
@@ -9,7 +9,7 @@ from ..notation import listing
 from ..plots import clouds, curves
 from ..reporting import narration
 from ..reporting.provenance import Provenance
-from ..results.indices import least_precision
+from ..results.indices import KINDS, least_precision
 from ..results.sweeps import point_of, sweep_of
 from ..studies.parameters import Parameter
 from ..studies.study import Study
@@ -21,24 +21,37 @@ from .page import Page
 _HEIGHT = 228
 
 
-def against(page: Page, study: Study, parameter: Parameter, titles: Mapping[str, str] = {}) -> None:
-    """Each point is the result that the bars would show at its value. The marker's is that of ``study``."""
+def against(
+    page: Page, study: Study, choose: Callable[[], Parameter], titles: Mapping[str, str] = {}
+) -> None:
+    """Each point is the result that the bars would show at its value. The marker's is that of ``study``.
+
+    ``choose`` may add controls, which stand beside the curves.
+    """
+    controls, place = page.columns([1, 4.4], "curves")
+    with controls:
+        parameter = choose()
+        chosen = page.choices("Curves", "curves", KINDS, ["shapley"], style="pills")
+    kinds = [kind for kind in KINDS if kind in chosen] or ["shapley"]
     grid, points = parameter.grid(41 if len(study.laws) <= 3 else 21), parameter.points_so_far()
     marked = {parameter.value: point_of(lambda: solve(page, study))}
-    place = page.box()
+    title = f"{parameter.title} ({parameter.note})" if parameter.note else parameter.title
+    under = page.box()
 
     def draw() -> None:
         known = {value: points[value] for value in grid if value in points}
         sweep = sweep_of(known | marked)
         figure = curves.sweep_panels(
-            sweep, parameter.title, parameter.value, ends=parameter.ends, titles=titles, height=_HEIGHT
+            sweep, title, parameter.value, kinds=kinds, ends=parameter.ends, titles=titles, height=_HEIGHT
         )
         words = f"{len(known)} of the curves' {len(grid)} points are computed."
         if len(known) == len(grid):
             words = narration.sweep_summary(sweep, parameter.title, titles=titles)
         place.nodes.clear()
+        under.nodes.clear()
         with place:
-            page.chart("sweep", figure, f"The three indices against {parameter.title}")
+            page.chart("sweep", figure, f"The indices against {parameter.title}", across=parameter.key)
+        with under:
             page.sentence(words, Provenance(sweep.precision))
             if sweep.is_doubtful:
                 page.warning("Some points of these curves cannot be trusted. Set those values to see why.")
@@ -53,15 +66,6 @@ def against(page: Page, study: Study, parameter: Parameter, titles: Mapping[str,
                 progress(count / len(grid))
                 points[value] = parameter.point(value, stage(progress, count / len(grid), count / len(grid)))
     draw()
-
-
-def against_one_of(
-    page: Page, study: Study, label: str, parameters: Sequence[Parameter], titles: Mapping[str, str] = {}
-) -> None:
-    options = {str(number): parameter.title for number, parameter in enumerate(parameters, 1)}
-    with page.row("swept"):
-        chosen = page.choice(label, "beta", options)
-    against(page, study, parameters[int(chosen) - 1], titles)
 
 
 def across_copulas(

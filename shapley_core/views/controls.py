@@ -11,10 +11,11 @@ from math import ceil, floor, isfinite
 from typing import Literal, TypeVar
 from urllib.parse import urlencode
 
+from ..arrays import Array
 from ..inputs.seeds import MAX_CONTROL_SEED
 from ..models.formulas import parse_number
 from ..notation import pretty
-from .tree import Tree, as_html
+from .tree import Tree, as_html, as_picture
 
 Value = TypeVar("Value")
 
@@ -251,6 +252,23 @@ class Controls(Tree):
                 beta.append(self.slider(label, f"b{j}", low, high, default, step, reach=reach, is_small=True))
         return tuple(beta)
 
+    def canvas(self, label: str, key: str, side: int, default: str) -> str:
+        """A square of cells to paint. Its value has a 1 for each painted cell and a 0 for each other, in rows
+        from the top."""
+
+        def parse(written: str) -> str:
+            if len(written) != side**2 or written.strip("01"):
+                raise ValueError
+            return written
+
+        value = self.read(key, default, parse)
+        self.add("canvas", name=key, label=label, value=value, default=default, side=side)
+        return value
+
+    def shaded(self, label: str, side: int, shades: Array) -> None:
+        """Cells as in a `canvas`, only to look at. Each has a shade from 0 to 1."""
+        self.add("canvas", label=label, side=side, shades=shades.round(2).tolist(), isFixed=True)
+
     def button(
         self,
         label: str,
@@ -260,15 +278,32 @@ class Controls(Tree):
         resets: Sequence[str] = (),
         clears: bool = False,
         forgets: Sequence[str] = (),
+        picture: str = "",
     ) -> None:
         """It sets values, and removes those given as None. With ``clears`` all others go too.
 
-        ``forgets`` has the ids of uploads that the server is to drop.
+        ``forgets`` has the ids of uploads that the server is to drop. ``picture`` is SVG.
         """
         self.add(
-            "button", label=label, changes=changes, style=style, resets=resets, clears=clears, forgets=forgets
+            "button",
+            label=label,
+            changes=changes,
+            style=style,
+            resets=resets,
+            clears=clears,
+            forgets=forgets,
+            picture=as_picture(picture) if picture else None,
         )
 
-    def link(self, label: str, path: str, values: Mapping[str, str] = {}, *, resumes: bool = False) -> None:
+    def link(
+        self,
+        label: str,
+        path: str,
+        values: Mapping[str, str] = {},
+        *,
+        resumes: bool = False,
+        picture: str = "",
+    ) -> None:
         """To a page with these values. With ``resumes``, to that page as the visitor left it."""
-        self.add("link", label=label, to=address_of(path, values), resumes=resumes)
+        shown = as_picture(picture) if picture else None
+        self.add("link", label=label, to=address_of(path, values), resumes=resumes, picture=shown)

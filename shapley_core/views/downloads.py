@@ -16,7 +16,7 @@ _TABLES = {"CSV": ("csv", "csv"), "Markdown": ("markdown", "md"), "LaTeX": ("lat
 
 def numbers(page: Page, result: Indices, *, facts: Mapping[str, str], **report: Any) -> None:
     """The table and its downloads. ``facts`` and ``report`` are as for `html_report`."""
-    page.table(HEADER, cells(result), "The indices of each input")
+    page.table(HEADER, cells(result), "The indices of each input", result.names)
     page.remark(notes(result)[0])
     _buttons(page, _described(result, facts), partial(html_report, result, facts=facts, **report))
     page.remark("To save a figure, point at it and choose PNG or SVG.")

@@ -20,7 +20,7 @@ from ..results.indices import Indices, half_widths, varying
 from ..studies.answers import answer, for_subsets
 from ..studies.convergence import Convergence, convergence
 from ..studies.freezing import Advice, advice
-from ..studies.study import Study
+from ..studies.study import RHO, Study
 from . import downloads, result_views
 from .page import Page
 
@@ -52,7 +52,7 @@ def with_subsets(page: Page, study: Study, result: Indices) -> Indices:
 
 
 def cloud(page: Page, study: Study, default: tuple[int, int], titles: Mapping[str, str]) -> None:
-    """Any two inputs against each other."""
+    """Any two inputs against each other. A sideways drag moves ρ, where the page has that slider."""
     names = tuple(study.laws)
     if len(names) < 2:
         raise InputError("A point cloud needs two inputs.")
@@ -64,7 +64,8 @@ def cloud(page: Page, study: Study, default: tuple[int, int], titles: Mapping[st
         )
     drawn = cloud_of(study.inputs(), pair, study.model())
     with figure:
-        page.chart("large-cloud", clouds.point_cloud(drawn, titles=titles, height=400), "Draws of two inputs")
+        points = clouds.point_cloud(drawn, titles=titles, height=400)
+        page.chart("large-cloud", points, "Draws of two inputs", scrubs=RHO)
     page.sentence(narration.cloud_summary(drawn), ESTIMATED)
 
 

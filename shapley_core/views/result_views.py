@@ -62,9 +62,18 @@ def bars(
     *,
     name: str = "shares",
     height: int = HEIGHT,
+    opens: bool = False,
 ) -> None:
-    """The three indices. Follow it with `headline`."""
-    page.chart(name, shares.share_bars(result, independent, titles=titles, height=height), BARS)
+    """The three indices. Follow it with `headline`. With ``opens``, the page has the view "subsets"."""
+    figure = shares.share_bars(result, independent, titles=titles, height=height)
+    page.chart(name, figure, BARS, opens=to_origins(result) if opens else None)
+
+
+def to_origins(result: Indices) -> dict[str, dict[str, str]] | None:
+    """By input, the change of address that shows where its share comes from."""
+    if not 2 <= len(result.names) <= subsets.MAX_DRAWN_PLAYERS:
+        return None
+    return {name: {"view": "subsets", "input": str(at)} for at, name in enumerate(result.names, 1)}
 
 
 def headline(

@@ -26,6 +26,7 @@ _VIEW_BYTES, _DECK_BYTES = 1_800_000, 8_000_000
 # The first slider is the one that gets dragged, so it has this many times another's time.
 _FIRST_SLIDER_WEIGHT = 3
 _NEED_A_SERVER = ("navigation", "share", "menu", "fold", "button", "link", "download", "upload")
+_ASK_A_SERVER = ("poll", "opens", "edit")
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
     "img-src data: blob:; font-src data:"
@@ -50,9 +51,11 @@ def _without_a_server(nodes: Sequence[Node]) -> list[Node]:
     for node in nodes:
         if node["role"] in ("choice", "choices", "entry"):
             kept += _fixed(node)
+        elif node["role"] == "canvas":
+            kept.append(node | {"isFixed": True})
         elif node["role"] not in _NEED_A_SERVER:
             inside = {"nodes": _without_a_server(node["nodes"])} if "nodes" in node else {}
-            kept.append({key: value for key, value in node.items() if key != "poll"} | inside)
+            kept.append({key: value for key, value in node.items() if key not in _ASK_A_SERVER} | inside)
     return kept
 
 
@@ -122,7 +125,7 @@ def _head() -> str:
             re.sub(rb'(from |import )"\./', rb'\1"se/', path.read_bytes()), "text/javascript"
         )
         for name, path in ASSETS.items()
-        if name.endswith(".js") and name not in ("live.js", "server.js", "plotly.js")
+        if name.endswith(".js") and name not in ("live.js", "server.js", "widget.js", "plotly.js")
     }
     return (
         f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
@@ -131,6 +134,15 @@ def _head() -> str:
         f"<style>{''.join(map(_style, ('katex.css', 'saved.css', 'style.css')))}</style>"
         f'<script type="importmap">{json.dumps({"imports": modules})}</script>'
         f"{_packed('plotly', compressed('plotly.js'))}"
+    )
+
+
+def page_that_runs(module: str, body: str = "") -> str:
+    """It holds the whole renderer, and may fetch nothing."""
+    return (
+        f'<!doctype html><html lang="en"><head>{_head()}</head><body>'
+        f"<noscript>This file needs JavaScript.</noscript>{body}"
+        f'<script type="module">import "se/{module}";</script></body></html>'
     )
 
 
@@ -144,9 +156,4 @@ def deck(build: Build, addresses: Sequence[tuple[str, Mapping[str, str]]], secon
         room = (_DECK_BYTES - sum(map(len, slides))) * 3 // (len(addresses) - len(slides) + 2)
         slide = _slide(build, path, values, min(room, _VIEW_BYTES), seconds_a_view)
         slides.append(gzip.compress(orjson.dumps(slide), mtime=0))
-    return (
-        f'<!doctype html><html lang="en"><head>{_head()}</head><body>'
-        "<noscript>This file needs JavaScript.</noscript>"
-        f"{''.join(_packed('slide', slide) for slide in slides)}"
-        '<script type="module">import "se/saved.js";</script></body></html>'
-    )
+    return page_that_runs("saved.js", "".join(_packed("slide", slide) for slide in slides))

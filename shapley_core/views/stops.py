@@ -69,7 +69,7 @@ class Stops:
     def _landmarks(self) -> list[float]:
         """A change of story at one value alone is nearly always at one of these."""
         low, high = self.slider["low"], self.slider["high"]
-        values = [low, high, 0, self.slider["default"]]
+        values = [low, high, 0, self.slider["default" if "default" in self.slider else "value"]]
         values += [value for value in (1, -1) if not self.slider["isStepped"]]
         return [float(encode_number(value)) for value in values if low <= value <= high]
 

@@ -1,7 +1,7 @@
 """The boxes, words and figures of a view, as a tree of plain values. browser/nodes.js draws each role."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import floor, inf, log10
 from typing import Any, Self, TypeAlias
@@ -46,6 +46,10 @@ def _listed(values: Any) -> Any:
 
 def as_json(value: Any) -> bytes:
     return orjson.dumps(value, _listed)
+
+
+def as_picture(svg: str) -> str:
+    return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
 
 
 class Box:
@@ -105,8 +109,9 @@ class Tree:
     def markdown(self, markdown: str, name: str | None = None) -> None:
         self.add("markdown", html=as_html(markdown), name=name)
 
-    def latex(self, latex: str) -> None:
-        self.add("latex", text=latex)
+    def latex(self, latex: str, edit: tuple[str, str] | None = None) -> None:
+        """``edit`` is the formula as text, and the address that takes it as its "formula" once retyped."""
+        self.add("latex", text=latex, edit=edit)
 
     def error(self, message: object) -> None:
         self.add("error", text=str(message))
@@ -130,18 +135,41 @@ class Tree:
         for note in result.notes:
             self.remark(note)
 
-    def chart(self, name: str, figure: Figure, description: str) -> None:
-        """``name`` is also that of its file when saved."""
-        facts = (fact if fact.endswith((".", "?")) else f"{fact}." for fact in dict.fromkeys(self.caption))
-        self.add("chart", name=name, figure=figure, description=description, caption=" ".join(facts))
+    def chart(
+        self,
+        name: str,
+        figure: Figure,
+        description: str,
+        *,
+        across: str | None = None,
+        up: str | None = None,
+        scrubs: str | None = None,
+        opens: Mapping[str, Mapping[str, str]] | None = None,
+    ) -> None:
+        """``name`` is also that of its file when saved.
 
-    def table(self, header: Sequence[str], rows: Sequence[Sequence[str]], description: str) -> None:
-        self.add("table", header=header, rows=rows, description=description)
+        ``across`` and ``up`` are the keys of the sliders that its axes stand for. ``scrubs`` is that of one
+        that a sideways drag moves. ``opens`` has, by input, what a click on its bars writes in the address.
+        """
+        facts = (fact if fact.endswith((".", "?")) else f"{fact}." for fact in dict.fromkeys(self.caption))
+        gestures = {"across": across, "up": up, "scrubs": scrubs, "opens": opens}
+        self.add(
+            "chart", name=name, figure=figure, description=description, caption=" ".join(facts), **gestures
+        )
+
+    def table(
+        self,
+        header: Sequence[str],
+        rows: Sequence[Sequence[str]],
+        description: str,
+        inputs: Sequence[str] | None = None,
+    ) -> None:
+        """``inputs`` names the input that each row is about."""
+        self.add("table", header=header, rows=rows, description=description, inputs=inputs)
 
     def code(self, text: str) -> None:
         """With a button that copies it."""
         self.add("code", text=text)
 
     def drawing(self, svg: str, description: str, caption: str, name: str) -> None:
-        source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
-        self.add("drawing", source=source, description=description, text=caption, name=name)
+        self.add("drawing", source=as_picture(svg), description=description, text=caption, name=name)

@@ -20,12 +20,15 @@ _HEIGHT = 230
 _MOST_KNOWN = 12
 
 
-def show(page: Page, study: Study, pair: tuple[int, int], titles: Mapping[str, str]) -> None:
+def show(page: Page, study: Study, pair: tuple[int, int], titles: Mapping[str, str], order_key: str) -> None:
     """``pair`` is the most dependent one, whose second input is known at first."""
     controls, figure = page.columns([1, 2.7], "why")
     with controls:
         step = page.choice("Step", "step", _STEPS, style="buttons", hides_label=True)
-    (_know if step == "know" else _take_turns)(page, study, pair, titles, controls, figure)
+    if step == "know":
+        _know(page, study, pair, titles, controls, figure)
+    else:
+        _take_turns(page, study, pair, order_key, controls, figure)
 
 
 def _explained(page: Page, study: Study, names: list[str]) -> float:
@@ -60,18 +63,18 @@ def _know(
                     label, f"at{at + 1}", *usual[at], nearest=nearest, is_small=len(chosen) > 1
                 )
     found = knowing.knowing(study.model(), inputs, known)
-    unknown = [at for at in dict.fromkeys([*pair, *range(len(names))]) if at not in known]
-    shown = (unknown[0], unknown[1]) if unknown[1:] else pair
+    # The known inputs are on the axes, so that a drag in the cloud sets them.
+    shown = list(dict.fromkeys([*known, *pair, *range(len(names))]))[:2]
+    across, up = (f"at{at + 1}" if at in known else None for at in (shown[0], shown[-1]))
     with figure:
         output, cloud = page.columns([3, 2])
     with output:
         page.chart("narrowing", figures.narrowed_output(found, height=_HEIGHT), "The distribution of Y")
     if len(names) > 1:
         with cloud:
-            drawn = figures.narrowed_cloud(
-                found, shown, [titles.get(one, one) for one in names], height=_HEIGHT
-            )
-            page.chart("narrowed-cloud", drawn, "Draws of two inputs, given what is known")
+            drawn = figures.narrowed_cloud(found, (shown[0], shown[1]), names, titles, height=_HEIGHT)
+            description = "Draws of two inputs, given what is known"
+            page.chart("narrowed-cloud", drawn, description, across=across, up=up)
     explained = _explained(page, study, [names[at] for at in known])
     badge = Provenance("estimated", f"{knowing.DRAWS:,} draws")
     page.sentence(knowing.summary(found, names, explained, study.ignored()), badge)
@@ -82,14 +85,14 @@ def _know(
 
 
 def _take_turns(
-    page: Page, study: Study, pair: tuple[int, int], titles: Mapping[str, str], controls: Box, figure: Box
+    page: Page, study: Study, pair: tuple[int, int], order_key: str, controls: Box, figure: Box
 ) -> None:
     result = model_views.with_subsets(page, study, model_views.solve(page, study))
     result_views.require_small(result)
     options = result_views.by_position(result.names)
     default = [str(pair[1] + 1)] if not study.groups else []
     with controls:
-        first = page.choices("First to arrive", "order", options, default, placeholder="In their own order")
+        first = page.choices("First to arrive", order_key, options, default, placeholder="In their own order")
         found = orders.orders_of(value_table(result).values, [int(option) - 1 for option in first])
         step = page.whole_number("Step", "arrived", 0, found.last_step, found.last_step)
     with figure:

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import shapley_core as sc
+from shapley_core.studies.document import study_from
 from shapley_core.studies.files import read_study, study_text
-from shapley_core.studies.study import study_from
 
 FROZEN = (Path(__file__).parent / "stored/format-1.toml").read_bytes()
 SECOND = (Path(__file__).parent / "stored/format-2.toml").read_bytes()

@@ -1,13 +1,14 @@
 """What the catalogue knows about a test function."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.resources import files
 from typing import Any, TypeAlias
 
 from ...notation import pretty
-from .typesetting import equation
+from ..formulas.marks import with_marks
+from .typesetting import Coefficient, equation, spellings
 
 LawSpec: TypeAlias = Mapping[str, Any]
 Beta: TypeAlias = tuple[float, ...]
@@ -43,11 +44,11 @@ class Entry:
     key: str
     title: str
     #: The right-hand side in LaTeX, with these coefficients written in.
-    latex_at: Callable[[Beta], str]
+    latex_at: Callable[[Sequence[Coefficient]], str]
     about: str
     source: str
-    #: The formula at these coefficients.
-    text: Callable[[Beta], str]
+    #: The formula with these numbers or names for its coefficients.
+    text: Callable[[Sequence[str]], str]
     beta: Beta
     beta_range: tuple[float, float]
     #: For each coefficient, the part of ``beta_range`` that is worth a slider's length.
@@ -107,9 +108,13 @@ class Entry:
         return list(self.reaches[: len(self.default_beta(size))])
 
     def equation_at(self, beta: Beta) -> str:
-        return equation(self.latex_at(beta))
+        """Its coefficients move the sliders b1, b2 and so on."""
+        latex = self.latex_at([Coefficient(f"b{j}", value) for j, value in enumerate(beta, 1)])
+        names = self.marginal_specs(len(beta) if self.sizes else None)
+        inputs = {typeset: name for name in names for typeset in spellings(self.symbols.get(name, name))}
+        return equation(with_marks(latex, inputs))
 
     def formula(self, beta: Beta | None = None) -> str:
         """The function as text that `analyze` accepts."""
-        text = self.text(beta or self.default_beta())
+        text = self.text([f"{value:.10g}" for value in beta or self.default_beta()])
         return text.replace("+ -", "- ")

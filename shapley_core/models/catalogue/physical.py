@@ -1,15 +1,15 @@
 """Models from engineering and finance, with their published inputs. β starts at the published constants."""
 
 from .entry import Entry, normal, triangular, uniform
-from .typesetting import added, coefficient, stacked
+from .typesetting import stacked
 
 PORTFOLIO = Entry(
     key="portfolio",
     title="Portfolio",
-    latex_at=lambda b: rf"{coefficient(b[0])}\,x_1 x_3 {added(b[1])}\,x_2 x_4",
+    latex_at=lambda b: rf"{b[0]}\,x_1 x_3 {b[1].added}\,x_2 x_4",
     about="Two holdings, each a price's move times an amount.",
     source="Kucherenko, Tarantola and Annoni (2012)",
-    text=lambda b: f"{b[0]:.10g}*x1*x3 + {b[1]:.10g}*x2*x4",
+    text=lambda b: f"{b[0]}*x1*x3 + {b[1]}*x2*x4",
     beta=(1, 1),
     beta_range=(-10, 10),
     reaches=((-3, 3),) * 2,
@@ -30,13 +30,13 @@ BOREHOLE = Entry(
     title="Borehole",
     latex_at=lambda b: (
         r"\frac{2\pi T_u (H_u - H_l)}{\ln\frac{r}{r_w} \bigl(1"
-        rf" {added(b[1])} {{\cdot}} \frac{{T_u}}{{T_l}}\bigr)"
-        rf" {added(b[0])} {{\cdot}} \frac{{L T_u}}{{r_w^2 K_w}}}}"
+        rf" {b[1].added} {{\cdot}} \frac{{T_u}}{{T_l}}\bigr)"
+        rf" {b[0].added} {{\cdot}} \frac{{L T_u}}{{r_w^2 K_w}}}}"
     ),
     about="Water flow between two aquifers. So that the logarithm stays positive, rw is cut to "
     "[0.01, 0.19], 5.6 standard deviations out, and r to at least 1, 7.7 out.",
     source="Harper and Gupta (1983)",
-    text=lambda b: f"2*pi*Tu*(Hu - Hl) / (ln(r/rw)*(1 + {b[1]:.10g}*Tu/Tl) + {b[0]:.10g}*L*Tu/(rw^2*Kw))",
+    text=lambda b: f"2*pi*Tu*(Hu - Hl) / (ln(r/rw)*(1 + {b[1]}*Tu/Tl) + {b[0]}*L*Tu/(rw^2*Kw))",
     beta=(2, 1),
     beta_range=(0, 10),
     reaches=((0, 10),) * 2,
@@ -69,15 +69,15 @@ WING_WEIGHT = Entry(
     title="Wing weight",
     latex_at=lambda b: stacked(
         r"0.036\, S_w^{0.758} W_{fw}^{0.0035} q^{0.006} \lambda^{0.04}",
-        rf"\times \bigl(\tfrac{{A}}{{\cos^2\Lambda}}\bigr)^{{{coefficient(b[0])}}}"
+        rf"\times \bigl(\tfrac{{A}}{{\cos^2\Lambda}}\bigr)^{{{b[0]}}}"
         r"\bigl(\tfrac{100\,t_c}{\cos\Lambda}\bigr)^{-0.3}",
-        rf"\times (N_z W_{{dg}})^{{{coefficient(b[1])}}} + S_w W_p",
+        rf"\times (N_z W_{{dg}})^{{{b[1]}}} + S_w W_p",
     ),
     about="The weight of a light aircraft's wing. Λ, the sweep, is in degrees; λ is the taper.",
     source="Forrester, Sóbester and Keane (2008)",
     text=lambda b: (
-        f"0.036*Sw^0.758*Wfw^0.0035*(A/cos(sweep*pi/180)^2)^{b[0]:.10g}*q^0.006*taper^0.04"
-        f"*(100*tc/cos(sweep*pi/180))^(-0.3)*(Nz*Wdg)^{b[1]:.10g} + Sw*Wp"
+        f"0.036*Sw^0.758*Wfw^0.0035*(A/cos(sweep*pi/180)^2)^{b[0]}*q^0.006*taper^0.04"
+        f"*(100*tc/cos(sweep*pi/180))^(-0.3)*(Nz*Wdg)^{b[1]} + Sw*Wp"
     ),
     beta=(0.6, 0.49),
     beta_range=(0, 2),
@@ -115,12 +115,12 @@ FLOOD = Entry(
     key="flood",
     title="Flood",
     latex_at=lambda b: (
-        rf"{coefficient(b[0])}\,Z_v + \Bigl(\tfrac{{Q}}{{K_s B \sqrt{{(Z_m - Z_v)/L}}}}\Bigr)"
-        f"^{{{coefficient(b[1])}}}"
+        rf"{b[0]}\,Z_v + \Bigl(\tfrac{{Q}}{{K_s B \sqrt{{(Z_m - Z_v)/L}}}}\Bigr)"
+        f"^{{{b[1]}}}"
     ),
     about="A river's level in metres. Ks is Strickler's friction coefficient, higher for a smoother bed.",
     source="Inputs as in Il Idrissi's thesis",
-    text=lambda b: f"{b[0]:.10g}*Zv + (Q / (Ks*B*sqrt((Zm - Zv)/L)))^{b[1]:.10g}",
+    text=lambda b: f"{b[0]}*Zv + (Q / (Ks*B*sqrt((Zm - Zv)/L)))^{b[1]}",
     beta=(1, 0.6),
     beta_range=(0, 2),
     reaches=((0, 2), (0, 1.2)),
@@ -148,13 +148,13 @@ CANTILEVER = Entry(
     key="cantilever",
     title="Cantilever beam",
     latex_at=lambda b: (
-        rf"\frac{{4L^3}}{{E w t}} \sqrt{{\Bigl(\frac{{{coefficient(b[0])}\,F_X}}{{w^2}}\Bigr)^2"
-        rf" + \Bigl(\frac{{{coefficient(b[1])}\,F_Y}}{{t^2}}\Bigr)^2}}"
+        rf"\frac{{4L^3}}{{E w t}} \sqrt{{\Bigl(\frac{{{b[0]}\,F_X}}{{w^2}}\Bigr)^2"
+        rf" + \Bigl(\frac{{{b[1]}\,F_Y}}{{t^2}}\Bigr)^2}}"
     ),
     about="How far a beam's tip moves under two loads. It fails above 0.066. The width w and thickness t "
     "are cut 7 standard deviations below their means, to stay positive.",
     source="Inputs as in Demange-Chryst's work on target Shapley effects",
-    text=lambda b: f"4*L^3/(E*w*t) * sqrt(({b[0]:.10g}*FX/w^2)^2 + ({b[1]:.10g}*FY/t^2)^2)",
+    text=lambda b: f"4*L^3/(E*w*t) * sqrt(({b[0]}*FX/w^2)^2 + ({b[1]}*FY/t^2)^2)",
     beta=(1, 1),
     beta_range=(0, 5),
     reaches=((0, 5),) * 2,

@@ -1,22 +1,36 @@
 """LaTeX for a formula with its coefficients written in, on lines short enough for a phone."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import ceil
 
-# Marks the numbers that the sliders set. It reads on light and dark pages.
-ACCENT = "#8468E8"
+from ..formulas.marks import as_handle
+
 _OPENING = r"\begin{gathered} "
+_GREEK = {"Λ": r"\Lambda", "λ": r"\lambda"}
 
 
-def coefficient(value: float) -> str:
-    digits, _, power = f"{value:z.3g}".partition("e")
-    scale = rf"{{\cdot}}10^{{{int(power)}}}" if power else ""
-    return rf"\textcolor{{{ACCENT}}}{{{digits}{scale}}}"
+@dataclass(frozen=True)
+class Coefficient:
+    """A number in a typeset formula, which moves the slider with this key."""
+
+    key: str
+    value: float
+
+    def __str__(self) -> str:
+        digits, _, power = f"{self.value:z.3g}".partition("e")
+        return as_handle(self.key, digits + (rf"{{\cdot}}10^{{{int(power)}}}" if power else ""))
+
+    @property
+    def added(self) -> str:
+        """After another term. A negative one brings its own sign."""
+        return f"- {Coefficient(self.key, -self.value)}" if self.value < 0 else f"+ {self}"
 
 
-def added(value: float) -> str:
-    """A coefficient that follows another term. A negative one brings its own sign."""
-    return coefficient(value) if value < 0 else f"+ {coefficient(value)}"
+def spellings(symbol: str) -> list[str]:
+    """How the catalogue may typeset an input: Ks as K_s, and x1 as x_1 or x_{1}."""
+    letter, below = symbol[0], symbol[1:]
+    return [f"{letter}_{below}", f"{letter}_{{{below}}}"] if below else [_GREEK.get(letter, letter)]
 
 
 def stacked(*lines: str) -> str:

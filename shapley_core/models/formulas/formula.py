@@ -1,6 +1,6 @@
 """A formula as a model."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,15 +11,16 @@ from ...arrays import Array
 from ...errors import InputError
 from .latex import name_latex, to_latex
 from .parser import Parser
-from .tree import Node, evaluate, inputs_read
+from .tree import Folded, Node, Number, evaluate, inputs_read
 
 
 @dataclass(frozen=True)
 class Formula:
     """Maps an (n, d) array, whose columns follow ``names``, to n outputs. Made by `parse_formula`.
 
-    ``used`` holds the inputs that the text mentions, and ``outputs`` the names of the lines that no later
-    line uses. It gives the ``chosen`` lines: the last one at first, and an (n, k) array for several.
+    ``used`` holds the inputs that the text mentions, and ``outputs`` the names of the lines that vary and
+    that no later line uses. It gives the ``chosen`` lines: the last one at first, and an (n, k) array for
+    several. ``constants`` are names that stand for numbers.
     """
 
     text: str
@@ -28,6 +29,7 @@ class Formula:
     outputs: tuple[str, ...] = field(repr=False, compare=False)
     chosen: tuple[str, ...] = field(repr=False)
     lines: Mapping[str, Node] = field(repr=False, compare=False)
+    constants: tuple[tuple[str, float], ...] = field(repr=False)
 
     @property
     def output(self) -> str | None:
@@ -60,7 +62,7 @@ class Formula:
         return outputs.T if len(outputs) > 1 else np.asarray(outputs[0])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuilt, (self.text, self.names, self.chosen)
+        return _rebuilt, (self.text, self.names, self.chosen, self.constants)
 
     def ignored(self) -> set[str]:
         """The inputs that certainly have no part in the value."""
@@ -74,15 +76,19 @@ class Formula:
         """The right-hand side of the chosen line, typeset."""
         return to_latex(self.lines[self.chosen[0]])
 
-    def equation(self) -> str:
-        """Both sides of every line, typeset."""
-        if len(self.lines) == 1:
-            return f"{name_latex(self.output or ('f' if 'Y' in self.names else 'Y'))} = {self.latex()}"
-        rows = (f"{name_latex(name)} &= {to_latex(tree)}" for name, tree in self.lines.items())
+    def equation(self, without: Collection[str] = ()) -> str:
+        """Both sides of every line but those named in ``without``, typeset."""
+        lines = {name: to_latex(tree) for name, tree in self.lines.items() if name not in without}
+        if len(lines) == 1:
+            ((name, right),) = lines.items()
+            return f"{name_latex(name or ('f' if 'Y' in self.names else 'Y'))} = {right}"
+        rows = (f"{name_latex(name)} &= {right}" for name, right in lines.items())
         return r"\begin{aligned} " + r" \\ ".join(rows) + r" \end{aligned}"
 
 
-def parse_formula(text: str, names: Sequence[str] | None = None) -> Formula:
+def parse_formula(
+    text: str, names: Sequence[str] | None = None, constants: tuple[tuple[str, float], ...] = ()
+) -> Formula:
     """Read a formula in these inputs, or else in the names that it uses, in order of first use.
 
     An input's name wins over a constant's. With no ``names``, pi is the constant, and so is e if it is only
@@ -91,13 +97,13 @@ def parse_formula(text: str, names: Sequence[str] | None = None) -> Formula:
     if not isinstance(text, str):
         raise InputError(f'A formula is text, such as "x1 + 2*x2", not a {type(text).__name__}.')
     given = None if names is None else tuple(names)
-    parser = Parser(text, given or (), discovers=given is None)
+    parser = Parser(text, given or (), dict(constants), discovers=given is None)
     parser.parse()
-    used, outputs = (
-        tuple(parser.used),
-        tuple(name for name in parser.lines if name not in parser.intermediate),
-    )
-    return Formula(text, used if given is None else given, used, outputs, outputs[-1:], parser.lines)
+    *earlier, last = parser.lines
+    varying = [name for name in earlier if not isinstance(parser.lines[name], Number | Folded)]
+    outputs = (*(name for name in varying if name not in parser.intermediate), last)
+    used = tuple(parser.used)
+    return Formula(text, used if given is None else given, used, outputs, (last,), parser.lines, constants)
 
 
 def formula_for(text: str, names: Sequence[str], outputs: Sequence[object] | None = None) -> Formula:
@@ -113,8 +119,10 @@ def formula_for(text: str, names: Sequence[str], outputs: Sequence[object] | Non
     return formula
 
 
-def _rebuilt(text: str, names: Sequence[str], chosen: Sequence[str]) -> Formula:
-    return parse_formula(text, names).giving(chosen)
+def _rebuilt(
+    text: str, names: Sequence[str], chosen: Sequence[str], constants: tuple[tuple[str, float], ...]
+) -> Formula:
+    return parse_formula(text, names, constants).giving(chosen)
 
 
 def inputs_in(text: str, known: Sequence[str] = ()) -> tuple[str, ...]:

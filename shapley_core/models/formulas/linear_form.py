@@ -1,5 +1,6 @@
 """Recognise a formula that is linear, or the exponential of a linear one, and so may have a closed form."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,9 +19,11 @@ class LinearForm:
     is_exponential: bool
 
 
-def linear_form(formula: Formula) -> LinearForm | None:
+def linear_form(formula: Formula, constants: Mapping[str, float] = {}) -> LinearForm | None:
+    """``constants`` has the values of the inputs that do not vary."""
     size, tree = len(formula.names) + 1, formula.lines[formula.chosen[0]]
     known: dict[str, Array | None] = dict(zip(formula.names, np.eye(size)[1:], strict=True))
+    known |= {name: value * np.eye(size)[0] for name, value in constants.items()}
     is_exponential = isinstance(tree, Call) and tree.function == "exp"
     with np.errstate(all="ignore"):
         for name, line in list(formula.lines.items())[:-1]:

@@ -1,6 +1,6 @@
 """Tokens to a tree, by precedence climbing. Each refusal points at its place and suggests the mend."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import isfinite
 
 import numpy as np
@@ -31,8 +31,11 @@ def _suggestion(text: str, known: Iterable[str]) -> str:
 class Parser:
     """Reads one formula. If ``discovers``, a name that means nothing else is one more input."""
 
-    def __init__(self, text: str, names: Sequence[str], *, discovers: bool) -> None:
+    def __init__(
+        self, text: str, names: Sequence[str], constants: Mapping[str, float] = {}, *, discovers: bool
+    ) -> None:
         self._text, self._tokens = text, tokens_of(text)
+        self._constants, names = constants, (*names, *constants)
         self._at = self._depth = self._inputs_read = 0
         self._names, self._discovers = names, discovers
         self._spellings = {plain(name): name for name in names} | {name: name for name in names}
@@ -226,8 +229,10 @@ class Parser:
                 hint = f"{_suggestion(text, self._names)} The inputs are {listed}." if listed else ""
                 raise self._fault(token, f"{text} is not an input.{hint}")
             name = self._spellings[plain(text)] = text
-        self.used[name] = None
         self._inputs_read += 1
+        if name in self._constants:
+            return Folded(self._constants[name], Input(name), 0)
+        self.used[name] = None
         return Input(name)
 
     def _earlier_line(self, name: str) -> Node:

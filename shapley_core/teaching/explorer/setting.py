@@ -19,7 +19,7 @@ from ...studies.law_specs import checked_spec
 from ...studies.parameters import Parameter
 from ...studies.starts import without_unit_factors
 from ...studies.study import Study
-from ...studies.variations import rho_title
+from ...studies.variations import SCALES_OTHERS, rho_title
 
 COPULAS = {"independent": "Independent", **TITLES}
 STRUCTURES = {"pair": "A pair", "all": "All", "chain": "A chain", "published": "As published"}
@@ -149,24 +149,35 @@ class Setting:
                 return {(self.names[i], self.names[j]): self.rho * ratio for (i, j), ratio in pairs.items()}
         return {tuple(self.names[at] for at in joined): self._correlations(self.rho)[np.ix_(joined, joined)]}
 
-    def _stated(self, names: tuple[str, ...], rho: float | Array, to_edit: bool) -> Dependence:
+    def _stated(self, names: tuple[str, ...], rho: float | Array, is_rounded: bool) -> Dependence:
         df = float(self.df) if self.family.has_df else None
         if self.family.is_elliptical:
             return Dependence.of_matrix(self.copula, "parameter", names, np.round(rho, 12), df)
         # Six decimals can be read in a box, and move no share by more than 1e-5.
-        tau = round(tau_of(float(rho)), 6) if to_edit else tau_of(float(rho))
+        tau = round(tau_of(float(rho)), 6) if is_rounded else tau_of(float(rho))
         return Dependence.of_matrix(self.copula, "kendall", names, tau, df)
 
-    def study(self, *, to_edit: bool = False) -> Study:
-        """The question that these controls ask. ``to_edit`` rounds it for the boxes of Own model."""
+    def _study(self, formula: str, *, is_rounded: bool = False) -> Study:
         return Study(
-            formula=without_unit_factors(self.entry.formula(self.beta)),
+            formula=formula,
             laws=_laws(self.function, self.size, self.marginal),
-            dependence=tuple(self._stated(names, rho, to_edit) for names, rho in self._blocks().items()),
+            dependence=tuple(self._stated(names, rho, is_rounded) for names, rho in self._blocks().items()),
             budget=self.budget,
             seed=self.seed,
             title=self.entry.title,
         )
+
+    def study(self) -> Study:
+        """The question that these controls ask."""
+        return self._study(without_unit_factors(self.entry.formula(self.beta)))
+
+    def study_to_edit(self) -> Study:
+        """The same question for Own model, where the coefficients are parameters and keep their sliders."""
+        names = [f"b{j}" for j in range(1, len(self.beta) + 1)]
+        study = self._study(self.entry.text(names), is_rounded=True)
+        beta = {name: {"law": "constant", "value": b} for name, b in zip(names, self.beta, strict=True)}
+        reaches = dict(zip(names, self.entry.beta_reaches(self.size), strict=True))
+        return replace(study, laws={**study.laws, **beta}, sliders=reaches)
 
     @property
     def budget(self) -> int | None:
@@ -206,10 +217,15 @@ class Setting:
     def correlation(self) -> Parameter:
         """ρ as its slider moves it, which in a chain is no common factor of the correlations."""
         first, second = (self.names[at] for at in self.shown_pair)
-        title = {"all": "ρ of every pair", "chain": "ρ of neighbours in the chain"}.get(
-            self.structure
-        ) or rho_title(first, second, scales_others=self.structure == "published")
-        return Parameter(title, self.rho, self.rho_range()[:2], lambda rho: replace(self, rho=rho).study())
+        titles = {"all": "ρ of every pair", "chain": "ρ of neighbours in the chain"}
+        return Parameter(
+            titles.get(self.structure, rho_title(first, second)),
+            "rho",
+            self.rho,
+            self.rho_range()[:2],
+            lambda rho: replace(self, rho=rho).study(),
+            note=SCALES_OTHERS if self.structure == "published" else "",
+        )
 
     def coefficient(self, position: int) -> Parameter:
         """Out to twice its usual value. The range then doubles as needed, so that a drag seldom moves it."""
@@ -221,4 +237,6 @@ class Setting:
         def vary(value: float) -> Study:
             return replace(self, beta=(*self.beta[:position], value, *self.beta[position + 1 :])).study()
 
-        return Parameter(pretty(f"β{position + 1}"), self.beta[position], (low, high), vary)
+        return Parameter(
+            pretty(f"β{position + 1}"), f"b{position + 1}", self.beta[position], (low, high), vary
+        )

@@ -40,6 +40,7 @@ def flow(portions: Array, chosen: int, *, height: int) -> Figure:
                 "x": np.concatenate([along, along[::-1]]),
                 "y": np.concatenate([edge, edge[::-1] + parts[row, player]]),
                 "fill": "toself",
+                "meta": f"x{player + 1}",
                 "fillcolor": translucent(input_colour(player), 0.8 if player == chosen else 0.3),
                 "name": f"{numbered(subsets[row])} gives {label(f'x{player + 1}')} "
                 + signed(parts[row, player], 3),

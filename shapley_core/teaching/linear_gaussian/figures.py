@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...notation import numbered, subset_name
-from ...plots.colours import KIND_COLOURS, NEUTRAL, input_colour, translucent
+from ...plots.colours import NEUTRAL, SLATE, input_colour, translucent
 from ...plots.style import Figure, category_axis, figure, label, share_axis
 from .gains import Term
 
@@ -37,7 +37,13 @@ def term_bars(terms: Sequence[Term], names: Sequence[str], player: int, *, heigh
     }
     traces = [
         bar | {"name": "Left to explain", "x": numbers[:, 0], "marker": outline},
-        bar | {"name": f"Explained by {name}", "x": numbers[:, 2], "marker": {"color": input_colour(player)}},
+        bar
+        | {
+            "name": f"Explained by {name}",
+            "meta": names[player],
+            "x": numbers[:, 2],
+            "marker": {"color": input_colour(player)},
+        },
         captions,
     ]
     known = [subset_name(term.known, names) for term in terms]
@@ -54,7 +60,7 @@ def term_bars(terms: Sequence[Term], names: Sequence[str], player: int, *, heigh
 def subset_bars(values: Array, names: Sequence[str], chosen: int, *, height: int = 320) -> Figure:
     """val(u) for every subset, smallest first. The ``chosen`` one is filled."""
     masks = sorted(range(len(values)), key=int.bit_count)
-    colours = [KIND_COLOURS["shapley"] if mask == chosen else translucent(NEUTRAL, 0.12) for mask in masks]
+    colours = [SLATE if mask == chosen else translucent(NEUTRAL, 0.12) for mask in masks]
     bars = {
         "type": "bar",
         "y": np.abs(values[masks]).round(9),

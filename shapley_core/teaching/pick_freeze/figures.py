@@ -3,12 +3,12 @@
 import numpy as np
 
 from ...arrays import Array
-from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, translucent
+from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, SLATE, translucent
 from ...plots.style import Figure, Spec, axis, figure, heading, share_axis, vertical_marker
 from .estimators import METHODS, SIZES, hybrid
 
 KINDS = ("first_order", "total_order")
-_FROM_X, _FROM_Z = KIND_COLOURS["shapley"], NEUTRAL
+_FROM_X, _FROM_Z = SLATE, NEUTRAL
 
 
 def hybrid_rows(x: Array, z: Array, subset: int, *, height: int) -> Figure:

@@ -42,6 +42,7 @@ def gains_by_order(values: Array, names: Sequence[str], *, height: int, most: fl
         bars: Spec = {
             "type": "bar",
             "orientation": "h",
+            "meta": names[player],
             "xaxis": f"x{suffix}",
             "textposition": "outside",
             "constraintext": "none",

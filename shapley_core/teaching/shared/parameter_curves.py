@@ -22,6 +22,7 @@ def curves_against(
     *,
     span: tuple[float, float] | None = None,
     shaded: Sequence[tuple[float, float]] = (),
+    are_inputs: bool = False,
     height: int = 300,
 ) -> Figure:
     """``curves`` maps each name to its heights and its `line`. With no ``span`` they are shares, 0 to 1."""
@@ -30,6 +31,7 @@ def curves_against(
             "type": "scatter",
             "mode": "lines",
             "name": name,
+            "meta": name if are_inputs else None,
             "x": values,
             "y": heights,
             "line": look,
@@ -43,6 +45,7 @@ def curves_against(
         height=height,
         showlegend=True,
         shapes=[vertical_marker(current), *(_band(*stretch) for stretch in shaded)],
+        meta={"ends": [values[0], values[-1]]},
         xaxis=axis(parameter, range=[values[0] - reach, values[-1] + reach], zeroline=False),
         yaxis=axis(title, range=list(span)) if span else share_axis(title, range=[-0.03, 1.03]),
     )

@@ -20,6 +20,7 @@ def cut_pieces(
         "type": "bar",
         "orientation": "h",
         "name": f"Gain from {name}",
+        "meta": name,
         "y": np.arange(len(starts)),
         "base": starts.round(9),
         "x": lengths.round(9),

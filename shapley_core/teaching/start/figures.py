@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...arrays import Array
-from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, input_colour, translucent
+from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, SLATE, input_colour, translucent
 from ...plots.style import BLANK, Figure, Spec, axis, axis_suffix, figure, panel_domains, panel_title
 from ..shared.variance_cuts import cut_figure, cut_pieces
 from .commute import NAMES, ORDERS, TRAFFIC, WAIT, Commute, Spread
@@ -33,7 +33,7 @@ def trips(commute: Commute, *, height: int) -> Figure:
     """A dot a day, under the curve that all days would fill."""
     minutes = commute.days()[1]
     scatter = np.random.default_rng(0).uniform(-0.1, -0.015, len(minutes))
-    days = _dots(minutes, scatter, KIND_COLOURS["shapley"]) | {"name": "One day", "showlegend": True}
+    days = _dots(minutes, scatter, SLATE) | {"name": "One day", "showlegend": True}
     return figure(
         [_bell(commute.spread(), "How often", NEUTRAL), days],
         height=height,
@@ -108,7 +108,7 @@ def clouds(patterns: Mapping[str, Pattern], *, height: int) -> Figure:
         chance = {"mode": "text", "x": [0.2 - _REACH], "y": [2.8], "textposition": "middle right"}
         chance |= {"customdata": [pattern.both_bad], "texttemplate": "%{customdata:.0%}"}
         for trace in (
-            _dots(pattern.first, pattern.second.round(2), KIND_COLOURS["shapley"], 4),
+            _dots(pattern.first, pattern.second.round(2), SLATE, 4),
             _PLAIN | chance | {"textfont": {"size": 17, "weight": "bold"}},
         ):
             traces.append(trace | {"xaxis": x, "yaxis": y})

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Array
-from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, translucent
+from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, SLATE, translucent
 from ...plots.style import Figure, axis, figure, share_axis, vertical_marker
 from ...results.indices import Indices
 from ..shared.variance_cuts import cut_figure, cut_pieces
@@ -27,7 +27,7 @@ def tail_densities(tail: Tail, *, height: int = 320) -> Figure:
         }
         for name, density, colour, dash in (
             ("Where runs fall", runs, NEUTRAL, "dash"),
-            ("Where E Y² lies", squares, KIND_COLOURS["shapley"], "solid"),
+            ("Where E Y² lies", squares, SLATE, "solid"),
         )
     ]
     words = f"furthest of {tail.runs:,} runs"
@@ -35,7 +35,7 @@ def tail_densities(tail: Tail, *, height: int = 320) -> Figure:
         traces,
         height=height,
         showlegend=True,
-        shapes=[vertical_marker(tail.reach)],
+        shapes=[vertical_marker(tail.reach) | {"line": {"color": NEUTRAL, "width": 1.5, "dash": "dot"}}],
         annotations=[
             {"text": words, "x": tail.reach, "y": 0.45, "xanchor": "left", "xshift": 4, "showarrow": False}
         ],

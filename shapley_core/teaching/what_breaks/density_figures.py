@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Array
-from ...plots.colours import INK, KIND_COLOURS
+from ...plots.colours import INK, SLATE
 from ...plots.style import Figure, Spec, axis, figure, panel_title
 from .density_condition import Ratio
 from .inner_product_figures import SIGNED_SCALE
@@ -55,7 +55,7 @@ def ratio_map(ratio: Ratio, *, height: int = 340) -> Figure:
 def ratio_profile(ratio: Ratio, *, height: int = 340) -> Figure:
     x = ratio.diagonal[0]
     curves = (
-        ("Along the dashed line", x, _log(ratio.along), {"color": KIND_COLOURS["shapley"], "width": 3}),
+        ("Along the dashed line", x, _log(ratio.along), {"color": SLATE, "width": 3}),
         ("Best ε", x[[0, -1]], _log(ratio.floor).repeat(2), {"color": INK, "width": 1.5, "dash": "dot"}),
     )
     traces = [

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ...arrays import Array
-from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, PAPER, translucent
+from ...plots.colours import INK, NEUTRAL, PAPER, SLATE, translucent
 from ...plots.style import Figure, Spec, axis, figure
 from .stray_hybrids import Hybrids
 
-_DOT = {"color": translucent(KIND_COLOURS["shapley"], 0.7), "size": 6}
+_DOT = {"color": translucent(SLATE, 0.7), "size": 6}
 _CROSS = {"color": "#D55E00", "size": 8, "symbol": "x"}
 _LABEL_SIDES = {"x": "bottom left", "hybrid": "top right", "z": "bottom right"}
 

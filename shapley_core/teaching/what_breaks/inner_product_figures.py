@@ -1,6 +1,6 @@
 """The table of inner products of the ANOVA terms."""
 
-from ...plots.colours import INK, NEUTRAL, translucent
+from ...plots.colours import INK, NEUTRAL, SLATE, translucent
 from ...plots.style import Figure, category_axis, figure, panel_title
 from .inner_products import InnerProducts
 
@@ -9,7 +9,7 @@ _TERMS = ("f₁", "f₂", "f₁₂")
 SIGNED_SCALE = [
     [0, translucent("#D55E00", 0.75)],
     [0.5, translucent(NEUTRAL, 0.08)],
-    [1, translucent("#7B5CE0", 0.75)],
+    [1, translucent(SLATE, 0.75)],
 ]
 
 

@@ -47,7 +47,9 @@ def measure_table(rows: Mapping[tuple[str, str], Array], chosen: int, *, height:
     """A row for each measure's name and question, and a column for each input."""
     table = np.array(list(rows.values()))
     traces = [
-        trace for j, column in enumerate(table.T) for trace in _bars(j, column, input_colour(j), -0.3, 1.7)
+        trace | {"meta": f"x{j + 1}"}
+        for j, column in enumerate(table.T)
+        for trace in _bars(j, column, input_colour(j), -0.3, 1.7)
     ]
     band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": chosen - 0.5, "y1": chosen + 0.5}
     folded_rows = [f"<b>{name}</b><br>{folded(question, 24)}" for name, question in rows]
@@ -74,7 +76,7 @@ def shap_bars(kinds: Mapping[str, Array], *, height: int) -> Figure:
         height=height,
         margin={"l": 8, "r": 8, "t": 52, "b": 8},
         yaxis=_rows([label(f"x{j + 1}") for j in inputs]),
-        meta={"narrow": {"height": 200}},
+        meta={"narrow": {"height": 200}, "inputs": {"y": [f"x{j + 1}" for j in inputs]}},
         **_panels(list(kinds), [-4.2, 6]),
     )
 

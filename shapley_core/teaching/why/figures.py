@@ -1,16 +1,15 @@
 """The figures of the Why view. Only their marks move, so they follow a drag cheaply."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ...arrays import Array
-from ...plots.colours import INK, KIND_COLOURS, NEUTRAL, PAPER, input_colour, translucent
-from ...plots.style import Figure, Spec, axis, figure, folded, label, panel_title
+from ...plots.colours import INK, NEUTRAL, PAPER, SLATE, input_colour, translucent
+from ...plots.style import Figure, Spec, axis, figure, folded, label, panel_title, titled, vertical_marker
 from .knowing import Knowing, density
 from .orders import Orders
 
-_ACCENT = KIND_COLOURS["shapley"]
 _POINTS = 384
 # In heights of the first outline. A narrower curve is drawn no taller than this.
 _TALLEST = 2.2
@@ -26,8 +25,15 @@ def _to_pixels(values: Array, span: list[float]) -> Array:
     return values[:_POINTS].round(3 - int(np.floor(np.log10(span[1] - span[0]) + 0.5)))
 
 
-def narrowed_cloud(found: Knowing, pair: tuple[int, int], titles: Sequence[str], *, height: int) -> Figure:
-    """Where two inputs could be, in grey, and where they can be now."""
+def _colour_now(found: Knowing) -> str:
+    return input_colour(next(iter(found.known))) if len(found.known) == 1 else SLATE
+
+
+def narrowed_cloud(
+    found: Knowing, pair: tuple[int, int], names: Sequence[str], titles: Mapping[str, str], *, height: int
+) -> Figure:
+    """Where two inputs could be, in grey, and where they can be now. A line marks the first, if known."""
+    shown = titled(names, titles)
     across, up = (_span(found.before[at]) for at in pair)
     traces = [
         {
@@ -36,12 +42,12 @@ def narrowed_cloud(found: Knowing, pair: tuple[int, int], titles: Sequence[str],
             "name": name,
             "x": _to_pixels(points[pair[0]], across),
             "y": _to_pixels(points[pair[1]], up),
-            "marker": {"color": translucent(colour, opacity), "size": 4.5},
+            "marker": {"color": translucent(colour, opacity), "size": size},
             "hoverinfo": "skip",
         }
-        for name, points, colour, opacity in (
-            ("Before", found.before, NEUTRAL, 0.3),
-            ("Now", found.after, _ACCENT, 0.7),
+        for name, points, colour, opacity, size in (
+            ("Before", found.before, NEUTRAL, 0.3, 4.5),
+            ("Now", found.after, _colour_now(found), 0.5, 8 if pair[0] in found.known else 4.5),
         )
     ]
     return figure(
@@ -49,9 +55,12 @@ def narrowed_cloud(found: Knowing, pair: tuple[int, int], titles: Sequence[str],
         height=height,
         showlegend=False,
         annotations=[panel_title("Possible inputs", 0)],
-        xaxis=axis(label(titles[pair[0]]), range=across, zeroline=False, nticks=5),
-        yaxis=axis(folded(titles[pair[1]], 16), range=up, zeroline=False, nticks=5),
-        meta={"narrow": {"height": 200}},
+        xaxis=axis(label(shown[pair[0]]), range=across, zeroline=False, nticks=5),
+        yaxis=axis(folded(shown[pair[1]], 16), range=up, zeroline=False, nticks=5),
+        shapes=[
+            vertical_marker(found.known[at]) | {"layer": "below"} for at in pair[:1] if at in found.known
+        ],
+        meta={"narrow": {"height": 200}, "inputs": {"x": names[pair[0]], "y": names[pair[1]]}},
     )
 
 
@@ -62,7 +71,7 @@ def narrowed_output(found: Knowing, *, height: int) -> Figure:
     peak = before.max()
     curves = (
         ("Nothing known", wide, before / peak, NEUTRAL, 0.12),
-        ("Now", narrow, after / max(peak, after.max() / _TALLEST), _ACCENT, 0.45),
+        ("Now", narrow, after / max(peak, after.max() / _TALLEST), _colour_now(found), 0.45),
     )
     traces = [
         {
@@ -103,12 +112,13 @@ def slices(found: Orders, names: Sequence[str], step: int, *, height: int) -> Fi
     for player, name in enumerate(names):
         marker = {"color": translucent(input_colour(player), 0.6), "line": {"color": PAPER, "width": 1}}
         piece = {"name": label(name), "x": lengths[:, player], "base": starts[:, player], "marker": marker}
-        traces.append(bar | piece | {"hovertemplate": "%{customdata:.3f}", "customdata": lengths[:, player]})
+        hover = {"hovertemplate": "%{customdata:.3f}", "customdata": lengths[:, player]}
+        traces.append(bar | piece | hover | {"meta": name})
     for player, name in enumerate(names):
         words = [_words(label(name), length) for length in lengths[:, player]]
         place = {"x": starts[:, player] + lengths[:, player] / 2, "y": rows, "customdata": lengths[:, player]}
         look = {"texttemplate": words, "textfont": {"color": INK, "size": 13}, "hoverinfo": "skip"}
-        traces.append({"type": "scatter", "mode": "text", **place, **look})
+        traces.append({"type": "scatter", "mode": "text", "meta": name, **place, **look})
     spelt = [" → ".join(label(names[player]) for player in order) for order in found.orders]
     titles = spelt if len(spelt[0]) <= 18 else [f"Order {row + 1}" for row in range(count)]
     return figure(

@@ -1,6 +1,7 @@
 // Draws all of a view's charts at once, so that none is ever seen with another view's numbers.
 
 import { differences, merged } from "./figures.js";
+import { markInputs } from "./lighting.js";
 import { saveButton } from "./saving.js";
 import { canSketch, eraseSketch, sketch, withThinClouds } from "./sketch.js";
 
@@ -62,6 +63,16 @@ function plot(root, figure = root.source.figure) {
   eraseSketch(root);
   root.classList.remove("se-sketched");
   Plotly.react(root, spec.data, spec.layout, root.config);
+  markInputs(root);
+  markKnobs(root, spec.layout.shapes);
+}
+
+// The style sheet gives a knob to each upright line of a chart that can be dragged.
+function markKnobs(root, shapes) {
+  for (const path of root.querySelectorAll(".shapelayer path")) {
+    const { type, x0, x1 } = shapes[path.dataset.index];
+    path.classList.toggle("se-marker", type === "line" && x0 === x1);
+  }
 }
 
 function update(root, look) {

@@ -103,12 +103,16 @@ export class TextBox extends Component {
     take(typed);
   }
 
-  render({ viewer, text, take, refusal, lines = 1, ...attributes }) {
+  render({ viewer, text, take, refusal, lines = 1, endsOnEnter = lines === 1, ...attributes }) {
     const onInput = ({ target }) => {
       this.typedInVisit = viewer.visits;
       target.setCustomValidity("");
     };
-    const onKeyDown = (event) => event.key === "Enter" && (lines === 1 || event.ctrlKey || event.metaKey) && this.commit();
+    const onKeyDown = (event) => {
+      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey || (endsOnEnter && (lines === 1 || !event.shiftKey)))) return;
+      event.preventDefault();
+      this.commit();
+    };
     const shared = { ...attributes, ref: this.box, onInput, onKeyDown, onBlur: () => this.commit(), spellcheck: false, autocapitalize: "off" };
     return lines === 1 ? html`<input type="text" size="1" autocomplete="off" ...${shared} />` : html`<textarea rows=${lines} ...${shared} />`;
   }
@@ -126,6 +130,8 @@ export function Entry({ node, viewer }) {
   <//>`;
 }
 
+const pictureOf = ({ picture }) => picture && html`<img alt="" src=${picture} />`;
+
 export function Button({ node, viewer }) {
   const act = (current) => {
     if (current.forgets.length) viewer.source.forget(current.forgets);
@@ -134,7 +140,7 @@ export function Button({ node, viewer }) {
   // A double click is one click.
   const onClick = ({ detail }) => detail < 2 && viewer.press(node, act);
   const isIcon = node.style === "remove";
-  return html`<button type="button" class="se-button" data-style=${node.style} aria-label=${isIcon ? node.label : null} onClick=${onClick}>${isIcon ? "×" : node.label}</button>`;
+  return html`<button type="button" class="se-button" data-style=${node.style} aria-label=${isIcon ? node.label : null} onClick=${onClick}>${pictureOf(node)}${isIcon ? "×" : node.label}</button>`;
 }
 
 export function Link({ node, viewer }) {
@@ -147,7 +153,7 @@ export function Link({ node, viewer }) {
     else viewer.press(node, (current) => viewer.follow(current));
   };
   const isCurrent = node.to === pathOf(viewer.shown.address);
-  return html`<a class="se-link" href=${viewer.source.urlOf(node.to)} aria-current=${isCurrent ? "page" : null} onClick=${onClick}>${node.label}</a>`;
+  return html`<a class="se-link" href=${viewer.source.urlOf(node.to)} aria-current=${isCurrent ? "page" : null} onClick=${onClick}>${pictureOf(node)}${node.label}</a>`;
 }
 
 async function withNotice(viewer, text, work) {

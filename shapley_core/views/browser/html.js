@@ -17,7 +17,8 @@ function remembering(make) {
   };
 }
 
-const options = { throwOnError: false, strict: false };
+// The one command that is trusted only marks an input or a handle.
+const options = { throwOnError: false, strict: false, trust: ({ command }) => command === "\\htmlData" };
 export const typeset = remembering((latex) => katex.renderToString(latex, { ...options, displayMode: true }));
 
 // For the app's own prose, which the server has turned from Markdown into HTML.

@@ -5,7 +5,7 @@ import { Viewer } from "./viewer.js";
 
 // The scripts' folder stands beside the pages, under any sub-path.
 const BASE = new URL("..", import.meta.url).href;
-const THEME = ["--st-text-color", "--st-background-color", "--st-primary-color", "--st-font", "color-scheme"];
+const THEME = ["--st-text-color", "--st-background-color", "--st-font", "color-scheme"];
 const urlOf = (address) => BASE + address;
 const addressBar = () => (location.origin + location.pathname).slice(BASE.length).replace(/\/$/, "") + location.search;
 

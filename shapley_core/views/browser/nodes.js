@@ -1,8 +1,9 @@
 // How each role in a view's tree is drawn. A user's words are only ever set as text.
 
 import { Button, Choice, Choices, Download, Entry, Link, Upload } from "./controls.js";
-import { html, typeset, withMath } from "./html.js";
+import { html, withMath } from "./html.js";
 import { Menu } from "./menu.js";
+import { Canvas, Chart, Formula } from "./pictures.js";
 import { Component } from "./preact.js";
 import { Question } from "./questions.js";
 import { Code, Share } from "./share.js";
@@ -22,7 +23,7 @@ export function Nodes({ nodes, viewer }) {
 }
 
 const Box = ({ node, children }) =>
-  html`<div class="se-${node.role}" data-name=${node.name} style=${{ "--width": node.width }}>${children}</div>`;
+  html`<div class="se-${node.role}" data-name=${node.name} data-input=${node.input?.normalize("NFKC")} style=${{ "--width": node.width }}>${children}</div>`;
 
 class Fold extends Component {
   state = { isOpen: this.props.node.isOpen };
@@ -63,17 +64,11 @@ const paragraph =
 const Sentence = ({ node }) =>
   html`<p class="se-sentence">${node.badge && html`<span class="se-badge se-${node.precision}">${node.badge}</span>${" "}`}${node.text}</p>`;
 
-// charts.js draws in it once the page has its final size.
-const Chart = ({ node }) =>
-  html`<div class="se-chart-place">
-    <div class="se-chart" role="figure" data-chart=${node.name} aria-label=${node.description} ref=${(chart) => void (chart && (chart.source = node))} />
-  </div>`;
-
 const Table = ({ node }) =>
   html`<div class="se-table" role="region" aria-label=${node.description} tabindex="0">
     <table>
       <thead><tr>${node.header.map((cell) => html`<th>${cell}</th>`)}</tr></thead>
-      <tbody>${node.rows.map((row) => html`<tr>${row.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody>
+      <tbody>${node.rows.map((row, at) => html`<tr data-input=${node.inputs?.[at]?.normalize("NFKC")}>${row.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody>
     </table>
   </div>`;
 
@@ -90,7 +85,8 @@ const ROLES = {
   tabs: Tabs,
   title: ({ node }) => html`<h1>${node.text}</h1>`,
   markdown: ({ node }) => html`<div class="se-markdown" data-name=${node.name} dangerouslySetInnerHTML=${withMath(node.html)} />`,
-  latex: ({ node }) => html`<div class="se-latex" dangerouslySetInnerHTML=${typeset(node.text)} />`,
+  latex: Formula,
+  canvas: Canvas,
   sentence: Sentence,
   remark: paragraph("note"),
   warning: paragraph("status"),

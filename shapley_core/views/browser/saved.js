@@ -3,13 +3,9 @@
 import { pathOf, stemOf, valueIn } from "./address.js";
 import { changed } from "./figures.js";
 import { html } from "./html.js";
+import { loadPlotly, unpacked } from "./packed.js";
 import { render } from "./preact.js";
 import { Viewer } from "./viewer.js";
-
-function unpacked({ textContent }) {
-  const bytes = new Blob([Uint8Array.from(atob(textContent), (letter) => letter.charCodeAt(0))]);
-  return new Response(bytes.stream().pipeThrough(new DecompressionStream("gzip"))).text();
-}
 
 const packed = [...document.querySelectorAll(".slide")];
 const slides = [];
@@ -54,6 +50,6 @@ function openLinked() {
   showNumber(linked());
 }
 
-document.head.append(Object.assign(document.createElement("script"), { textContent: await unpacked(document.querySelector(".plotly")) }));
+await loadPlotly();
 addEventListener("hashchange", openLinked);
 openLinked();

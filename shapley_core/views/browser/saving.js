@@ -1,8 +1,14 @@
-// A figure as a file.
+// A figure, or anything else, as a file.
 
 const LINE_HEIGHT = 17;
 const LETTER_WIDTH = 6.6;
 const MOST_LETTERS = 900;
+
+export function saveAs(name, blob) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(URL.revokeObjectURL, 60_000, href);
+}
 
 // The badge of the sentence under this chart, and the warnings that follow it.
 function standing(root) {

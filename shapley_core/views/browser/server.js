@@ -1,5 +1,7 @@
 // Requests to the app's server, whose end is pages/routes.py.
 
+import { saveAs } from "./saving.js";
+
 const RETRY_PAUSE = 1000;
 // The server sends something every few seconds, so a longer silence is a lost connection.
 const LONGEST_SILENCE = 10_000;
@@ -70,9 +72,7 @@ export async function watch(address, signal, take, onFault) {
 export async function download(address, label) {
   const response = await request(endpoint("file", { label }), { body: address });
   const name = decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);
-  const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(URL.revokeObjectURL, 60_000, href);
+  saveAs(name, await response.blob());
 }
 
 let hasUploads = false;

@@ -23,6 +23,7 @@ export class Slider extends Component {
   }
 
   componentDidMount() {
+    this.props.viewer.sliders.set(this.props.node.name, this);
     this.componentDidUpdate();
   }
 
@@ -32,6 +33,8 @@ export class Slider extends Component {
   }
 
   componentWillUnmount() {
+    const { node, viewer } = this.props;
+    if (viewer.sliders.get(node.name) === this) viewer.sliders.delete(node.name);
     queueMicrotask(() => this.release());
   }
 
@@ -47,6 +50,14 @@ export class Slider extends Component {
   changesFor(value) {
     const { name, default: usual } = this.props.node;
     return { [name]: value === usual ? null : written(value) };
+  }
+
+  // For a handle, whose values lie between the steps.
+  changesNear(value) {
+    const { low, step, bounds } = this.props.node;
+    const stepped = low + step * Math.round((value - low) / step);
+    const tidy = Math.abs(stepped) < 1e-6 * step ? 0 : +written(stepped);
+    return this.changesFor(this.stopAt(Math.min(bounds[1], Math.max(bounds[0], tidy))));
   }
 
   move(value, isStep = false) {

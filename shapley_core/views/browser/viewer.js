@@ -7,6 +7,7 @@ import { inModeOf, pathOf, valueIn, withChanges } from "./address.js";
 import { drawCharts } from "./charts.js";
 import { fit } from "./fitting.js";
 import { html } from "./html.js";
+import { light, lightAsPointed } from "./lighting.js";
 import { Nodes, everyNode } from "./nodes.js";
 import { render } from "./preact.js";
 import { isOpen } from "./questions.js";
@@ -23,6 +24,7 @@ export class Viewer {
   wanted = null;
   shown = null; // The view on the screen, and its address.
   gesture = null; // The drag that is under way.
+  sliders = new Map(); // Those on the screen, by key.
   visits = 0;
   notice = null;
   #request = null;
@@ -39,6 +41,7 @@ export class Viewer {
     // The style sheet makes a change of theme a transition, as nothing else tells of one.
     root.addEventListener("transitionend", ({ target }) => target === root && this.#fitAndDrawCharts());
     document.fonts.addEventListener("loadingdone", () => this.#fitAndDrawCharts());
+    lightAsPointed(this);
     // Caught on the way down, or a focused slider would take the clicker's key for itself.
     addEventListener("keydown", (event) => this.#onKey(event), true);
   }
@@ -64,6 +67,7 @@ export class Viewer {
 
   // A drag is one step for Back, and ends if anything else happens.
   grab() {
+    light();
     return (this.gesture = {});
   }
 
@@ -72,7 +76,7 @@ export class Viewer {
   }
 
   release(gesture) {
-    if (gesture !== this.gesture) return;
+    if (!gesture || gesture !== this.gesture) return;
     this.gesture = null;
     this.#want(this.wanted);
     this.#amend();
@@ -135,6 +139,7 @@ export class Viewer {
   #visit(address) {
     this.gesture = null;
     this.visits += 1;
+    light();
     this.#want(address);
   }
 
@@ -154,9 +159,9 @@ export class Viewer {
 
   #onKey(event) {
     if (!this.shown || !(valueIn(this.wanted, "present") === "1" || this.source.isDeck)) return;
-    const arrows = this.source.isDeck && !event.target.matches("input") ? { ArrowLeft: "back", ArrowRight: "on" } : {};
+    const arrows = this.source.isDeck && !event.target.matches("input, .se-chart:focus-visible") ? { ArrowLeft: "back", ArrowRight: "on" } : {};
     const direction = { PageUp: "back", PageDown: "on", ...arrows }[event.key];
-    const menus = `.se-menu-panel${CSS.supports("selector(:open)") ? ", select:open" : ""}`;
+    const menus = `.se-menu-panel, .se-typing${CSS.supports("selector(:open)") ? ", select:open" : ""}`;
     if (event.key === "Escape" && !this.source.isDeck && !this.root.querySelector(menus)) {
       this.afterEdits(() => this.change({ present: null }));
     }
@@ -232,6 +237,7 @@ export class Viewer {
     render(
       html`
         <main key=${pathOf(address)}>${view && html`<${Nodes} nodes=${view.nodes} viewer=${this} />`}</main>
+        <svg class="se-unseen" aria-hidden="true"><marker id="se-knob" markerUnits="userSpaceOnUse" overflow="visible"><circle r="7.5" /></marker></svg>
         ${status &&
         html`<div class="se-status ${status.isFault ? "se-fault" : ""}" role=${status.isFault ? "alert" : "status"}>
           ${status.text}${status.done !== undefined && html`<progress value=${status.done} aria-label=${status.text} />`}

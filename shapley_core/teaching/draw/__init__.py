@@ -1,0 +1,1 @@
+"""Lesson 12: a dependence that is painted on a grid."""

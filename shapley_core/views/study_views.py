@@ -1,0 +1,157 @@
+"""The views of a study, as the Explorer, Own model and a notebook all offer them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TypeAlias
+
+from ..errors import InputError
+from ..models.formulas import Formula
+from ..models.formulas.latex import name_latex
+from ..models.formulas.marks import with_marks
+from ..results.indices import Indices
+from ..studies import variations
+from ..studies.parameters import Parameter
+from ..studies.study import Study
+from . import comparisons, model_views, result_views, sliders, why
+from .page import Page
+from .sliders import Moved
+
+#: By id, each view's label and its function.
+Views: TypeAlias = dict[str, tuple[str, Callable[[], None]]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subject:
+    """What the views are about. With no ``result``, the curves still show the way to shares that exist."""
+
+    study: Study
+    result: Indices | None
+    #: The most dependent inputs.
+    pair: tuple[int, int]
+    correlation: Parameter | None
+    #: It adds the controls that choose a number to sweep.
+    choose_number: Callable[[], Parameter]
+    #: The pair again, with the input that Why takes as known last.
+    learnt: tuple[int, int]
+    titles: Mapping[str, str] = field(default_factory=dict)
+    titles_with_units: Mapping[str, str] = field(default_factory=dict)
+    #: Where the slider of the event starts.
+    threshold: float | None = None
+    #: Own model keeps the order of its inputs under "order", so there Why has another key.
+    order_key: str = "arrival"
+
+
+def views_of(page: Page, subject: Subject) -> Views:
+    study, titles, correlation = subject.study, subject.titles, subject.correlation
+
+    def of_result(view: Callable[[Indices], None]) -> Callable[[], None]:
+        result = subject.result
+        return lambda: view(result) if result else page.remark("This view needs the shares above.")
+
+    def of_subsets(view: Callable[[Page, Indices], None]) -> Callable[[], None]:
+        return of_result(lambda found: view(page, model_views.with_subsets(page, study, found)))
+
+    def against_rho() -> None:
+        if correlation is None:
+            return page.remark("There is no ρ here. It takes a copula, and two inputs that vary.")
+        return comparisons.against(page, study, lambda: correlation, titles)
+
+    def copulas() -> None:
+        rho = correlation.value if correlation else 0.0
+        comparisons.across_copulas(page, study, subject.pair, rho, titles)
+
+    def event(_: Indices) -> None:
+        of_output = model_views.solve(page, replace(study, threshold=None))
+        model_views.event(page, study, subject.threshold, of_output)
+
+    def explain(_: Indices) -> None:
+        why.show(page, study, subject.learnt, subject.titles_with_units, subject.order_key)
+
+    views: Views = {
+        "why": ("Why", of_result(explain)),
+        "rho": ("Against ρ", against_rho),
+        "copulas": ("Copulas", copulas),
+        "beta": (
+            "Against a number",
+            partial(comparisons.against, page, study, subject.choose_number, titles),
+        ),
+        "freezing": ("Freezing", of_result(partial(model_views.freezing, page, study, titles=titles))),
+        "cloud": ("Cloud", partial(model_views.cloud, page, study, subject.pair, subject.titles_with_units)),
+        "subsets": ("Subsets", of_subsets(result_views.origins)),
+        "groups": ("Groups", of_result(partial(model_views.groups, page, study))),
+        "pairs": ("Pairs", of_subsets(result_views.interactions)),
+        "proportional": ("Proportional", of_subsets(result_views.proportional)),
+        "event": ("Event", of_result(event)),
+        "convergence": ("Convergence", of_result(lambda _: model_views.errors(page, study))),
+    }
+    if study.groups:  # It has its own.
+        del views["groups"]
+    return views
+
+
+def equation(formula: Formula, parameters: Sequence[str]) -> str:
+    """Typeset. A parameter's line is left to its slider, and its name can be dragged."""
+    inputs = {name_latex(name): name for name in formula.names if name not in parameters}
+    handles = {name_latex(name): variations.SET + name for name in parameters}
+    return with_marks(formula.equation(without=parameters), inputs, handles)
+
+
+def answer(page: Page, study: Study, omissions: Sequence[str] = ()) -> tuple[Indices | None, Indices | None]:
+    """The bars of a study of the user's own. Returns its result, and the one without dependence."""
+    try:
+        result = model_views.solve(page, study)
+    except InputError as error:
+        page.error(error)
+        for omission in [*omissions, *study.misspellings()]:
+            page.warning(omission)
+        return None, None
+    # As warnings of the result, they go with it into every download.
+    result = replace(result, warnings=(*omissions, *result.warnings))
+    independent = model_views.solve_independent(page, study) if study.dependence else None
+    # Runs made under dependence may say nothing of inputs that are independent.
+    independent = None if study.emulated and independent and independent.warnings else independent
+    page.caption += result.notes
+    result_views.bars(page, result, independent, opens=True)
+    result_views.headline(page, result, independent, study.ignored())
+    return result, independent
+
+
+def own_views(page: Page, moved: Moved, result: Indices | None, independent: Indices | None) -> Views:
+    """For a study of the user's own, with what `answer` returned."""
+    study = moved.study.varying()
+
+    def numbers() -> None:
+        if result is None:
+            return page.remark("This view needs the shares above.")
+        model_views.numbers(page, study, result, independent, study.title or "Shapley effects")
+        return page.remark(f"Dependence: {study.facts()['Dependence']}.")
+
+    names, strongest = list(study.laws), variations.strongest_pair(study)
+    first, second = map(names.index, strongest[:2]) if strongest else (0, min(len(names) - 1, 1))
+    subject = Subject(
+        study=study,
+        result=result,
+        pair=(first, second),
+        learnt=(first, second),
+        correlation=moved.correlation,
+        choose_number=partial(_choose_number, page, moved),
+    )
+    views = views_of(page, subject)
+    if not strongest:
+        views["copulas"] = ("Copulas", lambda: page.remark("Move ρ away from 0 to compare the copulas."))
+    leading = ["why", "rho", "beta"] if moved.parameters else []
+    return {"numbers": ("Numbers", numbers), **{view: views[view] for view in leading}, **views}
+
+
+def _choose_number(page: Page, moved: Moved) -> Parameter:
+    """A number of a law has no slider until it is chosen here."""
+    study, of_laws = moved.study, moved.study.law_numbers()
+    offered = [*moved.parameters, *(variations.number(study, *one, (0, 1)) for one in of_laws.items())]
+    if not offered:
+        raise InputError("This model has no parameter to sweep.")
+    at = result_views.pick_input(page, "Number", "beta", [parameter.title for parameter in offered])
+    if at < len(moved.parameters):
+        return offered[at]
+    name, value = list(of_laws.items())[at - len(moved.parameters)]
+    return sliders.number_slider(page, study, name, value, value)
