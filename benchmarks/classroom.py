@@ -6,10 +6,16 @@ import time
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import psutil
+
+from shapley_core.studies.fields import as_address
+from shapley_core.studies.files import read_study
+from shapley_core.teaching.explorer.setting import Setting
+from shapley_core.views.controls import address_of
 
 from .load import room
 from .scoring import print_header, print_row
@@ -17,6 +23,13 @@ from .scoring import print_header, print_row
 # The tests' helpers start the server and the browser. They have no annotations, so mypy is kept out.
 driving: Any = import_module("tests.driving")
 
+_PORTFOLIO = Setting.initial("portfolio").study_to_edit()
+_LAYER = Path(__file__).parent.parent / "docs/examples/deductible.toml"
+#: Long addresses, by the names that the table gives them.
+TYPED = {
+    "own-model (the portfolio, typed)": address_of("own-model", as_address(_PORTFOLIO) | {"view": "rho"}),
+    "own-model (deductible.toml)": address_of("own-model", as_address(read_study(_LAYER.read_bytes()))),
+}
 #: An address, and the key of the slider that is dragged.
 DRAGGED = [
     ("", "rho"),
@@ -33,6 +46,12 @@ DRAGGED = [
     ("two-inputs", "rho"),
     ("which-number", "rho"),
     ("?f=ishigami&copula=clayton", "rho"),
+    ("?f=portfolio", "rho"),
+    ("own-model (the portfolio, typed)", "rho"),
+    ("?f=portfolio", "b1"),
+    ("own-model (the portfolio, typed)", "set-b1"),
+    ("?f=maximum&d=4&copula=gumbel&view=numbers", "b1"),
+    ("own-model (deductible.toml)", "set-deductible"),
     ("?f=flood", "rho"),
     ("?f=borehole", "rho"),
     ("?f=borehole&copula=clayton", "rho"),
@@ -101,7 +120,7 @@ def browser_times() -> None:
         columns = ["Address", "Slider", "Median", "95th percentile", "Mean", "Views a second"]
         print_header("Milliseconds a frame during a drag", columns)
         for address, key in DRAGGED:
-            driving.visit(page, server.url + address)
+            driving.visit(page, server.url + TYPED.get(address, address))
             print_row([f"/{address}", key, *drag_times(page, key)])
         columns = ["Address", "β: median", "95th percentile", "Copula: median", "95th percentile"]
         print_header("Milliseconds from a change to the new bars", columns)

@@ -12,9 +12,11 @@ import tempfile
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import parse_qsl
 
+import numpy as np
 import plotly.graph_objects as go
 
 from pages.navigation import build
@@ -107,7 +109,7 @@ def _changed(view, changes, node):
 
 def change(view, key, value):
     node = control(view, key)
-    return _changed(view, {key: None if value == node["default"] else value}, node)
+    return _changed(view, {key: None if value == node.get("default") else value}, node)
 
 
 def press(view, label):
@@ -248,6 +250,36 @@ def tap(page, target):
     point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
     for kind, points in (("touchStart", [point]), ("touchEnd", [])):
         page.touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def swipe(page, *places):
+    """One place is a tap."""
+
+    def touch(kind, *points):
+        touches = [{"x": x, "y": y} for x, y in points]
+        page.touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+
+    touch("touchStart", places[0])
+    for start, stop in pairwise(places):
+        for place in np.linspace(start, stop, 7)[1:].tolist():
+            touch("touchMove", place)
+    touch("touchEnd")
+    page.evaluate("new Promise(requestAnimationFrame)")
+    settle(page)
+
+
+def place_of(page, chart, x, y=None):
+    """Where these values are on the screen. With no ``y``, half-way up the first panel."""
+    return page.eval_on_selector(
+        f'[data-chart="{chart}"]',
+        """(root, [x, y]) => {
+          root.scrollIntoView({block: 'nearest'});
+          const {left, top} = root.getBoundingClientRect(), {xaxis, yaxis} = root._fullLayout;
+          const down = y === null ? yaxis._length / 2 : yaxis.c2p(y);
+          return [left + xaxis._offset + xaxis.c2p(x), top + yaxis._offset + down];
+        }""",
+        [x, y],
+    )
 
 
 def settle(page, waits_for_plotly=True):

@@ -20,6 +20,7 @@ _MODELS = {"formula": "A formula", "program": "My model is a program"}
 
 def show(page: Page) -> None:
     page.title("Which inputs matter in your own model?")
+    banner = page.box()
     left, right = page.columns(_PRESENTED_WIDTHS if page.is_presenting else _WIDTHS, "study")
     with left, page.box("question"):
         buttons, source, typeset, knobs, choices = (page.box() for _ in range(5))
@@ -31,7 +32,11 @@ def show(page: Page) -> None:
         drags.write_numbers(draft)
     with source:
         draft.menu("Model", "model", _MODELS, "formula", style="buttons", hides_label=True)
-        typed, used = ("", program.input_names(draft)) if draft.is_program else formula.show(draft, typeset)
+        typed, used = (
+            ("", program.input_names(draft))
+            if draft.is_program
+            else formula.show(draft, banner if page.is_presenting else typeset)
+        )
     with forms:
         study = _study(draft, typed, used)
     runs = None

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from xml.etree import ElementTree
 
 from ..errors import InputError
@@ -22,7 +22,7 @@ class Markup:
     """``merged`` has the first and last (row, column) of each range, where calamine does not give them."""
 
     notes: list[str]
-    merged: list[tuple[tuple[int, int], tuple[int, int]]] = field(default_factory=list)
+    merged: list[tuple[tuple[int, int], tuple[int, int]]] | None = None
 
 
 def markup_of(content: bytes, sheet: str) -> Markup:

@@ -94,12 +94,13 @@ class Workbook:
     def _grid(self, name: str, progress: Progress) -> tuple[pd.DataFrame, list[str]]:
         markup = markup_of(self._content, name)
         progress(0.1)
-        sheet = self._book.get_sheet_by_name(name)
+        sheet = self._book.get_sheet_by_name(name, load_merged_cells=markup.merged is None)
         check_shape(sheet.height - HEAD_ROWS, sheet.width)
         check_size(sheet.height * sheet.width, "With its empty cells, the sheet")
         top, left = sheet.start or (0, 0)
         cells = pd.DataFrame([list(map(_text, row)) for row in sheet.to_python()], dtype=str)
-        for (first, column), (last, _) in sheet.merged_cell_ranges or markup.merged:
+        merged = sheet.merged_cell_ranges if markup.merged is None else markup.merged
+        for (first, column), (last, _) in merged:
             if top <= first < min(last, top + len(cells)) and 0 <= column - left < cells.shape[1]:
                 cells.iloc[first - top : last - top + 1, column - left] = cells.iat[
                     first - top, column - left

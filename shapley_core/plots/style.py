@@ -89,9 +89,17 @@ def panel_title(text: str, panel: int) -> Spec:
 
 
 def vertical_marker(x: float, panel: int = 0) -> Spec:
-    """A line across a panel at the current value of a control."""
+    """A line across a panel at the current value of a control. It stops short, to leave room for a knob."""
     place = {"xref": f"x{axis_suffix(panel)}", "yref": f"y{axis_suffix(panel)} domain"}
-    return {"type": "line", **place, "x0": x, "x1": x, "y0": 0, "y1": 1, "line": {"color": INK, "width": 2}}
+    return {
+        "type": "line",
+        **place,
+        "x0": x,
+        "x1": x,
+        "y0": 0,
+        "y1": 0.94,
+        "line": {"color": INK, "width": 2},
+    }
 
 
 def figure(traces: Sequence[Mapping[str, Any]], *, height: int = 320, **layout: Any) -> Figure:

@@ -18,7 +18,7 @@ from ..tables.methods.stages import stage
 from .model_views import solve
 from .page import Page
 
-_HEIGHT = 228
+_HEIGHT, _CURVES_HEIGHT = 228, 208
 
 
 def against(
@@ -29,7 +29,7 @@ def against(
     ``choose`` may add controls, which stand beside the curves.
     """
     controls, place = page.columns([1, 4.4], "curves")
-    with controls:
+    with controls, page.row("swept"):
         parameter = choose()
         chosen = page.choices("Curves", "curves", KINDS, ["shapley"], style="pills")
     kinds = [kind for kind in KINDS if kind in chosen] or ["shapley"]
@@ -42,7 +42,13 @@ def against(
         known = {value: points[value] for value in grid if value in points}
         sweep = sweep_of(known | marked)
         figure = curves.sweep_panels(
-            sweep, title, parameter.value, kinds=kinds, ends=parameter.ends, titles=titles, height=_HEIGHT
+            sweep,
+            title,
+            parameter.value,
+            kinds=kinds,
+            ends=parameter.ends,
+            titles=titles,
+            height=_CURVES_HEIGHT,
         )
         words = f"{len(known)} of the curves' {len(grid)} points are computed."
         if len(known) == len(grid):

@@ -132,6 +132,7 @@ def test_behind_the_documented_proxy_links_keep_the_sub_path_and_a_view_outlives
     with nginx(tmp_path, outer, f"server {{ {settings} }}"):
         with serving(port=inner, base="shapley"):
             visit(page, f"{root}?d=2&copula=independent")  # With no slash, the app answers with a redirect.
+            page.get_by_text("More settings").click()
             choose(page, "Inputs", "4")
             page.get_by_role("button", name="Share").click()
             assert page.locator("code").inner_text() == page.url == f"{root}/?d=4&copula=independent"

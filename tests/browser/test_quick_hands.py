@@ -127,7 +127,7 @@ def test_a_pin_and_a_link_take_the_coefficient_that_is_still_being_typed(tab, ur
     tab.get_by_role("button", name="Pin this result").click()
     settle(tab)
     assert_allclose(shapley_bars(tab, "pinned"), [0.9, 0.1])
-    tab.evaluate("document.querySelector('[data-name=about]').open = true")
+    tab.evaluate("document.querySelector('[data-name=more]').open = true")
     settle(tab)
     tab.get_by_label("β₂, typed").fill("4")
     tab.get_by_role("link", name="Edit it as your own model").click()

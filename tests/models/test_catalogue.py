@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose
 
 from benchmarks.references import FLOOD_SHAPLEY, REFERENCES
 from shapley_core.models.catalogue import CATALOGUE
-from shapley_core.models.catalogue.typesetting import ACCENT
 from shapley_core.teaching.explorer.setting import Setting
 
 
@@ -55,16 +54,16 @@ def test_every_coefficient_has_a_track_and_shows_in_the_formula(entry):
         for value, (low, high) in zip(beta, entry.beta_reaches(size), strict=True):
             assert entry.beta_range[0] <= low <= value <= high <= entry.beta_range[1]
         latex = entry.equation_at(tuple(j + 0.1234 for j in range(1, len(beta) + 1)))
-        coloured = set(re.findall(rf"{ACCENT}}}{{(.*?)}}", latex))
-        assert coloured == {f"{j}.12" if j < 10 else "10.1" for j in range(1, len(beta) + 1)}
+        handles = dict(re.findall(r"handle=b(\d+)}{(.*?)}", latex))
+        assert handles == {str(j): f"{j}.12" if j < 10 else "10.1" for j in range(1, len(beta) + 1)}
         assert latex.count(r"\\") <= 2
         assert latex.count("{") == latex.count("}")
         assert latex.removeprefix(r"\begin{gathered} ").startswith("Y = ")
 
 
 def test_coefficients_are_written_with_their_signs():
-    latex = CATALOGUE["linear"].latex_at((-2, -0.5, -0.0, 2e-7))
-    plain = re.sub(rf"\\textcolor{{{ACCENT}}}|\\,|[{{}} ]", "", latex)
+    latex = CATALOGUE["linear"].equation_at((-2, -0.5, -0.0, 2e-7)).removeprefix("Y = ")
+    plain = re.sub(r"\\htmlData{.*?}|\\,|[{} ]", "", latex)
     assert plain == r"-2x_1-0.5x_2+0x_3+2\cdot10^-7x_4"
 
 

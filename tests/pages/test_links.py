@@ -95,6 +95,6 @@ def test_a_study_rounded_for_editing_keeps_its_law(function):
         usual = replace(Setting.initial(function), copula=copula, rho=0.25, df=6)
         for structure in usual.structures():
             setting = replace(usual, structure=structure)
-            studies = setting.study(), setting.study(to_edit=True)
+            studies = setting.study(), setting.study_to_edit().varying()
             ours, theirs = (study.inputs().sample(8).to_numpy() for study in studies)
             assert (abs(theirs - ours) <= 1e-4 * ours.std(axis=0)).all()

@@ -38,6 +38,7 @@ def curves(figures):
     ],
 )
 def test_a_curve_passes_through_the_bars_at_its_marker_and_elsewhere(address, key, marked, other):
+    address += "&curves=shapley,first_order,total_order"
     here, there = (charts(open_address(f"{address}&{key}={value}")) for value in (marked, other))
     assert here["sweep"]["layout"]["shapes"][0]["x0"] == marked
     assert_allclose(curves(here)[marked], bars(here), atol=1e-6)

@@ -3,6 +3,7 @@
 import io
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -165,14 +166,17 @@ def test_the_guide_s_warning_is_there_and_goes_as_beta_falls():
     assert not messages(open_address("two-inputs?part=sampling&b1=0.1"), "warning")
 
 
-def test_against_rho_names_what_it_scales_and_why_it_has_a_gap():
+def test_against_rho_names_what_it_scales_and_ends_where_that_is_impossible():
     pairs = [("a", "b", 0.8), ("a", "c", -0.4), ("b", "c", -0.3)]
     fields = {}
     for row, (first, second, value) in enumerate(pairs, 1):
         fields |= {f"pair1-{row}a": first, f"pair1-{row}b": second, f"pair1-{row}": value}
     app = open_app("own-model", start="blank", formula="a + 2*b + c", view="rho", **fields)
-    assert "every correlation is scaled" in charts(app)["sweep"]["layout"]["xaxis2"]["title"]["text"]
-    assert "A gap marks where the correlations are impossible together." in messages(app, "sentence")[-1]
+    assert "every correlation is scaled" in charts(app)["sweep"]["layout"]["xaxis"]["title"]["text"]
+    # The matrix is I + ρS, so it is singular where ρ is −1 over an eigenvalue of S.
+    spectrum = np.linalg.eigvalsh(np.array([[0, 0.8, -0.4], [0.8, 0, -0.3], [-0.4, -0.3, 0]]) / 0.8)
+    low, high = charts(app)["sweep"]["layout"]["meta"]["ends"]
+    assert 0 <= low + 1 / spectrum[-1] < 0.01 and 0 <= -1 / spectrum[0] - high < 0.01
 
 
 def test_a_constant_has_no_bar():

@@ -53,8 +53,7 @@ def test_a_copula_that_cannot_give_the_dependence_is_named():
     assert matched["Gaussian"].run().shapley[1] == pytest.approx(sin(pi / 4) ** 2 / 2)
 
 
-def test_a_number_of_the_formula_or_of_a_law_is_swept():
-    found = {one.title: one for one in variations.numbers(study("2*a + b"))}
-    for title, variance in (("[2]*a + b", lambda x: x**2), ("sd of a", lambda x: 4 * x**2)):
-        sweep = whole_curve(found[title])
+def test_a_parameter_or_a_number_of_a_law_is_swept():
+    for name, variance in (("k", lambda x: x**2), ("a.sd", lambda x: 4 * x**2)):
+        sweep = whole_curve(variations.number(study("k = 2\nY = k*a + b"), name, 2, (0, 4)))
         assert_allclose(sweep.shares[1:, 0, 1], 1 / (1 + variance(sweep.values[1:])), atol=1e-9)

@@ -24,7 +24,7 @@ def _written(is_painted: Array) -> str:
 
 
 SHAPES = {
-    "ring": _written(np.abs(np.hypot(_ACROSS, _UP) - 4.7) < 0.6),
+    "ring": _written(np.abs(np.hypot(_ACROSS, _UP) - 5) < 0.5),
     "triangle": _written(_ACROSS + _UP <= 0),
     "cross": _written(np.abs(_ACROSS) == np.abs(_UP)),
     "three points": _written(np.isin(_ACROSS + 1j * _UP, [0, 5, 5j])),

@@ -53,4 +53,4 @@ def curves_against(
 
 def _band(low: float, high: float) -> Spec:
     fill = {"fillcolor": translucent(NEUTRAL, 0.25), "line": {"width": 0}, "layer": "below"}
-    return vertical_marker(low) | {"type": "rect", "x1": high, **fill}
+    return vertical_marker(low) | {"type": "rect", "x1": high, "y1": 1, **fill}

@@ -83,10 +83,11 @@ export class Formula extends Component {
 
   render({ node, viewer }, { isTyping }) {
     const onPointerDown = (press) => {
-      this.isOnHandle = Boolean(press.target.closest("[data-handle]"));
+      // A finger has no other way to point at an input than to tap it.
+      this.isPointing = Boolean(press.target.closest(press.pointerType === "touch" ? "[data-handle], [data-input]" : "[data-handle]"));
       pressFormula(viewer, press);
     };
-    const onClick = () => node.edit && !this.isOnHandle && this.type();
+    const onClick = () => node.edit && !this.isPointing && this.type();
     const shown = html`<div class="se-latex" onPointerDown=${onPointerDown} onClick=${onClick} dangerouslySetInnerHTML=${typeset(node.text)} />`;
     if (!node.edit) return shown;
     const [text] = node.edit;

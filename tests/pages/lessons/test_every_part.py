@@ -41,7 +41,7 @@ def test_a_slider_moves_the_page_but_not_its_axes(address):
 
 @pytest.mark.parametrize("path", PARTS)
 def test_each_prediction_belongs_to_one_part(path):
-    asked = [nodes(open_address(f"{path}?part={part}"), "question") for part in PARTS[path]]
+    asked = [nodes(open_address(f"{path}?part={part}"), "question") for part in PARTS[path] or [""]]
     predictions = [prediction for part in asked for prediction in part]
     assert max(map(len, asked)) == 1
     assert len({prediction["html"] for prediction in predictions}) == len(predictions)
