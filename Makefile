@@ -21,7 +21,7 @@ test-oldest: .venv/tests-installed
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-oldest
 	$(BIN)/uv pip install --quiet --python .venv-oldest --resolution lowest-direct -r requirements.txt
 	$(BIN)/uv pip freeze --quiet --python .venv-oldest > .venv-oldest/pinned.txt
-	$(BIN)/uv pip install --quiet --python .venv-oldest -c .venv-oldest/pinned.txt pytest-xdist hypothesis playwright openpyxl
+	$(BIN)/uv pip install --quiet --python .venv-oldest -c .venv-oldest/pinned.txt pytest-xdist hypothesis playwright openpyxl anywidget
 	.venv-oldest/bin/python -m pytest $(SHORT_TESTS)
 
 lint: .venv/tests-installed

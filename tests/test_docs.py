@@ -46,6 +46,13 @@ def test_every_flag_in_the_manual_is_taken_by_its_command(capsys):
         assert set() < set(re.findall(r"--[a-z]+", sections[command] + shared)) <= taken
 
 
+def test_the_notebook_examples_run():
+    namespace = {}
+    for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs/notebooks.md").read_text("utf-8"), re.S):
+        exec(example, namespace)
+    assert namespace["table"]["shapley"].sum() == pytest.approx(5)
+
+
 def test_the_study_files_in_the_manual_open():
     study, draft = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/study-files.md").read_text("utf-8"), re.S)
     assert read_study(study.encode()).run().shapley.sum() == pytest.approx(1)

@@ -8,7 +8,7 @@ from shapley_core.notation import listing, signed
 from shapley_core.reporting.glossary import IN_BRIEF
 from shapley_core.studies.fields import as_address
 from shapley_core.teaching.explorer.setting import COPULAS, DF_RANGE, EFFORTS, STRUCTURES, Setting, pair_id
-from shapley_core.views import why
+from shapley_core.views import model_views, why
 from shapley_core.views.controls import address_of, is_among
 from shapley_core.views.page import Page
 from shapley_core.views.tree import Box
@@ -23,9 +23,23 @@ _INPUT_KEYS = ("pair", "beta", "input", "x", "y", "group", *why.KEYS)
 _FUNCTION_KEYS = ("d", "b", "marginal", "among", "rho", "above", *_INPUT_KEYS)
 #: Those that make up a setting.
 KEYS = ("f", "d", "b", "marginal", "copula", "df", "among", "pair", "rho", "effort", "seed")
-USUAL_VIEW, STRIPS = "rho", "independent"
-_FOLDED = ("marginal", "among", "pair", "effort", "seed", STRIPS)
-_VIEW_KEYS = ("view", "curves", "step", "above", "beta", "input", "x", "y", "group", "known", "at", "arrived")
+USUAL_VIEW = "rho"
+_FOLDED = ("marginal", "among", "pair", "effort", "seed", "compare")
+_VIEW_KEYS = (
+    "view",
+    "compare",
+    "curves",
+    "step",
+    "above",
+    "beta",
+    "input",
+    "x",
+    "y",
+    "group",
+    "known",
+    "at",
+    "arrived",
+)
 
 
 def show(page: Page) -> tuple[Setting, Box]:
@@ -53,7 +67,7 @@ def show(page: Page) -> tuple[Setting, Box]:
     with more:
         if setting.copula != "independent":
             page.remark(f"{setting.dependence_in_words()} {setting.rho_range()[2]}".strip())
-        page.choice("Bars for independent inputs", STRIPS, {"off": "Hidden", "on": "Shown"}, style="buttons")
+            model_views.independent_switch(page)
         setting = _accuracy(page, setting)
     own = setting.study_to_edit()
     carried = as_address(own) | _view_in(page)

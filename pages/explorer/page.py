@@ -85,8 +85,7 @@ def _headline(
         pin.compare(page, *pinned, result, titles)
         return
     with _beside_the_cloud(page, setting, study):
-        strips = independent if page.get(controls.STRIPS) == "on" else None
-        result_views.bars(page, result, strips, titles, opens=True)
+        result_views.bars(page, result, independent, titles, opens=True)
     result_views.headline(page, result, independent, study.ignored(), titles)
 
 

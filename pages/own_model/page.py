@@ -6,7 +6,7 @@ from functools import partial
 from shapley_core import InputError
 from shapley_core.studies.outputs import Program
 from shapley_core.studies.study import Study
-from shapley_core.views import result_views, sliders, study_views
+from shapley_core.views import sliders, study_views
 from shapley_core.views.page import Page
 from shapley_core.views.sliders import Moved
 from shapley_core.views.tree import Box
@@ -85,12 +85,11 @@ def _answer(draft: Draft, moved: Moved, runs: Program | None, place: Box, under:
         result, independent = study_views.answer(page, study, draft.omissions)
     if result is None and not moved.parameters:
         return
-    own = {"fit": ("Fit", partial(program.fit, page, study))} if runs else {}
+    own: study_views.Views = {"fit": ("Fit", partial(program.fit, page, study))} if runs else {}
     if len(outputs.names(study, runs)) > 1:
         own["outputs"] = ("Outputs", partial(outputs.compared, draft, study, runs))
-    views = own | study_views.own_views(page, moved, result, independent)
     with under:
-        result_views.open_one(page, views, upfront=4 if moved.parameters else 3)
+        study_views.open_own(page, moved, result, independent, own)
 
 
 def _standing_in(moved: Moved, study: Study) -> Moved:

@@ -18,7 +18,7 @@ from ..tables.methods.stages import stage
 from .model_views import solve
 from .page import Page
 
-_HEIGHT, _CURVES_HEIGHT = 228, 208
+_HEIGHT, _CURVES_HEIGHT = 228, 200
 
 
 def against(

@@ -115,6 +115,7 @@ class Controls(Tree):
         *,
         style: Literal["menu", "pills"] = "menu",
         placeholder: str = "",
+        hides_label: bool = False,
     ) -> list[str]:
         """Any number of the options, in the order chosen. Their ids hold no comma."""
         ids = {option: option for option in options}
@@ -131,6 +132,7 @@ class Controls(Tree):
             options=list(options.items()),
             style=style,
             placeholder=placeholder,
+            hidesLabel=hides_label,
         )
         return value
 

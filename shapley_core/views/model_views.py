@@ -24,6 +24,8 @@ from ..studies.study import RHO, Study
 from . import downloads, result_views
 from .page import Page
 
+_COMPARE = "compare"
+
 
 def solve(page: Page, study: Study, label: str = "Computing the indices", method: str = "auto") -> Indices:
     """With progress, and the server's cap on runs."""
@@ -33,8 +35,14 @@ def solve(page: Page, study: Study, label: str = "Computing the indices", method
         return answer(study, progress, method)
 
 
+def independent_switch(page: Page) -> None:
+    page.choices("Compare", _COMPARE, {"independent": "If independent"}, style="pills", hides_label=True)
+
+
 def solve_independent(page: Page, study: Study) -> Indices | None:
-    """None if the model fails without the dependence."""
+    """None unless `independent_switch` is on, or if the model fails without the dependence."""
+    if page.get(_COMPARE) != "independent" or not study.dependence:
+        return None
     try:
         return solve(page, replace(study, dependence=()), "Computing without dependence")
     except InputError:

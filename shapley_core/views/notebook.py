@@ -11,7 +11,7 @@ from ..hosting.jobs import Job
 from ..inputs.joint import Inputs
 from ..studies.from_python import study_of
 from ..studies.study import Study
-from . import result_views, sliders, study_views
+from . import sliders, study_views
 from .page import Page
 from .saving import deck
 
@@ -79,6 +79,4 @@ def _show(page: Page, study: Study) -> None:
     varying = moved.study.varying()
     page.caption = [varying.in_words()]
     result, independent = study_views.answer(page, varying)
-    views = study_views.own_views(page, moved, result, independent)
-    usual = "rho" if moved.correlation else "numbers"
-    result_views.open_one(page, views, usual, upfront=4 if moved.parameters else 3)
+    study_views.open_own(page, moved, result, independent, {}, "rho" if moved.correlation else "numbers")

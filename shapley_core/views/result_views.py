@@ -18,6 +18,7 @@ from ..results.indices import (
     varying,
 )
 from .page import Page
+from .tree import Box
 
 HEIGHT = 250
 BARS = "Shapley, first-order and total indices of each input"
@@ -34,13 +35,16 @@ def pick_input(page: Page, label: str, key: str, names: Sequence[str], default: 
 
 def open_one(
     page: Page, views: Mapping[str, tuple[str, Callable[[], None]]], default: str = "", upfront: int = 3
-) -> None:
-    """``views`` maps each id to its label and its function. The first few are buttons, the rest in a menu."""
+) -> Box:
+    """``views`` maps each id to its label and its function. The first few are buttons, the rest in a menu.
+
+    Returns the row of those buttons.
+    """
     default = default or next(iter(views))
     shown = [*list(views)[:upfront], default, page.get("view")]
     buttons = {view: views[view][0] for view in shown if view in views}
     caption = list(page.caption)
-    with page.row("views"):
+    with page.row("views") as row:
         chosen = page.choice("View", "view", buttons, default, style="pills", hides_label=True)
         if rest := [view for view in views if view not in buttons]:
             with page.menu("More"):
@@ -52,6 +56,7 @@ def open_one(
             views[chosen][1]()
         except InputError as error:
             page.error(error)
+    return row
 
 
 def bars(

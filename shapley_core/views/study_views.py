@@ -108,7 +108,7 @@ def answer(page: Page, study: Study, omissions: Sequence[str] = ()) -> tuple[Ind
         return None, None
     # As warnings of the result, they go with it into every download.
     result = replace(result, warnings=(*omissions, *result.warnings))
-    independent = model_views.solve_independent(page, study) if study.dependence else None
+    independent = model_views.solve_independent(page, study)
     # Runs made under dependence may say nothing of inputs that are independent.
     independent = None if study.emulated and independent and independent.warnings else independent
     page.caption += result.notes
@@ -117,8 +117,15 @@ def answer(page: Page, study: Study, omissions: Sequence[str] = ()) -> tuple[Ind
     return result, independent
 
 
-def own_views(page: Page, moved: Moved, result: Indices | None, independent: Indices | None) -> Views:
-    """For a study of the user's own, with what `answer` returned."""
+def open_own(
+    page: Page,
+    moved: Moved,
+    result: Indices | None,
+    independent: Indices | None,
+    own: Views,
+    usual: str = "",
+) -> None:
+    """The views of a study of the user's own, given what `answer` returned. The page's ``own`` come first."""
     study = moved.study.varying()
 
     def numbers() -> None:
@@ -141,7 +148,11 @@ def own_views(page: Page, moved: Moved, result: Indices | None, independent: Ind
     if not strongest:
         views["copulas"] = ("Copulas", lambda: page.remark("Move ρ away from 0 to compare the copulas."))
     leading = ["why", "rho", "beta"] if moved.parameters else []
-    return {"numbers": ("Numbers", numbers), **{view: views[view] for view in leading}, **views}
+    views = own | {"numbers": ("Numbers", numbers)} | {view: views[view] for view in leading} | views
+    row = result_views.open_one(page, views, usual, upfront=4 if moved.parameters else 3)
+    if study.dependence:
+        with row:
+            model_views.independent_switch(page)
 
 
 def _choose_number(page: Page, moved: Moved) -> Parameter:

@@ -118,6 +118,7 @@ def test_typing_in_the_explorers_formula_carries_on_with_that_model_and_view(tab
     turn_to(tab, url + "?d=2&b1=3&b2=0&rho=0.6&view=why&at2=0.5")
     tab.get_by_role("button", name="Edit the formula").click()
     tab.keyboard.type(" + 9")
+    expect(tab.get_by_role("textbox", name="Formula")).to_have_value("b1*x1 + b2*x2 + 9")
     tab.keyboard.press("Escape")
     assert "own-model" not in tab.url
     tab.locator(".se-latex [data-input=x1]").click()

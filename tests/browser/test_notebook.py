@@ -85,5 +85,3 @@ def test_a_python_function_follows_the_hand_in_jupyterlab(new_page, lab):
         frame.get_by_role("button", name="CSV").click()
     assert "The Python function model; k = 1" in download.value.path().read_text("utf-8")
     assert frame.evaluate("document.querySelector('.se-app').scrollHeight <= innerHeight")
-    if os.environ.get("SHOT"):
-        page.screenshot(path="/tmp/s/lab.png")

@@ -73,7 +73,9 @@ def test_it_opens_on_an_answer_that_dependence_changes():
 def test_every_way_to_state_dependence_gives_the_same_shares(dependence):
     app = open_page(SUM | dependence)
     assert bars(app) == pytest.approx(SHARES, abs=1e-4)
-    assert bars(app, "If independent") == pytest.approx([1 / 6, 1 / 6, 4 / 6], abs=1e-4)
+    assert bars(change(app, "compare", "independent"), "If independent") == pytest.approx(
+        [1 / 6, 1 / 6, 4 / 6], abs=1e-4
+    )
 
 
 def test_another_copula_shows_its_parameter():

@@ -93,7 +93,7 @@ export class Formula extends Component {
     const [text] = node.edit;
     const stop = () => this.setState({ isTyping: false });
     const take = (formula) => formula !== text && viewer.afterEdits(() => viewer.follow({ to: withChanges(this.props.node.edit[1], { formula }) }));
-    return html`<div class="se-formula" ref=${this.root} onfocusout=${() => isTyping && stop()} onKeyDown=${({ key }) => key === "Escape" && stop()}>
+    return html`<div class="se-formula" ref=${this.root} onfocusout=${({ target }) => target.matches("textarea") && stop()} onKeyDown=${({ key }) => key === "Escape" && stop()}>
       ${isTyping
         ? html`<div class="se-field se-typing">
             <${TextBox} aria-label="Formula" viewer=${viewer} text=${text} take=${take} lines=${Math.min(8, 2 + (text.length >> 5))} endsOnEnter />
