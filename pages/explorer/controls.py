@@ -70,7 +70,7 @@ def show(page: Page) -> tuple[Setting, Box]:
             model_views.independent_switch(page)
         setting = _accuracy(page, setting)
     own = setting.study_to_edit()
-    carried = as_address(own) | _view_in(page)
+    carried = as_address(own) | _view_in(page, setting)
     with formula:
         retyped = {key: value for key, value in carried.items() if key != "title"}
         page.latex(entry.equation_at(chosen), (own.formula, address_of("own-model", retyped)))
@@ -80,11 +80,12 @@ def show(page: Page) -> tuple[Setting, Box]:
     return setting, actions
 
 
-def _view_in(page: Page) -> dict[str, str]:
+def _view_in(page: Page, setting: Setting) -> dict[str, str]:
     """As Own model's address states it."""
-    view = {"view": USUAL_VIEW} | {
-        key: value for key, value in page.values.items() if is_among(key, _VIEW_KEYS)
-    }
+    view = {"view": USUAL_VIEW}
+    if page.get("view") == "why":
+        view["known"] = str(setting.learnt_pair[1] + 1)
+    view |= {key: value for key, value in page.values.items() if is_among(key, _VIEW_KEYS)}
     return view | ({"arrival": page.get("order")} if "order" in page.values else {})
 
 

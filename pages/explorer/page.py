@@ -51,8 +51,7 @@ def _results(page: Page, setting: Setting) -> None:
         study=study,
         result=result,
         pair=pair,
-        # In a model with its own laws, knowing the first of the pair shows more.
-        learnt=pair if entry.laws is None else (pair[1], pair[0]),
+        learnt=setting.learnt_pair,
         correlation=None if setting.copula == "independent" else setting.correlation(),
         choose_number=partial(_coefficient, page, setting),
         titles=entry.titles,

@@ -1,5 +1,6 @@
 """The views of a study, as the Explorer, Own model and a notebook all offer them."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -94,7 +95,10 @@ def equation(formula: Formula, parameters: Sequence[str]) -> str:
     """Typeset. A parameter's line is left to its slider, and its name can be dragged."""
     inputs = {name_latex(name): name for name in formula.names if name not in parameters}
     handles = {name_latex(name): variations.SET + name for name in parameters}
-    return with_marks(formula.equation(without=parameters), inputs, handles)
+    latex = formula.equation(without=parameters)
+    if not re.search(r"\\(d?frac|begin|sqrt)", latex):  # A line cannot break inside brackets that stretch.
+        latex = latex.replace(r"\!\left(", "(").replace(r"\left(", "(").replace(r"\right)", ")")
+    return with_marks(latex, inputs, handles)
 
 
 def answer(page: Page, study: Study, omissions: Sequence[str] = ()) -> tuple[Indices | None, Indices | None]:

@@ -24,6 +24,8 @@ from tests.driving import (
     lengths,
     on_screen,
     open_app,
+    place_of,
+    settle,
     shapley_bars,
     turn_to,
 )
@@ -162,3 +164,13 @@ def test_export_refuses_what_it_cannot_save_and_writes_nothing(tmp_path, capfd):
     assert cli.main(["export", "/own-data", "--to", str(tmp_path / "a.html")]) == cli.REFUSED
     assert "nothing to drag" in capfd.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_the_marker_of_a_typed_formula_moves_in_its_saved_file(page, tmp_path):
+    target = tmp_path / "view.html"
+    address = "/own-model?" + urlencode({"start": "blank", "formula": "k = 2\nY = k*a + b", "view": "beta"})
+    target.write_text(saved([address + "&present=1"], 30), "utf-8")
+    open_file(page, target)
+    page.mouse.click(*place_of(page, "sweep", 1))
+    settle(page)
+    assert shapley_bars(page) == pytest.approx([0.5, 0.5], abs=1e-5)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -132,6 +133,7 @@ def inputs_in(text: str, known: Sequence[str] = ()) -> tuple[str, ...]:
     return tuple(parser.used)
 
 
+@lru_cache(maxsize=1024)  # A form's boxes are read again for every view.
 def parse_number(text: str, label: str) -> float:
     """A typed number, which may be arithmetic such as −pi or 1/3. ``label`` starts the refusal."""
     try:

@@ -101,6 +101,12 @@ class Setting:
         """Two inputs whose dependence is ρ itself."""
         return {"pair": self.pair, "published": self.entry.pair}.get(self.structure, (0, 1))
 
+    @property
+    def learnt_pair(self) -> tuple[int, int]:
+        """Why opens with the second of these known. In a model with its own laws, the first shows more."""
+        first, second = self.shown_pair
+        return (first, second) if self.entry.laws is None else (second, first)
+
     def rho_range(self) -> tuple[float, float, str]:
         """The ends of ρ, to two decimals, and why they are not ±1."""
         if (reach := strongest_rho(self.family.key)) < 1:

@@ -14,7 +14,7 @@ export function changed(tree, [step, ...rest], value) {
   return Object.assign(Array.isArray(tree) ? [...tree] : { ...tree }, { [step]: changed(tree[step], rest, value) });
 }
 
-const isSame = (a, b) => a === b || (isAlike(a, b) && Object.keys(a).every((key) => isSame(a[key], b[key])));
+export const isSame = (a, b) => a === b || (isAlike(a, b) && Object.keys(a).every((key) => isSame(a[key], b[key])));
 
 // The path to each array or value that differs. A path ends early where the two have other shapes.
 export function differences(a, b, path = []) {

@@ -1,6 +1,7 @@
 // How each role in a view's tree is drawn. A user's words are only ever set as text.
 
 import { Button, Choice, Choices, Download, Entry, Link, Upload } from "./controls.js";
+import { isSame } from "./figures.js";
 import { html, withMath } from "./html.js";
 import { Menu } from "./menu.js";
 import { Canvas, Chart, Formula } from "./pictures.js";
@@ -17,9 +18,22 @@ export function Nodes({ nodes, viewer }) {
   return nodes.map((node) => {
     const kind = `${node.role} ${node.name ?? node.label ?? ""}`;
     counts.set(kind, (counts.get(kind) ?? 0) + 1);
-    const inside = node.nodes && html`<${Nodes} nodes=${node.nodes} viewer=${viewer} />`;
-    return html`<${ROLES[node.role]} key=${`${kind} ${counts.get(kind)}`} node=${node} viewer=${viewer}>${inside}<//>`;
+    return html`<${Part} key=${`${kind} ${counts.get(kind)}`} node=${node} viewer=${viewer} />`;
   });
+}
+
+const moves = (node) => ["slider", "canvas", "chart"].includes(node.role) || node.nodes?.some(moves);
+
+class Part extends Component {
+  // A drag draws the page in every frame, and leaves most of a long form as it is.
+  shouldComponentUpdate({ node, viewer }) {
+    return !viewer.gesture || moves(node) || !isSame(node, this.props.node);
+  }
+
+  render({ node, viewer }) {
+    const inside = node.nodes && html`<${Nodes} nodes=${node.nodes} viewer=${viewer} />`;
+    return html`<${ROLES[node.role]} node=${node} viewer=${viewer}>${inside}<//>`;
+  }
 }
 
 const Box = ({ node, children }) =>
