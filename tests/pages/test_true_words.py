@@ -28,10 +28,10 @@ def words(app):
 @pytest.mark.parametrize(
     ("address", "said", "unsaid"),
     [
-        ("?f=flood&among=all&view=pairs", "L would get next to nothing", "ignores"),
+        ("?f=flood&among=all&compare=independent&view=pairs", "L would get next to nothing", "ignores"),
         ("?f=ishigami&b2=0&rho=0.9&view=pairs", "The model ignores x₃", None),
         (
-            "own-model?start=blank&formula=a%2B1e-9*b&by1=value&among1=a,b&value1=.8",
+            "own-model?start=blank&formula=a%2B1e-9*b&by1=value&among1=a,b&value1=.8&compare=independent",
             "next to nothing",
             "ignores",
         ),

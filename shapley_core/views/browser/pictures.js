@@ -95,7 +95,7 @@ export class Formula extends Component {
     const take = (formula) => formula !== text && viewer.afterEdits(() => viewer.follow({ to: withChanges(this.props.node.edit[1], { formula }) }));
     return html`<div class="se-formula" ref=${this.root} onfocusout=${({ target }) => target.matches("textarea") && stop()} onKeyDown=${({ key }) => key === "Escape" && stop()}>
       ${isTyping
-        ? html`<div class="se-field se-typing">
+        ? html`<div key="typing" class="se-field se-typing">
             <${TextBox} aria-label="Formula" viewer=${viewer} text=${text} take=${take} lines=${Math.min(8, 2 + (text.length >> 5))} endsOnEnter />
             <p class="se-remark">Enter carries on with your formula.</p>
           </div>`
