@@ -13,7 +13,7 @@ from shapley_core.teaching.explorer.setting import Setting
 from shapley_core.teaching.explorer.snippet import python_snippet
 from shapley_core.views import comparisons, model_views, result_views
 from shapley_core.views.page import Page
-from shapley_core.views.study_views import Subject, views_of
+from shapley_core.views.study_views import Subject, needing, views_of
 
 from . import controls, gallery, pin
 
@@ -62,7 +62,7 @@ def _results(page: Page, setting: Setting) -> None:
     views = views_of(page, subject)
     views["beta"] = ("Against β", views["beta"][1])
     views["copulas"] = ("Copulas", partial(_copulas, page, setting, study))
-    views["numbers"] = ("Numbers", partial(_numbers, page, setting, independent, result))
+    views["numbers"] = ("Numbers", needing(page, result, partial(_numbers, page, setting, independent)))
     result_views.open_one(page, views, default=controls.USUAL_VIEW)
 
 
@@ -99,10 +99,7 @@ def _beside_the_cloud(page: Page, setting: Setting, study: Study) -> Iterator[No
         page.chart("cloud", figure, "Draws of two inputs", scrubs=RHO)
 
 
-def _numbers(page: Page, setting: Setting, independent: Indices | None, result: Indices | None) -> None:
-    if result is None:
-        page.remark("This view needs the shares above.")
-        return
+def _numbers(page: Page, setting: Setting, independent: Indices | None, result: Indices) -> None:
     entry = setting.entry
     title = f"Shapley effects: {entry.title}"
     model_views.numbers(page, setting.study(), result, independent, title, entry.titles, Source=entry.source)

@@ -70,7 +70,7 @@ def _in_words(law: Array, result: Indices, twin: Indices | None) -> str:
             f"{percent(twin.shapley[1], 1)}."
         )
     if drawings.is_independent(law):
-        return f"{words} A full rectangle makes the inputs independent."
+        return f"{words} Every x₁ occurs with every x₂, so the inputs are independent."
     if abs(correlation) < 0.005:
         return (
             f"{words} A correlation of 0 is not independence: one input still tells where the other can be."

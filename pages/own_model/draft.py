@@ -7,6 +7,7 @@ from typing import Any
 from shapley_core import InputError
 from shapley_core.notation import listing
 from shapley_core.studies.dependence import ImpossibleCorrelations
+from shapley_core.studies.fields import law_key
 from shapley_core.views.page import Page
 
 
@@ -26,6 +27,9 @@ class Draft:
     @property
     def is_program(self) -> bool:
         return self.get("model") == "program"
+
+    def is_constant(self, name: str) -> bool:
+        return self.get(law_key(name, "law")) == "constant"
 
     def fields(self) -> dict[str, str]:
         return dict(self._values)

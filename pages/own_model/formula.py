@@ -7,7 +7,6 @@ from shapley_core.models.formulas.operations import FUNCTIONS
 from shapley_core.models.formulas.parameters import parameter_lines
 from shapley_core.models.formulas.tokens import is_name, names_in
 from shapley_core.studies.document import MAX_NAME_LENGTH, require_input_names
-from shapley_core.studies.fields import law_key
 from shapley_core.views.study_views import equation
 from shapley_core.views.tree import Box
 
@@ -60,7 +59,7 @@ def _typeset(draft: Draft, typed: str) -> list[str]:
         raise InputError("This formula has no inputs, so its output does not vary. Use a name, such as x1.")
     require_input_names(names)
     with place:
-        constants = [name for name in names if draft.get(law_key(name, "law")) == "constant"]
+        constants = [name for name in names if draft.is_constant(name)]
         draft.page.latex(equation(parse_formula(typed, names), [*parameter_lines(typed, names), *constants]))
     return names
 

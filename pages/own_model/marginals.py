@@ -34,7 +34,7 @@ def show(draft: Draft, used: Sequence[str]) -> tuple[list[str], dict[str, dict[s
     names.sort(key=lambda name: places.get(name, len(places)))
     laws = {}
     # A constant has no row in the results, and so no colour.
-    varying = [name for name in names if draft.is_program or draft.get(law_key(name, "law")) != "constant"]
+    varying = [name for name in names if draft.is_program or not draft.is_constant(name)]
     for name in names:
         with rows, draft.page.holder("box", name=f"law-{name}", input=name), draft.checking(PART):
             laws[name] = _row(draft, name, input_colour(varying.index(name)) if name in varying else NEUTRAL)

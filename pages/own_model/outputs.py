@@ -23,12 +23,9 @@ def names(study: Study, runs: Program | None) -> list[str]:
 
 def chosen(draft: Draft, study: Study, runs: Program | None) -> Study:
     """The study of the output that a menu names. Any line of a formula will do."""
+    parameters = study.parameters()
     try:
-        offered = (
-            runs.outputs
-            if runs
-            else [line for line in study.parsed().lines if line not in study.parameters()]
-        )
+        offered = runs.outputs if runs else [line for line in study.parsed().lines if line not in parameters]
     except InputError:  # The choice waits for the results, or for the formula to be mended.
         return replace(study, output=draft.get("output"))
     if len(offered) < 2:

@@ -43,12 +43,13 @@ class Subject:
     order_key: str = "arrival"
 
 
+def needing(page: Page, result: Indices | None, view: Callable[[Indices], None]) -> Callable[[], None]:
+    return lambda: view(result) if result else page.remark("This view needs the shares above.")
+
+
 def views_of(page: Page, subject: Subject) -> Views:
     study, titles, correlation = subject.study, subject.titles, subject.correlation
-
-    def of_result(view: Callable[[Indices], None]) -> Callable[[], None]:
-        result = subject.result
-        return lambda: view(result) if result else page.remark("This view needs the shares above.")
+    of_result = partial(needing, page, subject.result)
 
     def of_subsets(view: Callable[[Page, Indices], None]) -> Callable[[], None]:
         return of_result(lambda found: view(page, model_views.with_subsets(page, study, found)))
@@ -132,11 +133,9 @@ def open_own(
     """The views of a study of the user's own, given what `answer` returned. The page's ``own`` come first."""
     study = moved.study.varying()
 
-    def numbers() -> None:
-        if result is None:
-            return page.remark("This view needs the shares above.")
+    def numbers(result: Indices) -> None:
         model_views.numbers(page, study, result, independent, study.title or "Shapley effects")
-        return page.remark(f"Dependence: {study.facts()['Dependence']}.")
+        page.remark(f"Dependence: {study.facts()['Dependence']}.")
 
     names, strongest = list(study.laws), variations.strongest_pair(study)
     first, second = map(names.index, strongest[:2]) if strongest else (0, min(len(names) - 1, 1))
@@ -152,7 +151,12 @@ def open_own(
     if not strongest:
         views["copulas"] = ("Copulas", lambda: page.remark("Move ρ away from 0 to compare the copulas."))
     leading = ["why", "rho", "beta"] if moved.parameters else []
-    views = own | {"numbers": ("Numbers", numbers)} | {view: views[view] for view in leading} | views
+    views = (
+        own
+        | {"numbers": ("Numbers", needing(page, result, numbers))}
+        | {view: views[view] for view in leading}
+        | views
+    )
     row = result_views.open_one(page, views, usual, upfront=4 if moved.parameters else 3)
     if study.dependence:
         with row:
