@@ -11,9 +11,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import PurePath
-from urllib.parse import parse_qsl, quote
+from urllib.parse import quote
 
 import segno
+import streamlit as st
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
@@ -26,11 +27,12 @@ from shapley_core.hosting.host import host_as_launched
 from shapley_core.hosting.jobs import AbandonedError, Job
 from shapley_core.hosting.uploads import Upload
 from shapley_core.views.assets import ASSETS, FOLDER, MEDIA_TYPES, compressed
+from shapley_core.views.controls import split_address
 from shapley_core.views.page import Page
 
 from .navigation import build
 
-HOST = host_as_launched()
+HOST = host_as_launched(st.get_option("server.address") or "")
 _LONGEST_ADDRESS = 2_000_000
 _LONGEST_QR_TEXT = 1200
 # The browser takes a longer silence for a lost connection.
@@ -48,8 +50,7 @@ class _Asked:
     tab: str
 
     def page(self, job: Job) -> Page:
-        path, _, query = self.address.partition("?")
-        return build(path, dict(parse_qsl(query, keep_blank_values=True)), HOST, job, self.tab)
+        return build(*split_address(self.address), HOST, job, self.tab)
 
 
 def _tab(request: Request) -> str:
@@ -122,12 +123,12 @@ async def _file(request: Request) -> Response:
     def make() -> Response:
         with Job(HOST.limits.seconds) as job:
             page = asked.page(job)
-            if not (file := page.files.get(label)):
-                raise HTTPException(404, "There is nothing to download until the page shows its answer.")
-            try:
-                text = file.make()
-            except InputError as error:
-                raise HTTPException(422, str(error)) from None
+        if not (file := page.files.get(label)):
+            raise HTTPException(404, "There is nothing to download until the page shows its answer.")
+        try:
+            text = file.make()
+        except InputError as error:
+            raise HTTPException(422, str(error)) from None
         headers = _UNCACHED | {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name)}"}
         return Response(text, media_type="application/octet-stream", headers=headers)
 
@@ -148,7 +149,7 @@ async def _upload(request: Request) -> Response:
 
 async def _poll(request: Request) -> Response:
     name, voter, choice = (request.query_params.get(key, "")[:100] for key in ("poll", "voter", "choice"))
-    if HOST.polls is None:  # Only a workshop counts answers.
+    if HOST.polls is None:
         return JSONResponse(None)
     if request.method == "GET":
         return JSONResponse(HOST.polls.counts(name), headers=_UNCACHED)

@@ -4,7 +4,7 @@ from secrets import token_hex
 
 import streamlit as st
 
-from pages.navigation import TITLES
+from pages.addresses import TITLES
 from shapley_core.views.assets import FOLDER
 
 _LOADER = f"""

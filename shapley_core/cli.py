@@ -1,4 +1,4 @@
-"""The `shapley-explorer` command: open the app, or analyse a study file, a table or a program's runs."""
+"""The `shapley-explorer` command: open the app, teach a lesson, or analyse a study, a table or some runs."""
 
 import argparse
 import io
@@ -14,7 +14,9 @@ from .arrays import Progress
 from .errors import InputError
 from .files.run_files import read_run_file
 from .files.tables import read_table
-from .hosting.launch import export, launch
+from .hosting.launch import launch, run_pages
+from .lessons.files import read_lesson
+from .lessons.homework import MAX_STUDENTS, variants
 from .reporting.exports import FORMATS, one_line, remarks, table_text
 from .reporting.report import html_report, outputs_report
 from .results.indices import Indices
@@ -24,11 +26,12 @@ from .runs.design_file import design_text
 from .runs.pairing import NeedsDesignError, UnclearDesignError
 from .studies import checks
 from .studies.document import MAX_BUDGET, MAX_SEED
-from .studies.files import MAX_BYTES, read_study
+from .studies.files import bytes_of, read_study
 from .studies.outputs import Program, each_line
 from .studies.study import Study
 from .tables.analysis import analyze_table
 from .tables.methods.choice import METHODS
+from .views import sheets
 
 PROGRAM = "shapley-explorer"
 REFUSED, INTERRUPTED = 2, 130
@@ -62,10 +65,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if not words or (words[0].startswith("-") and not {"-h", "--help", "--version"} & set(words)):
             return launch([word for word in words if word != "--workshop"], workshop="--workshop" in words)
+        if words[0] == "teach":
+            options, flags = _parser().parse_known_args(words)
+            return run_pages("check", options.file) or launch(
+                flags, workshop=options.workshop, lesson=options.file
+            )
         options = _parser().parse_args(words)
         if "addresses" in options:
-            _require_report_path(options.to)
-            return export(options.addresses, options.to)
+            return _export(options)
         options.act(options)
     except InputError as error:
         print(f"{PROGRAM}: {one_line(str(error))}", file=sys.stderr)
@@ -115,11 +122,29 @@ def _parser() -> _Parser:
     table.add_argument("--method", choices=METHODS, default="auto", help="(default: auto)")
     table.add_argument("--seed", type=int, default=0, help="(default: 0)")
 
-    views = commands.add_parser("export", help="write views of the app as one HTML file that needs no server")
-    views.add_argument(
-        "addresses", nargs="*", metavar="ADDRESS", help='such as "/?f=flood" (default: the lecture)'
+    teach = commands.add_parser("teach", help="open the app with a lesson file; other flags go to Streamlit")
+    teach.add_argument("file", type=Path, metavar="LESSON.toml")
+    teach.add_argument("--workshop", action="store_true", help="serve it to a room, on this network")
+
+    views = commands.add_parser(
+        "export", help="write a lesson or views of the app so that they need no server"
     )
-    views.add_argument("--to", type=Path, required=True, metavar="FILE.html")
+    views.add_argument(
+        "addresses",
+        nargs="*",
+        metavar="LESSON.toml | ADDRESS",
+        help='such as "/?f=flood" (default: the lecture as a file, or the whole app as a site)',
+    )
+    target = views.add_mutually_exclusive_group(required=True)
+    target.add_argument("--to", type=Path, metavar="FILE.html", help="as one file")
+    target.add_argument("--site", type=Path, metavar="FOLDER", help="as a static site")
+
+    homework = commands.add_parser("homework", help="write a sheet for each student, and the key")
+    homework.set_defaults(act=_write_homework)
+    homework.add_argument("file", type=Path, metavar="LESSON.toml")
+    homework.add_argument("--students", type=int, required=True, metavar="N")
+    homework.add_argument("--to", type=Path, required=True, metavar="FOLDER")
+    homework.add_argument("--seed", type=int, default=0, help="of the students' numbers (default: 0)")
 
     design = commands.add_parser("design", help="write the runs for a program to make, as CSV")
     design.set_defaults(act=_write_design)
@@ -167,12 +192,31 @@ def _parser() -> _Parser:
     return parser
 
 
+def _export(options: argparse.Namespace) -> int:
+    if options.site:
+        return run_pages("site", options.site, *options.addresses)
+    _require_report_path(options.to)
+    return run_pages("deck", options.to, *options.addresses)
+
+
+def _write_homework(options: argparse.Namespace) -> None:
+    lesson = read_lesson(bytes_of(options.file))
+    students = checks.whole_number("The number of students", options.students, 1, MAX_STUDENTS)
+    with progress_line() as progress:
+        every = variants(
+            lesson, students, checks.whole_number("The seed", options.seed, 0, MAX_SEED), progress
+        )
+    with _refusing_failure("write", options.to):
+        sheets.write(lesson, every, options.to)
+    print(f"The sheets are in {options.to}. So is {sheets.KEY}, with the answers: keep that one to yourself.")
+
+
 def _answer(options: argparse.Namespace) -> None:
     if options.report is not None:
         _require_report_path(options.report)
     _require_own_path(options)
     form = options.format or _FORMAT_OF_ENDING.get(options.to and options.to.suffix.lower(), "text")
-    with _progress() as progress:
+    with progress_line() as progress:
         answer: _Answer = options.analyse(options, progress)
     if options.report is not None:
         _write(answer.report(), options.report)
@@ -191,8 +235,7 @@ def _write(text: str, path: Path | None) -> None:
 
 
 def _study(options: argparse.Namespace) -> Study:
-    with _refusing_failure("read", options.file), options.file.open("rb") as file:
-        study = read_study(file.read(MAX_BYTES + 1))
+    study = read_study(bytes_of(options.file))
     if options.seed is not None:
         study = replace(study, seed=checks.whole_number("The seed", options.seed, 0, MAX_SEED))
     return study
@@ -320,7 +363,7 @@ def _refusing_failure(verb: str, path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _progress() -> Iterator[Progress | None]:
+def progress_line() -> Iterator[Progress | None]:
     """A percentage that is wiped when the work ends, and nothing at all for a log or a pipe."""
     if not sys.stderr.isatty():
         yield None

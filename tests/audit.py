@@ -18,7 +18,7 @@ _VIEWS += " convergence numbers"
 
 
 def every_address():
-    from pages.navigation import TITLES
+    from pages.addresses import TITLES
     from shapley_core.models.catalogue import CATALOGUE
 
     found = [f"?f={function}&view={view}" for function in CATALOGUE for view in ("rho", "why")]

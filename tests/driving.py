@@ -100,7 +100,9 @@ def control(view, key):
 
 def _changed(view, changes, node):
     """As the browser changes an address."""
-    stale = (key for key in view.values if node.get("clears") or is_among(key, node.get("resets", ())))
+    kept = ("present", "lesson", "slide")
+    stale = [key for key in view.values if is_among(key, node.get("resets", ()))]
+    stale += [key for key in view.values if node.get("clears") and key not in kept]
     values = view.values | dict.fromkeys(stale) | changes
     return open_app(
         view.path, view.host, **{key: value for key, value in values.items() if value is not None}

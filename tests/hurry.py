@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from itertools import zip_longest
 from urllib.parse import urlsplit
 
-from pages.lessons import LESSONS
+from pages.addresses import LESSONS
 from tests.driving import PROJECTOR, chromium, serving, settle, visit
 
 PATHS = ["", "start", *LESSONS, "reference", "own-model", "own-data"]

@@ -7,11 +7,13 @@ import sys
 from base64 import b64decode
 from pathlib import Path
 
-from pages.export import LECTURE, parsed
 from pages.navigation import finished_view
+from pages.own_lesson.contents import presented
+from shapley_core.hosting.library import Library
 from shapley_core.views.tree import every_node
 from tests.driving import chromium, open_page, settle
 
+LECTURE = presented("lecture", Library().get("lecture"))
 # An arrow key goes from stop to stop.
 _WALK = """async (key) => {
   const [box, track] = document.querySelectorAll(`[data-slider=${key}] input`), seen = [];
@@ -49,7 +51,7 @@ def compare(page, file):
     slides = re.findall(r'class="slide">([^<]*)', file.read_text("utf-8"))
     found = []
     for number, (address, packed) in enumerate(zip(LECTURE, slides, strict=True), 1):
-        path, values = parsed(address)
+        path, values = address
         page.goto(f"{file.as_uri()}#{number}")
         page.get_by_text(f"{number} / {len(slides)}").wait_for()
         settle(page, waits_for_plotly=False)
@@ -69,5 +71,5 @@ if __name__ == "__main__":
     with chromium() as browser:
         every = compare(open_page(browser), Path(sys.argv[1]).resolve())
     for address, sliders in zip(LECTURE, every, strict=True):
-        print(address, {key: len(stops) for key, stops in sliders.items()})
+        print(address[1]["slide"], {key: len(stops) for key, stops in sliders.items()})
     print(f"All {sum(len(stops) for sliders in every for stops in sliders.values())} stops agree.")

@@ -8,7 +8,7 @@ from shapley_core.notation import listing, signed
 from shapley_core.reporting.glossary import IN_BRIEF
 from shapley_core.studies.fields import as_address
 from shapley_core.teaching.explorer.setting import COPULAS, DF_RANGE, EFFORTS, STRUCTURES, Setting, pair_id
-from shapley_core.views import model_views, why
+from shapley_core.views import model_views, study_views, why
 from shapley_core.views.controls import address_of, is_among
 from shapley_core.views.page import Page
 from shapley_core.views.tree import Box
@@ -25,21 +25,6 @@ _FUNCTION_KEYS = ("d", "b", "marginal", "among", "rho", "above", *_INPUT_KEYS)
 KEYS = ("f", "d", "b", "marginal", "copula", "df", "among", "pair", "rho", "effort", "seed")
 USUAL_VIEW = "rho"
 _FOLDED = ("marginal", "among", "pair", "effort", "seed", "compare")
-_VIEW_KEYS = (
-    "view",
-    "compare",
-    "curves",
-    "step",
-    "above",
-    "beta",
-    "input",
-    "x",
-    "y",
-    "group",
-    "known",
-    "at",
-    "arrived",
-)
 
 
 def show(page: Page) -> tuple[Setting, Box]:
@@ -85,7 +70,7 @@ def _view_in(page: Page, setting: Setting) -> dict[str, str]:
     view = {"view": USUAL_VIEW}
     if page.get("view") == "why":
         view["known"] = str(setting.learnt_pair[1] + 1)
-    view |= {key: value for key, value in page.values.items() if is_among(key, _VIEW_KEYS)}
+    view |= {key: value for key, value in page.values.items() if is_among(key, ("view", *study_views.KEYS))}
     return view | ({"arrival": page.get("order")} if "order" in page.values else {})
 
 

@@ -38,7 +38,7 @@ def _results(page: Page, setting: Setting) -> None:
     result = independent = None
     with page.box("headline"):
         try:
-            result = model_views.solve(page, study)
+            page.result = result = model_views.solve(page, study)
             independent = model_views.solve_independent(page, study)
             _headline(page, setting, study, result, independent)
         except InputError as error:

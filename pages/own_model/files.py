@@ -1,6 +1,5 @@
 """Where a study comes from and goes to: a starting point, or a file."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
@@ -8,19 +7,26 @@ from urllib.parse import urlencode
 
 from shapley_core import InputError
 from shapley_core.models.catalogue import CATALOGUE
+from shapley_core.studies.document import LESSON_TABLES
 from shapley_core.studies.fields import BLANK, fields_of
-from shapley_core.studies.files import draft_text, read_study_or_draft, study_text
+from shapley_core.studies.files import (
+    document_in,
+    draft_text,
+    file_name,
+    read_study_or_draft,
+    study_text,
+    text_in,
+)
 from shapley_core.studies.starts import catalogue_study, profit_study
 from shapley_core.studies.study import Study
-from shapley_core.views.page import PRESENT, Page
+from shapley_core.views.page import LESSON, MODES, SLIDE, Page
 
 from .draft import Draft
 from .uploads import MADE_FROM, UPLOAD
 
 _STARTS = {BLANK: "A blank page", "": "Profit"} | {key: entry.title for key, entry in CATALOGUE.items()}
 _OPEN = "open"
-# These say how the page is shown, and are no part of the study.
-_OF_THE_TAB = (PRESENT, "embed", "embed_options")
+_OF_THE_TAB = (*MODES, LESSON, SLIDE)
 # Servers and proxies refuse much longer ones.
 _LONGEST_ADDRESS = 8000
 
@@ -50,6 +56,8 @@ def _open(page: Page) -> None:
     except InputError as error:
         page.error(f"{upload.name} was not opened. {error}")
         return
+    if not document_in(text_in(upload.content)).keys().isdisjoint(LESSON_TABLES):
+        page.warning("This file is a lesson, and Save here keeps only its model. Edit it under My lesson.")
     fields = fields_of(found) if isinstance(found, Study) else _of_the_study(found)
     page.amend({key: None for key in page.values if key not in _OF_THE_TAB} | fields | {"start": BLANK})
 
@@ -63,7 +71,7 @@ def _of_the_study(fields: Mapping[str, str]) -> dict[str, str]:
 
 def buttons(draft: Draft, study: Study) -> None:
     page = draft.page
-    name = re.sub(r"\W+", "-", study.title.lower()).strip("-")[:60] or "study"
+    name = file_name(study.title) or "study"
     if study.threshold is None and not draft.get("output"):
         study = replace(study, output="")  # With none chosen, the file is about all the outputs.
     with page.row():

@@ -82,6 +82,8 @@ def _answer(draft: Draft, moved: Moved, runs: Program | None, place: Box, under:
                 return
             page.caption = [study.in_words()]
             moved = _standing_in(moved, study)
+        else:
+            page.study = moved.study
         result, independent = study_views.answer(page, study, draft.omissions)
     if result is None and not moved.parameters:
         return
@@ -89,7 +91,7 @@ def _answer(draft: Draft, moved: Moved, runs: Program | None, place: Box, under:
     if len(outputs.names(study, runs)) > 1:
         own["outputs"] = ("Outputs", partial(outputs.compared, draft, study, runs))
     with under:
-        study_views.open_own(page, moved, result, independent, own)
+        study_views.open_one(page, moved, own | study_views.own_views(page, moved, result, independent))
 
 
 def _standing_in(moved: Moved, study: Study) -> Moved:

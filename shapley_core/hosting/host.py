@@ -2,8 +2,10 @@
 
 import os
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from .launch import WORKSHOP_VARIABLE
+from .launch import ALONE_VARIABLE, LESSON_VARIABLE, WORKSHOP_VARIABLE, is_loopback
+from .library import Library
 from .polls import Polls
 from .uploads import Uploads
 
@@ -16,18 +18,23 @@ class Limits:
     seconds: float = 300
     #: For the stops of a saved view's sliders.
     saving_seconds: float = 20
+    #: For those of all the steps of a lesson.
+    deck_seconds: float = 200
     upload_mb: int = 50
     table_cells: int = 100_000_000
 
 
-WORKSHOP_LIMITS = Limits(runs=2**21, seconds=20, saving_seconds=4, upload_mb=5, table_cells=500_000)
+SHARED_LIMITS = Limits(
+    runs=2**21, seconds=20, saving_seconds=4, deck_seconds=40, upload_mb=5, table_cells=500_000
+)
 
 
 @dataclass(frozen=True)
 class Host:
     limits: Limits = field(default_factory=Limits)
     uploads: Uploads = field(default_factory=Uploads)
-    #: Only a workshop counts answers.
+    lessons: Library = field(default_factory=Library)
+    #: With no room, answers are not counted.
     polls: Polls | None = None
     #: Where students may find a workshop, the likeliest first.
     room_urls: tuple[str, ...] = ()
@@ -37,7 +44,13 @@ def is_workshop() -> bool:
     return WORKSHOP_VARIABLE in os.environ
 
 
-def host_as_launched() -> Host:
-    if not is_workshop():
-        return Host()
-    return Host(WORKSHOP_LIMITS, polls=Polls(), room_urls=tuple(os.environ[WORKSHOP_VARIABLE].split()))
+def host_as_launched(listening_on: str) -> Host:
+    """Strangers may come, unless our launcher has started it for one user and it listens on loopback."""
+    taught = os.environ.get(LESSON_VARIABLE)
+    is_alone = ALONE_VARIABLE in os.environ and is_loopback(listening_on) and not is_workshop()
+    return Host(
+        Limits() if is_alone else SHARED_LIMITS,
+        lessons=Library(Path(taught) if taught else None),
+        polls=None if is_alone and not taught else Polls(),
+        room_urls=tuple(os.environ.get(WORKSHOP_VARIABLE, "").split()),
+    )

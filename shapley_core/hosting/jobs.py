@@ -63,3 +63,14 @@ class Job:
             if self.abandoned.is_set():
                 raise AbandonedError
         self._has_turn, self._deadline = True, monotonic() + self.seconds
+
+
+class PartOf(Job):
+    """Work for another job, whose views nobody sees. ``step_outer`` takes a step of that job."""
+
+    def __init__(self, outer: Job, step_outer: Callable[[], object]) -> None:
+        super().__init__(outer.seconds)
+        self._step_outer = step_outer
+
+    def step(self, view_so_far: Callable[[], bytes], patience: float) -> None:
+        self._step_outer()

@@ -13,6 +13,10 @@ import psutil
 
 #: Set for the app when it serves a room. It holds any addresses to give out, with spaces between.
 WORKSHOP_VARIABLE = "SHAPLEY_EXPLORER_WORKSHOP"
+#: Set for the app when it serves only whoever started it.
+ALONE_VARIABLE = "SHAPLEY_EXPLORER_ALONE"
+#: The path of the lesson that is being taught.
+LESSON_VARIABLE = "SHAPLEY_EXPLORER_LESSON"
 # `python -m streamlit`, but quiet about a Ctrl-C that comes while it is still loading.
 _STREAMLIT = """
 try:
@@ -38,11 +42,11 @@ def app_path() -> Path:
     return installed if installed.exists() else package.parent / "app.py"
 
 
-def export(addresses: list[str], target: Path) -> int:
-    """Have the pages write these views as one file, in a process of their own. Returns its exit status."""
+def run_pages(*arguments: str | Path) -> int:
+    """Run pages/commands.py in a process of its own, and return its exit status."""
     paths = [str(app_path().parent), *filter(None, [os.environ.get("PYTHONPATH")])]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
-    return subprocess.call([sys.executable, "-P", "-m", "pages.export", target, *addresses], env=environment)
+    return subprocess.call([sys.executable, "-P", "-m", "pages.commands", *arguments], env=environment)
 
 
 def _ip(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -52,11 +56,9 @@ def _ip(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
         return None
 
 
-def is_local_only(host: str) -> bool:
-    """Whether a link to this host leads each visitor to their own machine."""
-    if address := _ip(host):
-        return address.is_loopback or address.is_unspecified
-    return host == "localhost" or host.endswith(".localhost")
+def is_loopback(host: str) -> bool:
+    address = _ip(host)
+    return address.is_loopback if address else host == "localhost" or host.endswith(".localhost")
 
 
 def network_addresses(*, with_ipv6: bool = False) -> list[str]:
@@ -87,7 +89,7 @@ def _hosts_behind(bound: str) -> list[str]:
     if (address := _ip(bound)) and address.is_unspecified:
         hosts = network_addresses(with_ipv6=address.version == 6)
     else:
-        hosts = [] if is_local_only(bound) else [bound]
+        hosts = [] if is_loopback(bound) else [bound]
     return [f"[{host}]" if ":" in host else host for host in hosts]
 
 
@@ -98,16 +100,23 @@ def _option(flags: list[str], name: str, variable: str) -> str | None:
     return given[-1] if given else os.environ.get(variable)
 
 
+def _url(host: str, flags: list[str]) -> str:
+    base = (_option(flags, "server.baseUrlPath", "STREAMLIT_SERVER_BASE_URL_PATH") or "").strip("/")
+    return f"http://{host}:{_port(flags)}/{base + '/' if base else ''}"
+
+
+def _port(flags: list[str]) -> str:
+    return _option(flags, "server.port", "STREAMLIT_SERVER_PORT") or "8501"
+
+
 def workshop_plan(flags: list[str]) -> tuple[list[str], list[str], str]:
     """The flags that serve a room, the addresses for students, and what to tell the lecturer."""
     bound = _option(flags, "server.address", "STREAMLIT_SERVER_ADDRESS") or _EVERY_INTERFACE
-    port = _option(flags, "server.port", "STREAMLIT_SERVER_PORT") or "8501"
-    base = (_option(flags, "server.baseUrlPath", "STREAMLIT_SERVER_BASE_URL_PATH") or "").strip("/")
     hosts = _hosts_behind(bound)
-    urls = [f"http://{host}:{port}/{base}{'/' * bool(base)}" for host in hosts]
+    urls = [_url(host, flags) for host in hosts]
     options = {
         "server.address": bound,
-        "server.port": port,
+        "server.port": _port(flags),
         # Without an address of its own to show, Streamlit would look up the machine's public one.
         "browser.serverAddress": hosts[0] if hosts else "127.0.0.1",
     }
@@ -120,14 +129,23 @@ def workshop_plan(flags: list[str]) -> tuple[list[str], list[str], str]:
     return [f"--{name}={value}" for name, value in options.items()] + flags, urls, notice
 
 
-def launch(streamlit_flags: list[str], *, workshop: bool) -> int:
+def launch(streamlit_flags: list[str], *, workshop: bool, lesson: Path | None = None) -> int:
     """Run the app until it is stopped, and return its exit status."""
-    environment = dict(os.environ)
+    environment, urls = dict(os.environ), list[str]()
     if workshop:
         streamlit_flags, urls, notice = workshop_plan(streamlit_flags)
         environment[WORKSHOP_VARIABLE] = " ".join(urls)
         environment.setdefault("MALLOC_ARENA_MAX", "2")  # Or glibc keeps a heap for each student's thread.
         print(notice, flush=True)
+    else:
+        environment[ALONE_VARIABLE] = "1"
+    if lesson:
+        environment[LESSON_VARIABLE] = str(lesson.resolve())
+        # Left to itself, Streamlit would move on to another port if this one were taken.
+        streamlit_flags = [f"--server.port={_port(streamlit_flags)}", *streamlit_flags]
+        url = urls[0] if urls else _url("127.0.0.1", streamlit_flags)
+        room = "" if workshop else "\nTo let phones in, add --workshop."
+        print(f"The lesson is at {url}lesson{room}", flush=True)
     command = [sys.executable, "-P", "-c", _STREAMLIT, "run", str(app_path()), *streamlit_flags]
     if os.name == "posix":  # Become the server, so that a signal meant for it reaches it.
         os.execve(sys.executable, command, environment)

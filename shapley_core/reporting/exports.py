@@ -95,7 +95,7 @@ def _text(result: Result) -> str:
     return "\n".join([*lines, "", *remarks(result), ""])
 
 
-def _inert(cell: str) -> str:
+def inert(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{cell}" if re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
 
@@ -103,15 +103,15 @@ def _inert(cell: str) -> str:
 def _described(result: Indices) -> pd.DataFrame:
     """Every row has the words, so that they survive sorting and filtering."""
     words = {"warnings": result.warnings, "notes": notes(result)}
-    columns = {name: _inert(one_line(" ".join(lines))) for name, lines in words.items()}
-    return result.to_frame().assign(precision=result.precision, **columns).rename(index=_inert)
+    columns = {name: inert(one_line(" ".join(lines))) for name, lines in words.items()}
+    return result.to_frame().assign(precision=result.precision, **columns).rename(index=inert)
 
 
 def _csv(result: Result) -> str:
     if isinstance(result, Indices):
         frame = _described(result)
     else:
-        outputs = [_inert(output) if isinstance(output, str) else output for output in result]
+        outputs = [inert(output) if isinstance(output, str) else output for output in result]
         frame = pd.concat(map(_described, result.values()), keys=outputs, names=["output"])
     return str(frame.to_csv(lineterminator="\n", float_format="%.10g"))
 

@@ -364,6 +364,11 @@ def half_widths(result: Indices, kind: str) -> Array:
     return np.asarray(np.ptp(getattr(result, f"{kind}_interval"), axis=1) / 2)
 
 
+def variance_margin(result: Indices) -> float:
+    """The half-width of Var Y."""
+    return result._variance_margin * result.variance
+
+
 def varying(result: Indices) -> Array:
     """The positions of the players that are not constants. Only they are drawn as bars."""
     return np.delete(np.arange(len(result.names)), result._constants)

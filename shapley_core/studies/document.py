@@ -21,6 +21,8 @@ FORMAT = 3
 MAX_BUDGET = 2**26
 MAX_SEED = 2**63 - 1
 MAX_NAME_LENGTH = 60
+#: A lesson is a study file with these too. They have no bearing on the study.
+LESSON_TABLES = ("step", "homework")
 
 
 def study_from(document: Mapping[str, Any]) -> Study:
@@ -31,7 +33,7 @@ def study_from(document: Mapping[str, Any]) -> Study:
     """
     require_known_format(document)
     optional = ["formula", "output", "title", "dependence", "groups", "event", "run", "program", "sliders"]
-    checks.keys("The study", document, ["format", "inputs"], optional)
+    checks.keys("The study", document, ["format", "inputs"], [*optional, *LESSON_TABLES])
     laws = _laws(document["inputs"])
     formula = checks.text("The formula", document.get("formula", ""))
     output = checks.text("The output", document.get("output", ""))

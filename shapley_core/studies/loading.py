@@ -11,7 +11,7 @@ from ..inputs.joint import Inputs
 from ..models.catalogue import CATALOGUE
 from ..models.event import Event
 from . import checks
-from .files import MAX_BYTES, read_study
+from .files import bytes_of, read_study
 from .starts import catalogue_study
 from .study import Study
 
@@ -60,8 +60,7 @@ def _study(file_or_name: str | PathLike[str]) -> Study:
     if not path.is_file():
         hint = checks.hint(str(file_or_name), CATALOGUE)
         raise InputError(f"There is no file {str(path)!r}, and no test function has that key. {hint}")
-    with path.open("rb") as file:
-        return read_study(file.read(MAX_BYTES + 1))
+    return read_study(bytes_of(path))
 
 
 def _model(study: Study) -> Model | None:

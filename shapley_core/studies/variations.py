@@ -1,5 +1,6 @@
 """A study with one thing varied: the strength of its dependence, its copula, or one of its numbers."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from math import ceil, floor, log10
@@ -21,6 +22,8 @@ from .study import RHO, Study
 #: With the name of a number after it, the key of that number's slider.
 SET = "set-"
 SCALES_OTHERS = "every correlation is scaled with it"
+# A drag leaves ρ in the form as a τ with seven decimals.
+_RHO_DECIMALS = 6
 
 
 def _restated(block: Dependence, family: str, scale: float) -> Dependence:
@@ -100,6 +103,50 @@ def with_number(study: Study, name: str, value: float) -> Study:
         return replace(study, formula=f"{before}{typed(value)}{after}")
     owner, key = (name, "value") if name in study.laws else name.rsplit(".", 1)
     return replace(study, laws={**study.laws, owner: {**study.laws[owner], key: value}})
+
+
+def numbers_of(study: Study) -> dict[str, float]:
+    """All that a slider can move: parameters, ρ if there can be one, and the numbers of laws."""
+    numbers = study.parameters()
+    with suppress(InputError):
+        numbers.setdefault(RHO, round(correlation(study).value, _RHO_DECIMALS))
+    return numbers | study.law_numbers()
+
+
+def with_numbers(study: Study, values: Mapping[str, float]) -> Study:
+    """The names are those of `numbers_of`."""
+    for name, value in values.items():
+        if name != RHO or name in study.parameters():
+            study = with_number(study, name, value)
+            continue
+        rho = correlation(study)
+        if not min(rho.ends[0], rho.value) <= value <= max(rho.ends[1], rho.value):
+            raise InputError(f"ρ can be from {rho.ends[0]:g} to {rho.ends[1]:g} here, not {value:g}.")
+        study = rho.vary(value)
+    return study
+
+
+def numbers_between(study: Study, other: Study) -> dict[str, float] | None:
+    """What `with_numbers` needs to turn one study into the other. None if they differ in more than that."""
+    before, after = numbers_of(study), numbers_of(other)
+    if list(study.laws) != list(other.laws) or before.keys() != after.keys():
+        return None
+    changed = {name: value for name, value in after.items() if value != before[name]}
+    try:
+        varied = with_numbers(study, changed)
+    except InputError:
+        return None
+    rest = [replace(one, dependence=(), title="", sliders={}) for one in (varied, other)]
+    return changed if rest[0] == rest[1] and _pairs(varied) == _pairs(other) else None
+
+
+def _pairs(study: Study) -> dict[frozenset[str], tuple[object, ...]]:
+    """The dependence, however it was stated."""
+    return {
+        frozenset((first, second)): (block.family, block.df, round(rho, _RHO_DECIMALS - 1))
+        for block in study.dependence
+        for first, second, rho in _restated(block, "gaussian", 1).pairs
+    }
 
 
 def usual_range(value: float) -> tuple[float, float]:

@@ -8,8 +8,8 @@ A change takes the keys in ``resets`` back to their defaults, where "b" stands f
 
 from collections.abc import Callable, Mapping, Sequence
 from math import ceil, floor, isfinite
-from typing import Literal, TypeVar
-from urllib.parse import urlencode
+from typing import Literal, TypeAlias, TypeVar
+from urllib.parse import parse_qsl, urlencode
 
 from ..arrays import Array
 from ..inputs.seeds import MAX_CONTROL_SEED
@@ -18,6 +18,8 @@ from ..notation import pretty
 from .tree import Tree, as_html, as_picture
 
 Value = TypeVar("Value")
+#: A page's path, and the values in its address.
+Address: TypeAlias = tuple[str, dict[str, str]]
 
 
 def encode_number(value: float) -> str:
@@ -27,6 +29,11 @@ def encode_number(value: float) -> str:
 def address_of(path: str, values: Mapping[str, str]) -> str:
     """Relative to the app's own address. The Explorer's path is ""."""
     return f"{path}?{urlencode(values)}" if values else path
+
+
+def split_address(address: str) -> Address:
+    path, _, query = address.partition("?")
+    return path, dict(parse_qsl(query, keep_blank_values=True))
 
 
 def is_among(key: str, resets: Sequence[str]) -> bool:
@@ -115,6 +122,7 @@ class Controls(Tree):
         *,
         style: Literal["menu", "pills"] = "menu",
         placeholder: str = "",
+        resets: Sequence[str] | None = None,
         hides_label: bool = False,
     ) -> list[str]:
         """Any number of the options, in the order chosen. Their ids hold no comma."""
@@ -132,6 +140,7 @@ class Controls(Tree):
             options=list(options.items()),
             style=style,
             placeholder=placeholder,
+            resets=resets,
             hidesLabel=hides_label,
         )
         return value

@@ -19,7 +19,7 @@ def numbers(page: Page, result: Indices, *, facts: Mapping[str, str], **report: 
     page.table(HEADER, cells(result), "The indices of each input", result.names)
     page.remark(notes(result)[0])
     _buttons(page, _described(result, facts), partial(html_report, result, facts=facts, **report))
-    page.remark("To save a figure, point at it and choose PNG or SVG.")
+    page.remark("To save a figure, point at it and choose PNG, SVG or PDF. PDF+ has the caption too.")
 
 
 def of_outputs(page: Page, results: OutputIndices, *, facts: Mapping[str, str], **report: Any) -> None:

@@ -13,7 +13,7 @@ from ..studies.from_python import study_of
 from ..studies.study import Study
 from . import sliders, study_views
 from .page import Page
-from .saving import deck
+from .standalone import deck
 
 
 def explore(model: Any, inputs: Inputs, *, sliders: Mapping[str, Any] | None = None) -> Any:
@@ -79,4 +79,5 @@ def _show(page: Page, study: Study) -> None:
     varying = moved.study.varying()
     page.caption = [varying.in_words()]
     result, independent = study_views.answer(page, varying)
-    study_views.open_own(page, moved, result, independent, {}, "rho" if moved.correlation else "numbers")
+    views = study_views.own_views(page, moved, result, independent)
+    study_views.open_one(page, moved, views, "rho" if moved.correlation else "numbers")

@@ -11,10 +11,15 @@ from ..hosting.host import Host
 from ..hosting.jobs import Job, TookTooLongError
 from ..hosting.uploads import Upload
 from ..plots.colours import INK, PAPER
+from ..studies.study import Study
 from .controls import Controls
 from .tree import Node, as_json
 
 PRESENT = "present"
+#: These say how a page is shown, and not what is on it. Streamlit reads the last two.
+MODES = (PRESENT, "embed", "embed_options")
+#: With these two, any page is a step of a lesson.
+LESSON, SLIDE = "lesson", "slide"
 # Seconds before an unfinished view is sent. The last view stays meanwhile. A curve that is partly drawn is
 # worth seeing, so the bars above it do not wait long.
 _PATIENCE, _PATIENCE_WITH_A_CURVE = 0.5, 0.015
@@ -39,6 +44,12 @@ class Page(Controls):
         self.files: dict[str, File] = {}
         #: The links that a clicker follows: "on" and "back".
         self.steps: dict[str, Node] = {}
+        #: A study of the user's own that the page shows, as its sliders leave it.
+        self.study: Study | None = None
+        #: What is wrong with the step of a lesson that the page shows.
+        self.mistakes: list[InputError] = []
+        #: It puts the last touches to every view, finished or not.
+        self.before_view: Callable[[], None] = lambda: None
         self._amended: dict[str, str | None] = {}
         self._progress: list[dict[str, Any]] = []
 
@@ -48,6 +59,7 @@ class Page(Controls):
 
     def view(self) -> bytes:
         """As JSON. While it has ``progress``, more is to come."""
+        self.before_view()
         return as_json(
             {
                 "nodes": self.nodes,

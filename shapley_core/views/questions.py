@@ -5,16 +5,18 @@ from threading import Lock
 
 from cachetools import LRUCache, cached
 
+from ..lessons.lesson import CHOICE_LETTERS, MOST_CHOICES
 from .page import Page
 from .tree import as_html
 
 QUESTION, CHOICES, ANSWER, REVEAL = "ask", "choices", "answer", "reveal"
 #: The keys that say what one person has answered or seen. A prediction's key is q1 or guess-something.
 ANSWERS = ("q", "guess", ANSWER, REVEAL)
-_MOST_CHOICES, _QUESTION_LETTERS, _CHOICE_LETTERS = 6, 200, 60
+_QUESTION_LETTERS = 200
 
 
-def _ask(page: Page, key: str, question: str, options: Mapping[str, str], **words: str) -> None:
+def ask(page: Page, key: str, question: str, options: Mapping[str, str], **words: str | None) -> None:
+    """The room's answers are counted by ``question``. What is shown is in ``words``."""
     poll = page.host.polls and page.host.polls.name(page.path, question, list(options.values()))
     page.add("question", name=key, options=list(options.items()), poll=poll, **words)
 
@@ -41,7 +43,7 @@ def predict(
     if page.read_choice(key, options, "") or is_due:
         right, reason = _answer_to(question, answer)
         asked = as_html(f"**Predict.** {question}")
-        _ask(page, key, question, options, html=asked, right=right, reason=as_html(reason))
+        ask(page, key, question, options, html=asked, right=right, reason=as_html(reason))
 
 
 def _typed(page: Page) -> tuple[str, list[str]]:
@@ -60,10 +62,10 @@ def typed_question(page: Page) -> None:
     question, choices = _typed(page)
     if not (question or choices):
         return
-    if not question or not 2 <= len(choices) <= _MOST_CHOICES:
-        page.warning(f"A question needs its words, and 2 to {_MOST_CHOICES} choices on lines of their own.")
-    elif len(question) > _QUESTION_LETTERS or max(map(len, choices)) > _CHOICE_LETTERS:
-        page.warning(f"A question has at most {_QUESTION_LETTERS} letters, and a choice {_CHOICE_LETTERS}.")
+    if not question or not 2 <= len(choices) <= MOST_CHOICES:
+        page.warning(f"A question needs its words, and 2 to {MOST_CHOICES} choices on lines of their own.")
+    elif len(question) > _QUESTION_LETTERS or max(map(len, choices)) > CHOICE_LETTERS:
+        page.warning(f"A question has at most {_QUESTION_LETTERS} letters, and a choice {CHOICE_LETTERS}.")
     else:
         options = {str(number): choice for number, choice in enumerate(choices, 1)}
-        _ask(page, ANSWER, question, options, text=question)
+        ask(page, ANSWER, question, options, text=question)

@@ -1,17 +1,19 @@
 """A study's own sliders: one for each parameter, and one for ρ. Each has a range that can be edited."""
 
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import inf, isclose
 
 from ..errors import InputError
 from ..models.formulas import parse_number
+from ..notation import signed
 from ..studies import variations
 from ..studies.document import checked_range
 from ..studies.fields import range_keys, typed
 from ..studies.parameters import Parameter
 from ..studies.study import RHO, Study
-from .controls import step_within
+from .controls import encode_number, step_within
 from .page import Page
 
 _LARGEST = 1e300
@@ -25,20 +27,31 @@ class Moved:
     study: Study
     parameters: list[Parameter]
     correlation: Parameter | None
+    #: The numbers of laws that have a slider among them, by name.
+    of_laws: Mapping[str, Parameter] = field(default_factory=dict)
 
 
-def show(page: Page, study: Study) -> Moved:
-    stated = study.parameters()
+def show(page: Page, study: Study, shown: Sequence[str] | None = None) -> Moved:
+    """``shown`` names the sliders, which may be of numbers of laws too. Other parameters are only stated."""
+    parameters, of_laws = study.parameters(), study.law_numbers()
+    shown = [*parameters, RHO] if shown is None else shown
+    stated = parameters | {name: of_laws[name] for name in of_laws if variations.SET + name in page.values}
+    stated |= {name: of_laws[name] for name in shown if name in of_laws}
     values = {name: value_of(page, name, value) for name, value in stated.items()}
     for name, value in values.items():
         study = study if value == stated[name] else variations.with_number(study, name, value)
+    numbers = {name: _parameter(study, name, values[name], stated[name]) for name in stated}
     with page.row("sliders"):
-        ranges = {name: number_slider(page, study, name, values[name], stated[name]).ends for name in stated}
-        correlation = _correlation(page, study)
+        for name in filter(shown.__contains__, stated):
+            numbers[name] = _ranged(page, name, numbers[name], (-_LARGEST, _LARGEST))
+        correlation = _correlation(page, study, is_shown=RHO in shown)
+    if hidden := [number for name, number in numbers.items() if name not in shown]:
+        page.fixed("numbers", ", ".join(f"{one.title} = {encode_number(one.value)}" for one in hidden))
     if correlation and RHO in page.values:
         study = correlation.vary(correlation.value)
-    parameters = [variations.number(study, name, values[name], ranges[name]) for name in stated]
-    return Moved(replace(study, sliders=_edited_ranges(page, study, correlation)), parameters, correlation)
+    study = replace(study, sliders=_edited_ranges(page, study, correlation))
+    shown_of_laws = {name: numbers[name] for name in shown if name in of_laws}
+    return Moved(study, [numbers[name] for name in parameters], correlation, shown_of_laws)
 
 
 def value_of(page: Page, name: str, stated: float) -> float:
@@ -54,13 +67,16 @@ def range_of(page: Page, name: str, usual: tuple[float, float], reach: float = i
     return checked_range(f"The slider of {name}", low, high, reach)
 
 
-def number_slider(page: Page, study: Study, name: str, value: float, stated: float) -> Parameter:
-    """For a parameter or a number of a law. Its usual range is that of the ``stated`` value."""
-    parameter = variations.number(study, name, value, study.sliders.get(name, variations.usual_range(stated)))
-    return _ranged(page, name, parameter, (-_LARGEST, _LARGEST))
+def _parameter(study: Study, name: str, value: float, stated: float) -> Parameter:
+    """Its usual range is that of the ``stated`` value."""
+    return variations.number(study, name, value, study.sliders.get(name, variations.usual_range(stated)))
 
 
-def _correlation(page: Page, study: Study) -> Parameter | None:
+def number_slider(page: Page, study: Study, name: str, value: float) -> Parameter:
+    return _ranged(page, name, _parameter(study, name, value, value), (-_LARGEST, _LARGEST))
+
+
+def _correlation(page: Page, study: Study, *, is_shown: bool) -> Parameter | None:
     try:
         stated = variations.correlation(study)
     except InputError:  # With no two inputs that vary, there is no slider.
@@ -70,7 +86,12 @@ def _correlation(page: Page, study: Study) -> Parameter | None:
     if RHO in study.parameters():  # The name, and so the range, belong to that parameter.
         page.slider(moved.title, RHO, *moved.ends, None, value=round(moved.value, _RHO_DECIMALS))
         return moved
-    return _ranged(page, RHO, replace(moved, ends=study.sliders.get(RHO, moved.ends)), bounds)
+    moved = replace(moved, ends=study.sliders.get(RHO, moved.ends))
+    if is_shown:
+        return _ranged(page, RHO, moved, bounds)
+    if moved.value:
+        page.fixed(RHO, f"{moved.title} = {signed(moved.value)}")
+    return moved
 
 
 def _ranged(page: Page, name: str, parameter: Parameter, bounds: tuple[float, float]) -> Parameter:

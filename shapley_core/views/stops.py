@@ -70,7 +70,7 @@ class Stops:
         """A change of story at one value alone is nearly always at one of these."""
         low, high = self.slider["low"], self.slider["high"]
         values = [low, high, 0, self.slider["default" if "default" in self.slider else "value"]]
-        values += [value for value in (1, -1) if not self.slider["isStepped"]]
+        values += [value for value in (1, -1) if not self.slider["isStepped"] and high - low < 50]
         return [float(encode_number(value)) for value in values if low <= value <= high]
 
     def wanted(self) -> float | None:

@@ -20,6 +20,37 @@ from .sliders import Moved
 
 #: By id, each view's label and its function.
 Views: TypeAlias = dict[str, tuple[str, Callable[[], None]]]
+LABELS = {
+    "numbers": "Numbers",
+    "why": "Why",
+    "rho": "Against ρ",
+    "copulas": "Copulas",
+    "beta": "Against a number",
+    "freezing": "Freezing",
+    "cloud": "Cloud",
+    "subsets": "Subsets",
+    "groups": "Groups",
+    "pairs": "Pairs",
+    "proportional": "Proportional",
+    "event": "Event",
+    "convergence": "Convergence",
+}
+#: The keys of the address that the views read.
+KEYS = (
+    "compare",
+    "curves",
+    "step",
+    "above",
+    "beta",
+    "input",
+    "x",
+    "y",
+    "group",
+    "known",
+    "at",
+    "arrival",
+    "arrived",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,39 +101,43 @@ def views_of(page: Page, subject: Subject) -> Views:
     def explain(_: Indices) -> None:
         why.show(page, study, subject.learnt, subject.titles_with_units, subject.order_key)
 
-    views: Views = {
-        "why": ("Why", of_result(explain)),
-        "rho": ("Against ρ", against_rho),
-        "copulas": ("Copulas", copulas),
-        "beta": (
-            "Against a number",
-            partial(comparisons.against, page, study, subject.choose_number, titles),
-        ),
-        "freezing": ("Freezing", of_result(partial(model_views.freezing, page, study, titles=titles))),
-        "cloud": ("Cloud", partial(model_views.cloud, page, study, subject.pair, subject.titles_with_units)),
-        "subsets": ("Subsets", of_subsets(result_views.origins)),
-        "groups": ("Groups", of_result(partial(model_views.groups, page, study))),
-        "pairs": ("Pairs", of_subsets(result_views.interactions)),
-        "proportional": ("Proportional", of_subsets(result_views.proportional)),
-        "event": ("Event", of_result(event)),
-        "convergence": ("Convergence", of_result(lambda _: model_views.errors(page, study))),
+    views: dict[str, Callable[[], None]] = {
+        "why": of_result(explain),
+        "rho": against_rho,
+        "copulas": copulas,
+        "beta": partial(comparisons.against, page, study, subject.choose_number, titles),
+        "freezing": of_result(partial(model_views.freezing, page, study, titles=titles)),
+        "cloud": partial(model_views.cloud, page, study, subject.pair, subject.titles_with_units),
+        "subsets": of_subsets(result_views.origins),
+        "groups": of_result(partial(model_views.groups, page, study)),
+        "pairs": of_subsets(result_views.interactions),
+        "proportional": of_subsets(result_views.proportional),
+        "event": of_result(event),
+        "convergence": of_result(lambda _: model_views.errors(page, study)),
     }
     if study.groups:  # It has its own.
         del views["groups"]
-    return views
+    return {id_: (LABELS[id_], view) for id_, view in views.items()}
 
 
-def equation(formula: Formula, parameters: Sequence[str]) -> str:
-    """Typeset. A parameter's line is left to its slider, and its name can be dragged."""
+def equation(formula: Formula, parameters: Sequence[str], fixed: Sequence[str] = ()) -> str:
+    """Typeset. A parameter's line is left to its slider, and its name can be dragged unless ``fixed``."""
     inputs = {name_latex(name): name for name in formula.names if name not in parameters}
-    handles = {name_latex(name): variations.SET + name for name in parameters}
+    handles = {name_latex(name): variations.SET + name for name in parameters if name not in fixed}
     latex = formula.equation(without=parameters)
     if not re.search(r"\\(d?frac|begin|sqrt)", latex):  # A line cannot break inside brackets that stretch.
         latex = latex.replace(r"\!\left(", "(").replace(r"\left(", "(").replace(r"\right)", ")")
     return with_marks(latex, inputs, handles)
 
 
-def answer(page: Page, study: Study, omissions: Sequence[str] = ()) -> tuple[Indices | None, Indices | None]:
+def answer(
+    page: Page,
+    study: Study,
+    omissions: Sequence[str] = (),
+    *,
+    height: int = result_views.HEIGHT,
+    opens: bool = True,
+) -> tuple[Indices | None, Indices | None]:
     """The bars of a study of the user's own. Returns its result, and the one without dependence."""
     try:
         result = model_views.solve(page, study)
@@ -117,20 +152,13 @@ def answer(page: Page, study: Study, omissions: Sequence[str] = ()) -> tuple[Ind
     # Runs made under dependence may say nothing of inputs that are independent.
     independent = None if study.emulated and independent and independent.warnings else independent
     page.caption += result.notes
-    result_views.bars(page, result, independent, opens=True)
+    result_views.bars(page, result, independent, height=height, opens=opens)
     result_views.headline(page, result, independent, study.ignored())
     return result, independent
 
 
-def open_own(
-    page: Page,
-    moved: Moved,
-    result: Indices | None,
-    independent: Indices | None,
-    own: Views,
-    usual: str = "",
-) -> None:
-    """The views of a study of the user's own, given what `answer` returned. The page's ``own`` come first."""
+def own_views(page: Page, moved: Moved, result: Indices | None, independent: Indices | None) -> Views:
+    """Those of a study of the user's own, given what `answer` returned."""
     study = moved.study.varying()
 
     def numbers(result: Indices) -> None:
@@ -151,14 +179,13 @@ def open_own(
     if not strongest:
         views["copulas"] = ("Copulas", lambda: page.remark("Move ρ away from 0 to compare the copulas."))
     leading = ["why", "rho", "beta"] if moved.parameters else []
-    views = (
-        own
-        | {"numbers": ("Numbers", needing(page, result, numbers))}
-        | {view: views[view] for view in leading}
-        | views
-    )
+    first_ones = {"numbers": (LABELS["numbers"], needing(page, result, numbers))}
+    return first_ones | {view: views[view] for view in leading} | views
+
+
+def open_one(page: Page, moved: Moved, views: Views, usual: str = "") -> None:
     row = result_views.open_one(page, views, usual, upfront=4 if moved.parameters else 3)
-    if study.dependence:
+    if moved.study.varying().dependence:
         with row:
             model_views.independent_switch(page)
 
@@ -173,4 +200,4 @@ def _choose_number(page: Page, moved: Moved) -> Parameter:
     if at < len(moved.parameters):
         return offered[at]
     name, value = list(of_laws.items())[at - len(moved.parameters)]
-    return sliders.number_slider(page, study, name, value, value)
+    return moved.of_laws.get(name) or sliders.number_slider(page, study, name, value)

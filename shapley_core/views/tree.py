@@ -71,6 +71,8 @@ class Tree:
         self.nodes: list[Node] = []
         #: What a saved figure says of itself. Each control adds its value.
         self.caption: list[str] = []
+        #: The first result that the view passes a verdict on.
+        self.result: Indices | None = None
         self._entered = [self.nodes]
 
     def add(self, role: str, **content: Any) -> Node:
@@ -122,12 +124,17 @@ class Tree:
     def remark(self, message: object) -> None:
         self.add("remark", text=str(message))
 
+    def fixed(self, name: str, text: str) -> None:
+        """In the place of a control that cannot be used here."""
+        self.add("fixed", name=name, text=text)
+
     def sentence(self, message: str, badge: Provenance | None = None) -> None:
         """The line under a figure that says what to see."""
         self.add("sentence", text=message, badge=badge and str(badge), precision=badge and badge.precision)
 
     def verdict(self, message: str, result: Indices) -> None:
         """The sentence under a result's figure, with how it was obtained and any reason to doubt it."""
+        self.result = self.result or result
         self.sentence(message, provenance(result))
         for doubt in result.warnings:
             self.warning(doubt)

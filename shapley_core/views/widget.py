@@ -8,15 +8,15 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any
-from urllib.parse import parse_qsl
 
 import anywidget
 import orjson
 
 from ..hosting.jobs import AbandonedError, Job
 from .assets import ASSETS
+from .controls import split_address
 from .page import Page
-from .saving import page_that_runs
+from .standalone import page_that_runs
 
 # How long a question waits for a view, in seconds. Meanwhile the kernel hears of no newer one.
 _WAIT = 0.1
@@ -65,7 +65,7 @@ class ExplorerWidget(anywidget.AnyWidget):
     def _answer(self, asked: dict[str, Any]) -> str:
         if asked["kind"] == "page":
             return page_that_runs("framed.js")
-        values = dict(parse_qsl(asked["address"].partition("?")[2], keep_blank_values=True))
+        _, values = split_address(asked["address"])
         if asked["kind"] == "file":
             with Job() as job:
                 file = self._build(values, job).files[asked["label"]]

@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from pages.navigation import TITLES
+from pages.addresses import TITLES
 from tests.driving import messages, on_screen, open_address, parts_of, settle, turn_to
 
 # What stands in a fold or a menu is opened first.

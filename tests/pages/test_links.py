@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from pages.lessons import LESSONS
+from pages.addresses import LESSONS
 from shapley_core.models.catalogue import CATALOGUE
 from shapley_core.teaching.explorer.setting import COPULAS, Setting
 from shapley_core.teaching.shared import correlated_sum

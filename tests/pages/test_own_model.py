@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from shapley_core import InputError
-from shapley_core.hosting.host import WORKSHOP_LIMITS, Host
+from shapley_core.hosting.host import SHARED_LIMITS, Host
 from shapley_core.hosting.uploads import Upload
 from shapley_core.inputs.laws import NAMED_LAWS
 from shapley_core.models.catalogue import CATALOGUE
@@ -223,8 +223,7 @@ def test_unfinished_work_is_saved_as_typed(unfinished):
 
 def test_a_workshop_allows_fewer_runs():
     assert (
-        "The budget must be"
-        in messages(open_page(SUM | {"budget": "2^23"}, Host(WORKSHOP_LIMITS)), "error")[0]
+        "The budget must be" in messages(open_page(SUM | {"budget": "2^23"}, Host(SHARED_LIMITS)), "error")[0]
     )
 
 

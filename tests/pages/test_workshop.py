@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_info
 
 from shapley_core import InputError
 from shapley_core.hosting import launch, workers
-from shapley_core.hosting.host import WORKSHOP_LIMITS, Host
+from shapley_core.hosting.host import SHARED_LIMITS, Host
 from shapley_core.studies.answers import answer, helped_by
 from shapley_core.teaching.explorer.setting import Setting
 from tests.driving import (
@@ -23,7 +23,7 @@ from tests.driving import (
     open_app,
 )
 
-WORKSHOP = Host(WORKSHOP_LIMITS)
+WORKSHOP = Host(SHARED_LIMITS)
 LINUX = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "wlan0": "192.168.1.20", "eth0": "10.0.0.9"}
 
 

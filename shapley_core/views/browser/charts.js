@@ -2,7 +2,7 @@
 
 import { differences, merged } from "./figures.js";
 import { markInputs } from "./lighting.js";
-import { saveButton } from "./saving.js";
+import { saveButtons } from "./saving.js";
 import { canSketch, eraseSketch, sketch, withThinClouds } from "./sketch.js";
 
 const NARROW = 480;
@@ -57,7 +57,7 @@ function fitBarLabels(spec, width) {
 }
 
 function plot(root, figure = root.source.figure) {
-  root.config ??= { displaylogo: false, modeBarButtons: [["png", "svg"].map((format) => saveButton(Plotly, format))] };
+  root.config ??= { displaylogo: false, modeBarButtons: [saveButtons()] };
   root.shown = root.drawn = figure;
   const spec = styled(root, root.drawn);
   eraseSketch(root);

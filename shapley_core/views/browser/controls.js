@@ -9,7 +9,8 @@ const idOf = (node) => `se-${node.role}-${node.name}`;
 
 // An address leaves defaults out.
 function set({ node, viewer }, value) {
-  if (value !== viewer.valueOf(node)) viewer.change({ [node.name]: value === node.default ? null : value }, node);
+  const ofASite = node.leads ? { at: node.leads[value] } : {};
+  if (value !== viewer.valueOf(node)) viewer.change({ [node.name]: value === node.default ? null : value, ...ofASite }, node);
 }
 
 function Field({ node, children }) {
@@ -152,7 +153,7 @@ export function Link({ node, viewer }) {
     if (node.resumes) viewer.follow(node);
     else viewer.press(node, (current) => viewer.follow(current));
   };
-  const isCurrent = node.to === pathOf(viewer.shown.address);
+  const isCurrent = node.isCurrent ?? (node.to === pathOf(viewer.shown.address) && !valueIn(viewer.shown.address, "lesson"));
   return html`<a class="se-link" href=${viewer.source.urlOf(node.to)} aria-current=${isCurrent ? "page" : null} onClick=${onClick}>${pictureOf(node)}${node.label}</a>`;
 }
 

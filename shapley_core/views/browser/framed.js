@@ -1,6 +1,6 @@
 // In a notebook: views come from the kernel, by way of widget.js outside this frame.
 
-import { loadPlotly } from "./packed.js";
+import { library } from "./libraries.js";
 import { saveAs } from "./saving.js";
 import { Viewer } from "./viewer.js";
 
@@ -52,5 +52,5 @@ const viewer = new Viewer(root, {
 });
 
 parent.postMessage({ kind: "theme" }, "*");
-await loadPlotly();
+await library("plotly");
 viewer.arrive((frameElement ?? window).name);

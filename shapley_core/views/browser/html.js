@@ -17,11 +17,12 @@ function remembering(make) {
   };
 }
 
+const options = { throwOnError: false, strict: false, maxSize: 20 };
 // The one command that is trusted only marks an input or a handle.
-const options = { throwOnError: false, strict: false, trust: ({ command }) => command === "\\htmlData" };
-export const typeset = remembering((latex) => katex.renderToString(latex, { ...options, displayMode: true }));
+const trust = ({ command }) => command === "\\htmlData";
+export const typeset = remembering((latex) => katex.renderToString(latex, { ...options, trust, displayMode: true }));
 
-// For the app's own prose, which the server has turned from Markdown into HTML.
+// For prose, which the server has turned from Markdown into HTML.
 export const withMath = remembering((markup) => {
   const holder = Object.assign(document.createElement("template"), { innerHTML: markup });
   for (const math of holder.content.querySelectorAll(".math")) math.innerHTML = katex.renderToString(math.textContent, options);

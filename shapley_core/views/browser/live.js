@@ -1,5 +1,8 @@
 // The app: views come from the server, and the address lives in the address bar.
 
+import { pathOf } from "./address.js";
+import { EDITOR, keep, recall } from "./draft.js";
+import { library } from "./libraries.js";
 import { counts, download, endpoint, forget, upload, vote, watch } from "./server.js";
 import { Viewer } from "./viewer.js";
 
@@ -9,14 +12,12 @@ const THEME = ["--st-text-color", "--st-background-color", "--st-font", "color-s
 const urlOf = (address) => BASE + address;
 const addressBar = () => (location.origin + location.pathname).slice(BASE.length).replace(/\/$/, "") + location.search;
 
-function load(tag, properties) {
-  return new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror })));
+function loadStyle(name) {
+  const link = { rel: "stylesheet", href: new URL(name, import.meta.url) };
+  return new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("link"), link, { onload, onerror })));
 }
 
-const loaded = Promise.all([
-  load("script", { src: new URL("plotly.js", import.meta.url) }),
-  ...["katex.css", "style.css"].map((name) => load("link", { rel: "stylesheet", href: new URL(name, import.meta.url) })),
-]);
+const loaded = Promise.all([library("plotly"), loadStyle("katex.css"), loadStyle("style.css")]);
 
 let recorded = addressBar();
 const root = document.body.appendChild(Object.assign(document.createElement("div"), { className: "se-live" }));
@@ -30,7 +31,11 @@ const viewer = new Viewer(root, {
     };
     watch(address, signal, onView, (text) => viewer.say((fault = { text, isFault: true })));
   },
-  record: (address, isStep) => history[isStep ? "pushState" : "replaceState"](null, "", urlOf((recorded = address))),
+  record(address, isStep) {
+    const shown = keep(address);
+    if (shown !== recorded) history[isStep ? "pushState" : "replaceState"](null, "", urlOf((recorded = shown)));
+  },
+  recall,
   qrCodeOf: (text) => endpoint("qr", { text }),
   urlOf,
   download,
@@ -50,9 +55,18 @@ window.navigation?.addEventListener("navigate", (event) => {
   if (event.navigationType === "push" && sameDocument && isLate && isStray(url)) event.preventDefault();
 });
 
+// A box gives up its text as it loses the focus, which it does not when the whole page goes.
+const isWriting = () => pathOf(viewer.wanted) === EDITOR;
+const keepTyping = () => isWriting() && document.activeElement.dispatchEvent(new Event("blur"));
+addEventListener("pagehide", keepTyping);
+// Another tab has changed the draft.
+addEventListener("storage", () => isWriting() && recall(EDITOR) !== viewer.wanted && viewer.arrive(EDITOR));
+
 addEventListener("popstate", () => {
   unanswered.add(pageAt(location.href));
-  viewer.arrive((recorded = addressBar()));
+  const address = addressBar();
+  keepTyping();
+  viewer.arrive((recorded = address));
 });
 viewer.arrive(recorded);
 

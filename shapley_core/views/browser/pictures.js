@@ -20,7 +20,7 @@ export class Chart extends Component {
   // Only now is it known which sliders the view has.
   componentDidUpdate() {
     const chart = this.chart.current;
-    chart.source = this.props.node;
+    Object.assign(chart, { source: this.props.node, viewer: this.props.viewer });
     queueMicrotask(() => {
       const { across, up, scrubs } = slidersOf(this.props.viewer, chart);
       const slider = across ?? scrubs;

@@ -1,6 +1,7 @@
 // Requests to the app's server, whose end is pages/routes.py.
 
 import { saveAs } from "./saving.js";
+import { storage } from "./storage.js";
 
 const RETRY_PAUSE = 1000;
 // The server sends something every few seconds, so a longer silence is a lost connection.
@@ -89,14 +90,7 @@ addEventListener("pagehide", () => hasUploads && forget([]));
 // The room's answers
 
 // A browser that stores nothing counts once for each tab.
-const storage = (() => {
-  try {
-    localStorage.shapleyVoter ??= randomName();
-    return localStorage;
-  } catch {
-    return { shapleyVoter: randomName() };
-  }
-})();
+storage.shapleyVoter ??= randomName();
 const unsent = () => JSON.parse(storage.shapleyVotes ?? "{}");
 
 // A vote is kept until the server has had it, through any failure or reload. It counts once however often it is sent.

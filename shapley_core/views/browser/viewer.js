@@ -1,9 +1,10 @@
 // The one path from a gesture to the screen: change the address, ask the source for its view, and draw all of it.
 //
 // A source has `watch(address, signal, take)`, which calls `take` with each view of that address up to the finished
-// one, and `record(address, isStep)`, which writes the address bar. live.js and saved.js each make one.
+// one, and `record(address, isStep)`, which writes the address bar. It may have `recall(address)`, which adds
+// what the browser has stored for that page. live.js, saved.js, site.js and framed.js each make one.
 
-import { inModeOf, pathOf, valueIn, withChanges } from "./address.js";
+import { inModeOf, placeOf, valueIn, withChanges, withoutModes } from "./address.js";
 import { drawCharts } from "./charts.js";
 import { fit } from "./fitting.js";
 import { html } from "./html.js";
@@ -30,7 +31,7 @@ export class Viewer {
   #request = null;
   #recorded = null;
   #waiting = [];
-  #left = new Map(); // By path, the address at which each page was left.
+  #left = new Map(); // By place, the address at which each page was left.
   #resting = null;
 
   constructor(root, source) {
@@ -51,12 +52,13 @@ export class Viewer {
   // The address bar has changed by itself: at the start, or by Back or Forward.
   arrive(address) {
     this.#waiting = [];
-    this.#recorded = address;
-    this.#visit(address);
+    this.#recorded = this.source.recall?.(address) ?? address;
+    this.#visit(this.#recorded);
   }
 
   follow({ to, resumes }) {
-    this.#visit(inModeOf((resumes && this.#left.get(to)) || to, this.wanted));
+    const address = (resumes && this.#left.get(placeOf(to))) || to;
+    this.#visit(inModeOf(this.source.recall?.(address) ?? address, this.wanted));
   }
 
   change(changes, options) {
@@ -129,7 +131,7 @@ export class Viewer {
   }
 
   get isOnShownPage() {
-    return this.shown && pathOf(this.shown.address) === pathOf(this.wanted);
+    return this.shown && placeOf(this.shown.address) === placeOf(this.wanted);
   }
 
   get #openQuestions() {
@@ -154,7 +156,7 @@ export class Viewer {
   #record(isStep) {
     if (this.wanted !== this.#recorded) this.source.record(this.wanted, isStep);
     this.#recorded = this.wanted;
-    this.#left.set(pathOf(this.wanted), this.wanted);
+    this.#left.set(placeOf(this.wanted), withoutModes(this.wanted));
   }
 
   #onKey(event) {
@@ -190,7 +192,7 @@ export class Viewer {
     if (!hasAnswer && mayStay) return this.#render();
     request.isAnswered = true;
     const started = performance.now();
-    if (!this.shown || pathOf(this.shown.address) !== pathOf(request.address)) this.root.scrollTop = 0;
+    if (!this.shown || placeOf(this.shown.address) !== placeOf(request.address)) this.root.scrollTop = 0;
     this.shown = { address: request.address, view };
     this.#amend();
     this.#render();
@@ -231,12 +233,12 @@ export class Viewer {
     const progress = this.#request?.progress;
     this.root.ariaBusy = !view || address !== this.wanted || Boolean(progress || view.progress || this.notice?.isBusy);
     this.root.classList.toggle("se-presenting", Boolean(view?.isPresenting));
-    // A lecturer's own question has no right answer on file. It hides the results, which are its answer.
+    // A vote has no right answer on file. It hides the results, which are its answer.
     this.root.classList.toggle("se-unanswered", Boolean(view) && this.#openQuestions.some((node) => !node.right));
     const status = this.notice ?? (progress && { text: progress.label, done: progress.done });
     render(
       html`
-        <main key=${pathOf(address)}>${view && html`<${Nodes} nodes=${view.nodes} viewer=${this} />`}</main>
+        <main key=${placeOf(address)}>${view && html`<${Nodes} nodes=${view.nodes} viewer=${this} />`}</main>
         <svg class="se-unseen" aria-hidden="true"><marker id="se-knob" markerUnits="userSpaceOnUse" overflow="visible"><circle r="7.5" /></marker></svg>
         ${status &&
         html`<div class="se-status ${status.isFault ? "se-fault" : ""}" role=${status.isFault ? "alert" : "status"}>

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pages.lessons import LESSONS
+from pages.addresses import LESSONS
 from tests.driving import change, charts, nodes, open_address, parts_of
 
 PARTS = {path: parts_of(path) for path in ("start", *LESSONS)}

@@ -1,0 +1,1 @@
+"""A teacher's own lesson: a study file with steps and homework."""
