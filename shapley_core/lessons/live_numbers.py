@@ -11,7 +11,7 @@ from ..notation import listing, nearest_word, pretty, signed
 from ..reporting.rivals import rivals
 from ..results.indices import KINDS, Indices, half_widths, variance_margin
 from ..studies import checks
-from ..studies.study import Study
+from ..studies.study import RHO, Study
 from .words import plain_name
 
 LEADER = "leader"
@@ -55,7 +55,8 @@ def written(result: Indices) -> dict[str, str]:
 
 def as_set(values: Mapping[str, float]) -> dict[str, str]:
     """Numbers that somebody chose, as their sliders show them."""
-    return {plain_name(name): f"{value:z.10g}".replace("-", "−") for name, value in values.items()}
+    shown = {name: round(value, 4) if name == RHO else value for name, value in values.items()}
+    return {plain_name(name): f"{value:z.10g}".replace("-", "−") for name, value in shown.items()}
 
 
 def unknown(name: str, known: Mapping[str, object]) -> InputError:

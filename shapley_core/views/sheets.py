@@ -6,7 +6,6 @@ from html import escape
 from pathlib import Path
 
 from ..errors import InputError
-from ..lessons import live_numbers
 from ..lessons.homework import Variant, as_html, key_text, require_homework
 from ..lessons.lesson import Lesson
 from ..reporting.notebook import html_table
@@ -38,14 +37,13 @@ def sheet(lesson: Lesson, variant: Variant) -> str:
     text, *questions = as_html(homework, variant.study)
     title, student = lesson.title or "Homework", f"Student {variant.student}"
     study = replace(variant.study, title=f"{title}, {student.lower()}")
-    numbers = ["ρ" if name == RHO else name for name in variant.numbers]
-    own = zip(numbers, live_numbers.as_set(variant.numbers).values(), strict=True)
+    own = [f"{'ρ' if name == RHO else name} = {value:.12g}" for name, value in variant.numbers.items()]
     facts = [[label, fact] for label, fact in study.facts().items() if label != "Model"]
     file = f"data:application/toml;base64,{b64encode(study_text(study).encode()).decode()}"
     asked = "".join(f'<li>{question}<div class="answer"></div></li>' for question in questions)
     body = (
         f"<h1>{escape(title)}</h1><p>{student}</p>{text}"
-        f"<h2>Your numbers</h2><p><b>{escape(', '.join(f'{name} = {value}' for name, value in own))}</b></p>"
+        f"<h2>Your numbers</h2><p><b>{escape(', '.join(own))}</b></p>"
         f"<h2>Your model</h2><pre>{escape(study.formula)}</pre>"
         f"{f'<p>The output is {escape(study.output)}.</p>' if study.output else ''}"
         f"{html_table([['', 'With your numbers'], *facts])}"

@@ -1,15 +1,17 @@
-"""The widget in a real JupyterLab."""
+"""The widget, and the whole app, in a real JupyterLab."""
 
 import json
 import os
+import re
 import subprocess
 import sys
+from contextlib import contextmanager
 from secrets import token_hex
 
 import pytest
 from numpy.testing import assert_allclose
 
-from tests.driving import ROOT, free_port, place_of, settle, shapley_bars, wait_for
+from tests.driving import ROOT, free_port, place_of, settle, shapley_bars, visit, wait_for
 
 CELL = """
 import shapley_core as sc
@@ -36,28 +38,40 @@ def lab(tmp_path):
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     notebook = {"cells": [cell], "metadata": kernel, "nbformat": 4, "nbformat_minor": 5}
     (tmp_path / "try.ipynb").write_text(json.dumps(notebook))
+    with jupyter(tmp_path) as (root, token):
+        yield f"{root}/doc/tree/try.ipynb?token={token}"
+
+
+@contextmanager
+def jupyter(folder, *flags):
     port, token = free_port(), token_hex(8)
-    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-    environment = os.environ | dict.fromkeys(folders, str(tmp_path / "home")) | {"PYTHONPATH": str(ROOT)}
-    options = [
-        *(
-            "--ip=127.0.0.1",
-            f"--port={port}",
-            f"--IdentityProvider.token={token}",
-            "--no-browser",
-            "--allow-root",
-        ),
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
+    homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    environment = os.environ | dict.fromkeys(homes, str(folder / "home")) | {"PYTHONPATH": str(ROOT)}
+    options = ["--ip=127.0.0.1", f"--port={port}", f"--IdentityProvider.token={token}", "--no-browser"]
+    options += ["--allow-root", "--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+    options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", *flags]
     command = [sys.executable, "-m", "jupyterlab", *options]
-    with subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.DEVNULL) as server:
+    with subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL) as server:
         try:
             wait_for(port, server)
-            yield f"http://127.0.0.1:{port}/doc/tree/try.ipynb?token={token}"
+            yield f"http://127.0.0.1:{port}", token
         finally:
             server.terminate()
+
+
+def test_the_documented_recipe_serves_the_app_under_a_hub_s_path(page, tmp_path):
+    (recipe,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/hosting.md").read_text("utf-8"), re.S)
+    in_a_clone = f'{sys.executable!r}, "-m", "shapley_core"'
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home/jupyter_server_config.py").write_text(recipe.replace('"shapley-explorer"', in_a_clone))
+    with jupyter(tmp_path, "--ServerApp.base_url=/user/me/") as (root, token):
+        page.goto(f"{root}/user/me/login?token={token}&next=/user/me/api/status")
+        visit(page, f"{root}/user/me/shapley/?d=2&b2=0")
+        assert_allclose(shapley_bars(page), [0.68, 0.32])
+        page.get_by_role("link", name="Own model", exact=True).click()
+        page.reload()
+        settle(page)
+        assert page.url == f"{root}/user/me/shapley/own-model" and shapley_bars(page)
 
 
 def test_a_python_function_follows_the_hand_in_jupyterlab(new_page, lab):

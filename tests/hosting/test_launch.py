@@ -13,6 +13,8 @@ from urllib.request import urlopen
 
 import pytest
 
+from shapley_core.hosting.host import host_as_launched
+from shapley_core.hosting.launch import ALONE_VARIABLE, WORKSHOP_VARIABLE
 from tests.driving import free_port, nginx, nginx_recipes, serving
 
 
@@ -59,3 +61,21 @@ def test_ctrl_c_during_a_workshop_s_warm_up_is_quiet():
         os.killpg(server.pid, signal.SIGINT)
         _, errors = server.communicate(timeout=120)
     assert "Traceback" not in errors and "Warning" not in errors
+
+
+@pytest.mark.parametrize(
+    ("variables", "address", "runs"),
+    [
+        ([], "127.0.0.1", 2**21),
+        ([ALONE_VARIABLE], "127.0.0.1", 2**24),
+        ([ALONE_VARIABLE], "localhost", 2**24),
+        ([ALONE_VARIABLE], "0.0.0.0", 2**21),
+        ([ALONE_VARIABLE], "", 2**21),
+        ([ALONE_VARIABLE], "192.168.1.20", 2**21),
+        ([ALONE_VARIABLE, WORKSHOP_VARIABLE], "127.0.0.1", 2**21),
+    ],
+)
+def test_limits_are_lifted_only_for_the_launcher_on_loopback(monkeypatch, variables, address, runs):
+    for name in variables:
+        monkeypatch.setenv(name, "1")
+    assert host_as_launched(address).limits.runs == runs

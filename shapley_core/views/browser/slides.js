@@ -8,6 +8,8 @@ export const movedIn = (address, stops) => Object.keys(stops).find((key) => valu
 // A slider stops only where there is a view, and each of those has the other sliders as they were saved.
 function withStops(node, stops) {
   if (node.nodes) return { ...node, nodes: node.nodes.map((inner) => withStops(inner, stops)) };
+  // A coefficient whose slider is fixed must not look as if it could be dragged.
+  if (node.role === "latex") return { ...node, text: node.text.replace(/handle=([^}]*)/g, (mark, key) => (stops[key] ? mark : `fixed=${key}`)) };
   if (node.role !== "slider") return node;
   if (!stops[node.name]) return { role: "fixed", name: node.name, text: `${node.label}: ${node.value}` };
   return { ...node, stops: stops[node.name].map(([value]) => value), default: undefined, resets: Object.keys(stops).map(stemOf) };
