@@ -167,7 +167,7 @@ def _title_row(page: Page, slide: Slide | None) -> None:
 
 def _add_link(page: Page) -> None:
     with page.box("add"):
-        page.link("Add to my lesson", EDITOR, {editor.ADD: address_of(page.path, page.values)})
+        page.link("Add to my lesson", EDITOR, {editor.ADD: f"/{address_of(page.path, page.values)}"})
 
 
 def _save_link(page: Page) -> None:

@@ -24,6 +24,7 @@ def every_address():
     found = [f"?f={function}&view={view}" for function in CATALOGUE for view in ("rho", "why")]
     found += [f"?f={function}&view={view}" for function in ("linear", "wing") for view in _VIEWS.split()]
     found += [f"own-model?view={view}" for view in ("numbers", "why", "rho", "copulas", "beta")]
+    found += [f"lesson?lesson=drug-level&slide={number}" for number in (1, 2, 3)] + ["lesson?lesson=lecture"]
     for page in filter(None, TITLES):
         found += [f"{page}?part={part}" for part in parts_of(page)] or [page]
     return list(dict.fromkeys(found))
@@ -31,7 +32,7 @@ def every_address():
 
 def faults(page, url, *, presented=False):
     turn_to(page, url + ("&" if "?" in url else "?") + "present=1" if presented else url)
-    is_form = any(name in url for name in ("own-", "reference", "view=numbers"))
+    is_form = any(name in url for name in ("own-", "my-", "reference", "view=numbers"))
     return page.evaluate(FAULTS, presented and not is_form)
 
 

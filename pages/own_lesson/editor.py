@@ -93,9 +93,7 @@ def _act(page: Page, build: Build) -> None:
 
 def _after(page: Page, fields: dict[str, str], asked: Mapping[str, str], build: Build) -> dict[str, str]:
     if ADD in asked:
-        path, values = split_address(asked[ADD])
-        parsed(path)
-        return fields | draft.with_view(fields, build(path, values))
+        return fields | draft.with_view(fields, build(*parsed(asked[ADD])))
     if COPY in asked:
         return draft.fields_of(page.host.lessons.get(asked[COPY]))
     if upload := page.uploaded(asked.get(_OPEN, "")):

@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from pages.addresses import TITLES
+from pages.addresses import TITLES, UNSAVED
 from tests.driving import messages, on_screen, open_address, parts_of, settle, turn_to
 
 # What stands in a fold or a menu is opened first.
@@ -30,6 +30,7 @@ def promised_by(label):
     by_title = {title: path for path, title in TITLES.items()}
     by_title |= {
         "Open this case in the Explorer": "?f=",
+        "Write a lesson of your own": "my-lesson",
         "Glossary": "reference?part=glossary",
         "Edit it as your own model": "own-model?start=blank",
     }
@@ -38,7 +39,7 @@ def promised_by(label):
 
 @pytest.mark.parametrize("path", TITLES)
 def test_each_link_in_each_part_leads_where_it_says(tab, url, path):
-    links, tried = tab.locator("main a:not(nav a)"), set()
+    links, tried = tab.locator("main a:not(nav a, [data-name=add] a)"), set()
     for address in [f"{path}?part={part}" for part in parts_of(path)] or [path]:
         turn_to(tab, url + address, waits_for_plotly=False)
         for at, (label, href) in enumerate(links.evaluate_all("(all) => all.map((a) => [a.text, a.href])")):
@@ -47,7 +48,19 @@ def test_each_link_in_each_part_leads_where_it_says(tab, url, path):
                 turn_to(tab, url + address, waits_for_plotly=False)
                 tab.evaluate(_OPEN_ALL)
                 check_where_it_leads(tab, url, links.nth(at), promised_by(label))
-    assert tried or path.startswith("own")
+    assert tried or path.startswith(("own", "my"))
+
+
+@pytest.mark.parametrize("path", [path for path in TITLES if path not in (*UNSAVED, "lesson")])
+def test_every_view_can_be_added_to_my_lesson(tab, url, path):
+    turn_to(tab, url + path, waits_for_plotly=False)
+    title = tab.locator("h1").inner_text()
+    tab.get_by_role("link", name="Add to my lesson").click()
+    settle(tab, waits_for_plotly=False)
+    assert tab.url == f"{url}my-lesson" and not tab.get_by_role("alert").count()
+    assert path == "own-model" or tab.locator("[data-name=preview] .se-fixed").inner_text() == title
+    tab.get_by_role("button", name="Start afresh").click()
+    settle(tab, waits_for_plotly=False)
 
 
 def test_each_link_of_the_menu_leads_where_it_says(tab, url):
