@@ -85,8 +85,9 @@ def _act(page: Page, build: Build) -> None:
         page.error(error)
         changed = fields
     if changed != fields:
-        is_lost = ADD not in asked and (draft.order_in(fields) or fields.get(MODEL))
-        undo = {_UNDO: urlencode(fields) if is_lost else None}
+        # Until the next edit, Undo goes back to the last lesson that was written by hand.
+        written = urlencode(fields) if draft.order_in(fields) or fields.get(MODEL) else None
+        undo = {_UNDO: None if ADD in asked else page.get(_UNDO) or written}
         page.amend(dict.fromkeys(fields) | changed | undo)
     page.amend(dict.fromkeys(asked))
 

@@ -76,7 +76,7 @@ def test_steps_are_reordered_and_removed_and_a_removal_or_an_opening_can_be_undo
     moved = press(press(editor, "3. C"), "Move up")
     assert titles(moved) == "ACB" and titles(removed := press(moved, "Remove")) == "AB"
     assert titles(press(removed, "Undo")) == "ACB"
-    assert titles(press(opened(LAYER.encode(), moved), "Undo")) == "ACB"
+    assert titles(press(opened(SUM.encode(), opened(LAYER.encode(), moved)), "Undo")) == "ACB"
     assert titles(press(press(moved, "Start afresh"), "Undo")) == "ACB"
 
 

@@ -13,7 +13,7 @@ export function keep(address) {
   return inModeOf(EDITOR, withChanges(address, { present: null }));
 }
 
-// A link may only add a view or copy a lesson, so none can overwrite what has been written.
+// A link may only add a view, or copy a lesson, which can be undone.
 export function recall(address) {
   if (pathOf(address) !== EDITOR) return address;
   const asked = [...new URLSearchParams(address.slice(EDITOR.length))].filter(([key]) => ["add", "copy"].includes(key));
