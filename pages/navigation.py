@@ -185,8 +185,8 @@ def _deck(page: Page, addresses: Sequence[Address], title: str = "") -> str:
         with Job(limits.seconds) as job:
             job.take_turn()
             built = build(path, values, page.host, job, page.tab)
-        for mistake in built.mistakes:
-            raise mistake
+        if built.mistakes:
+            raise built.mistakes[0]
         return built.view()
 
     return deck(view_at, addresses, min(limits.saving_seconds, limits.deck_seconds / len(addresses)), title)

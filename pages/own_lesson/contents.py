@@ -48,8 +48,8 @@ def show(page: Page, build: Build, save: Save) -> None:
 
 
 def _open(page: Page, build: Build) -> None:
-    upload = page.uploaded(page.get(_OPEN))
-    if upload:
+    """The upload stays in the address until its check is over, or an unfinished view would drop it."""
+    if upload := page.uploaded(page.get(_OPEN)):
         try:
             lesson = read_lesson(upload.content)
             check(id_ := page.host.lessons.add(lesson), lesson, build)

@@ -38,7 +38,7 @@ class Slide:
 
     @property
     def name(self) -> str:
-        return self.lesson.name_of(self.number)
+        return self.step.title or f"Step {self.number}"
 
     def address(self) -> Address:
         """A step whose address is wrong leads to a page that says so."""
@@ -68,7 +68,9 @@ class Slide:
             unknown = [key for key in step.options if not is_among(key, study_views.KEYS)]
             checks.keys("options", unknown, [], study_views.KEYS)
             study = require_model(self.lesson.study)
-            _as_html(step, _names_in(study).__getitem__)
+            if step.view == "groups" and study.groups:
+                raise InputError("The model has groups of its own, so it has no view 'groups'.")
+            _require_known_numbers(step, study)
 
 
 def slides_of(id_: str, lesson: Lesson) -> list[Slide]:
@@ -101,20 +103,12 @@ def slide_of(page: Page) -> Slide | None:
     return found
 
 
-class _Numbers(dict[str, str]):
-    def __missing__(self, name: str) -> str:
-        raise live_numbers.unknown(name, self)
-
-
-def _names_in(study: Study) -> _Numbers:
+def _require_known_numbers(step: Step, study: Study) -> None:
     stated = live_numbers.as_set(variations.numbers_of(study))
-    return _Numbers(dict.fromkeys(live_numbers.names_in(study), "…") | stated)
-
-
-def _as_html(step: Step, number_named: Callable[[str], str]) -> list[str]:
-    """Its text, its question and its reason."""
-    asked = (step.question.text, step.question.why) if step.question else ("", "")
-    return [words.as_html(one, number_named) for one in (step.text, *asked)]
+    known = live_numbers.Named(dict.fromkeys(live_numbers.names_in(study), "") | stated)
+    asked = [step.question.text, step.question.why] if step.question else []
+    for text in (step.text, *asked):
+        words.as_html(text, known.__getitem__)
 
 
 @contextmanager
@@ -149,7 +143,7 @@ def _words(page: Page, slide: Slide, *, is_finished: bool) -> None:
     sliders = {node["name"]: node["value"] for node in nodes if node["role"] == "slider"}
     stated = live_numbers.as_set(sliders | (variations.numbers_of(page.study) if page.study else {}))
     computed = live_numbers.written(page.result) if page.result else {}
-    numbers, used = _Numbers(computed | stated), set()
+    numbers, used = live_numbers.Named(computed | stated), set()
     has_failed = any(node["role"] in ("error", "warning") for node in nodes)
 
     def number_named(name: str) -> str:
@@ -210,8 +204,9 @@ def require_right(slide: Slide, page: Page) -> None:
     """``page`` is the slide's own, as it was built."""
     if page.mistakes:
         raise page.mistakes[0]
-    with in_step(slide.number, slide.step.title):
-        for key in page.unusable[:1]:
+    if page.unusable:
+        key = page.unusable[0]
+        with in_step(slide.number, slide.step.title):
             raise InputError(f"{checks.shown(key)} cannot be {checks.shown(page.get(key))} in this view.")
 
 

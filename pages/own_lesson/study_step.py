@@ -13,7 +13,8 @@ from shapley_core.views.tree import Box
 
 from .slides import Slide
 
-_ALONE_HEIGHT, _ABOVE_A_VIEW_HEIGHT = 390, 215
+# With no view under them, the bars fill a slide. A phone has room only for the usual height.
+_ALONE_HEIGHT, _USUAL_HEIGHT = 390, 215
 
 
 def layout(page: Page) -> tuple[Box, Box, Box, Box]:
@@ -42,12 +43,12 @@ def show(page: Page, slide: Slide, formula: Box, knobs: Box, answer: Box) -> Non
     page.study = replace(moved.study, sliders=require_model(slide.lesson.study).sliders)
     page.caption = [moved.study.varying().in_words()]
     with answer:
-        height = _ABOVE_A_VIEW_HEIGHT if step.view else _ALONE_HEIGHT
+        height = _ALONE_HEIGHT if page.is_presenting and not step.view else _USUAL_HEIGHT
         result, independent = study_views.answer(page, moved.study.varying(), height=height, opens=False)
         views = study_views.own_views(page, moved, result, independent)
         with page.box("view"):
             try:
-                if step.view in views:
+                if step.view:
                     views[step.view][1]()
             except InputError as error:
                 page.error(error)

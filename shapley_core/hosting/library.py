@@ -1,6 +1,6 @@
 """The lessons that a server can show, by the ids that addresses give them."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
 from threading import Lock
@@ -22,6 +22,12 @@ _MOST_BYTES, _LEAST_BYTES = 40 * 2**20, 5000
 _LIFETIME_SECONDS = 24 * 3600
 
 _read = lru_cache(maxsize=8)(read_lesson)
+
+
+@cache
+def _example(id_: str) -> Lesson:
+    """Every view's menu names them."""
+    return read_lesson(bytes_of(EXAMPLES[id_]))
 
 
 def _size(lesson: Lesson) -> int:
@@ -48,6 +54,8 @@ class Library:
         return id_
 
     def get(self, id_: str) -> Lesson:
+        if id_ in EXAMPLES:
+            return _example(id_)
         if id_ in self.files:  # It is read afresh, so its author sees each change that they save.
             return _read(bytes_of(self.files[id_]))
         with self._lock:

@@ -59,13 +59,11 @@ def require_homework(lesson: Lesson) -> tuple[Homework, Study]:
 
 def as_html(homework: Homework, study: Study) -> list[str]:
     """Its text, and then each question. They may name the student's own numbers, and no result."""
-    numbers = live_numbers.as_set(variations.numbers_of(study))
+    numbers = live_numbers.Named(live_numbers.as_set(variations.numbers_of(study)))
 
     def number_named(name: str) -> str:
         if name not in numbers and live_numbers.may_be_of_a_result(name):
             raise InputError(f"{{{name[:60]}}} would put an answer on the sheet.")
-        if name not in numbers:
-            raise live_numbers.unknown(name, numbers)
         return numbers[name]
 
     written = []
@@ -114,8 +112,8 @@ def _drawn(low: float, high: float, random: np.random.Generator) -> float:
 
 
 def _answers(homework: Homework, result: Indices) -> dict[str, tuple[float | str, float | None]]:
-    for warning in result.warnings:
-        raise InputError(warning)
+    if result.warnings:
+        raise InputError(result.warnings[0])
     measured, answers = live_numbers.measured(result), dict[str, tuple[float | str, float | None]]()
     for name in (words.plain_name(exercise.answer) for exercise in homework.exercises):
         if name == LEADER:

@@ -75,10 +75,6 @@ class Lesson:
     #: The text of its file.
     source: str
 
-    def name_of(self, number: int) -> str:
-        """Steps are counted from 1."""
-        return self.steps[number - 1].title or f"Step {number}"
-
 
 @contextmanager
 def in_step(number: int, title: str) -> Iterator[None]:

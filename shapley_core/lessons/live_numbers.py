@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import InputError
 from ..inputs.groups import players_of
 from ..notation import listing, nearest_word, pretty, signed
-from ..reporting.rivals import rivals
+from ..reporting.rivals import sharing_the_lead
 from ..results.indices import KINDS, Indices, half_widths, variance_margin
 from ..studies import checks
 from ..studies.study import RHO, Study
@@ -48,8 +48,7 @@ def written(result: Indices) -> dict[str, str]:
         name: _in_three_digits(value) if name in _OF_THE_WHOLE else signed(value)
         for name, (value, _) in measured(result).items()
     }
-    most, close = signed(result.shapley.max()), rivals(result.shapley, half_widths(result, "shapley"))
-    tied = [name for at, name in enumerate(result.names) if at in close or signed(result.shapley[at]) == most]
+    tied = [result.names[at] for at in sharing_the_lead(result.shapley, half_widths(result, "shapley"))]
     return found | {LEADER: pretty(tied[0]) if len(tied) == 1 else f"a tie of {listing(tied)}"}
 
 
@@ -59,7 +58,14 @@ def as_set(values: Mapping[str, float]) -> dict[str, str]:
     return {plain_name(name): f"{value:z.10g}".replace("-", "−") for name, value in shown.items()}
 
 
-def unknown(name: str, known: Mapping[str, object]) -> InputError:
+class Named(dict[str, str]):
+    """Numbers as they are written. A name that is not among them is refused."""
+
+    def __missing__(self, name: str) -> str:
+        raise _unknown(name, self)
+
+
+def _unknown(name: str, known: Mapping[str, object]) -> InputError:
     kind = name.partition(".")[0]
     alike = [other for other in known if other.startswith(f"{kind}.")]
     if may_be_of_a_result(name) and LEADER not in known:

@@ -16,7 +16,7 @@ from ..routes.choice import ROUTES
 from ..routes.diagnostics import HEAVY_TAILS
 from ..studies.convergence import Convergence
 from .provenance import method_of
-from .rivals import NOTICEABLE, SAME, for_many, most_changed, rivals, with_margin
+from .rivals import NOTICEABLE, SAME, for_many, most_changed, rivals, sharing_the_lead, with_margin
 
 
 def _twins(result: Indices) -> list[int]:
@@ -54,7 +54,7 @@ def headline(
 def _lead(result: Indices, names: Sequence[str]) -> str:
     shapley, margins = result.shapley, half_widths(result, "shapley")
     most, close = signed(shapley.max()), rivals(shapley, margins)
-    tied = [at for at, share in enumerate(shapley) if at in close or signed(share) == most]
+    tied = sharing_the_lead(shapley, margins)
     if len(tied) == 1:
         return f"{names[tied[0]]} has the largest share of the variance: its Shapley effect is {most}."
     if margins[tied].max() > NOTICEABLE or any(abs(shapley[at] - shapley.max()) > NOTICEABLE for at in close):

@@ -18,6 +18,12 @@ def rivals(values: Array, margins: Array) -> list[int]:
     return list(map(int, order[reaches]))
 
 
+def sharing_the_lead(values: Array, margins: Array) -> list[int]:
+    """In their own order: the `rivals`, and any that is written as the largest is."""
+    most, close = signed(values.max()), rivals(values, margins)
+    return [at for at, value in enumerate(values) if at in close or signed(value) == most]
+
+
 def for_many(margins: Array, count: int) -> Array:
     """Half-widths that hold for the most extreme of this many estimates, which chance pushes far out."""
     return np.asarray(margins * max(np.sqrt(2 * np.log(count)) / 2, 1))

@@ -166,6 +166,7 @@ def test_a_mistake_is_refused_by_step_and_name(line, words):
         (SUM + '[[step]]\ntext = "$\\sigma$"', "single quotes"),
         (SUM + '[[step]]\ntext = "$\\frac{1}{2} \\beta$"', "single quotes"),
         (SUM + '[[step]]\ntext = "At $\\rho = 0$"', "single quotes"),
+        (SUM + '[groups]\none = ["a"]\n[[step]]\nview = "groups"', "groups of its own"),
         (SUM + "[[step]]\n" * 101, "at most 100 steps"),
         ('format = 3\n[[step]]\ntitle = "A"', "no formula and inputs"),
         ("format = 3", "no steps"),
