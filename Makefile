@@ -5,7 +5,7 @@ BIN := .venv/bin
 SHORT_TESTS := $(wildcard tests/pages/test_*.py) tests/pages/lessons/test_first_pages.py tests/studies \
 	tests/test_docs.py tests/test_analysis.py tests/files tests/browser/test_explorer.py
 
-.PHONY: run test test-oldest lint speed copulas engine honesty tables classroom bench
+.PHONY: run test test-oldest lint speed copulas engine honesty tables fitted classroom bench
 
 # Without compiled modules, each process that the tests start would compile SciPy and pandas again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -33,7 +33,7 @@ lint: .venv/tests-installed
 speed: .venv/tests-installed
 	$(BIN)/python -m benchmarks.explorer
 
-copulas engine honesty tables classroom: .venv/tests-installed
+copulas engine honesty tables fitted classroom: .venv/tests-installed
 	$(BIN)/python -m benchmarks.$@
 
 bench: .venv-bench/installed

@@ -33,6 +33,7 @@ _VIEWS: tuple[dict[str, str], ...] = (
     {"view": "why"},
     {"view": "why", "step": "orders"},
     {"view": "copulas"},
+    {"view": "measure"},
 )
 _OF_THE_EXPLORER, _OF_A_PART, _OF_A_CHOICE = (
     Allowance(200_000, 1.5),

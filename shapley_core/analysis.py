@@ -8,10 +8,14 @@ from typing import Any, overload
 
 import pandas as pd
 
-from .arrays import Progress, Seed
+from .arrays import Model, Players, Progress, Seed
 from .errors import InputError
+from .estimates import Estimate, Outcome
+from .fitting.rows import MOST_ROWS
+from .fitting.stand_in import StandIn
+from .fitting.uncertainty import allowing_for_fitted_law
 from .inputs.groups import Groups, players_of
-from .inputs.joint import Inputs
+from .inputs.joint import Inputs, fit_of
 from .inputs.seeds import generator
 from .models.by_name import model_for
 from .models.constants import constant_players
@@ -20,11 +24,13 @@ from .models.logbook import Logbook
 from .models.runs import whole_budget
 from .results.indices import Indices
 from .results.outputs import OutputIndices, checked_outputs, results_of
-from .routes.choice import METHODS, solve
+from .routes.choice import AMPLE_RUNS, METHODS, solve
 from .routes.closed_forms import CLOSED_FORM, closed_form
 from .runs.designs import MAX_RUNS
+from .runs.measured import checked_against_rows
 from .runs.on_rows import run_on_rows
 from .runs.rows import Rows, law_of
+from .tables.methods.stages import stage
 
 
 @overload
@@ -74,7 +80,7 @@ def analyze(
         inputs' names. A true-or-false output gives the target Shapley effects of that event.
     inputs : Inputs or DataFrame
         The inputs' joint law, or rows drawn from it. Then the model is given DataFrames with the same columns
-        and types, and is run on those rows alone.
+        and types, and is run on those rows alone. Intervals allow for the error of `Inputs.fit`.
     outputs : list, optional
         The names or times of k outputs, for a model that returns (n, k) or a dictionary with those keys.
         All come from the same runs.
@@ -118,8 +124,12 @@ def analyze(
     model, players, random = model_for(model, law.names, names), players_of(law.names, groups), generator(rng)
     positions, report = list(players.values()), progress or (lambda fraction: None)
     budget = None if budget is None else whole_budget(budget)
-    is_costly = budget is not None and budget <= MAX_RUNS and not is_formula(model)
-    with Logbook(partial(_whole_rows, law), names) if is_costly else nullcontext() as logbook:
+    is_fitted = isinstance(law, Inputs) and fit_of(law) is not None
+    is_counted = budget is not None and not is_formula(model)
+    # Under a fitted law the model is needed again. It gets half of an ample budget, or else a stand-in.
+    is_ample = is_fitted and is_counted and (budget or 0) >= AMPLE_RUNS
+    is_logged = is_counted and (not is_ample if is_fitted else (budget or 0) <= MAX_RUNS)
+    with Logbook(partial(_whole_rows, law), names) if is_logged else nullcontext() as logbook:
         if isinstance(law, Rows):
             outcomes = run_on_rows(
                 model, law, positions, count, method, budget, random, report, executor, logbook
@@ -140,14 +150,43 @@ def analyze(
                 random,
                 count=count,
                 method=method,
-                budget=budget,
-                progress=report,
+                budget=budget // 2 if budget and is_ample else budget,
+                progress=stage(report, 0, 0.2) if is_fitted else report,
                 executor=executor,
                 logbook=logbook,
+            )
+        if isinstance(law, Inputs) and is_fitted:
+            spare = budget // 2 if budget and is_ample else None
+            outcomes = _under_fitted_law(
+                outcomes, model, law, positions, stage(report, 0.2, 1), spare, executor, logbook
             )
         results = results_of(list(players), outcomes)
         report(1.0)
     return results[0] if names is None else OutputIndices(dict(zip(names, results, strict=True)))
+
+
+def _under_fitted_law(
+    outcomes: list[Outcome],
+    model: Model,
+    inputs: Inputs,
+    players: Players,
+    progress: Progress,
+    budget: int | None,
+    executor: Executor | None,
+    logbook: Logbook | None,
+) -> list[Outcome]:
+    """Allow for the fit's error, and for what the rows show that the law does not."""
+    if not (estimates := [one for one in outcomes if isinstance(one, Estimate)]):
+        return outcomes
+    if logbook is not None:
+        points, outputs = logbook.runs()
+        threshold = 0.5 if all(one.is_event for one in estimates) else None
+        model, executor = StandIn(points.to_numpy().T, outputs.T, progress, threshold), None
+    budget = budget and budget - MOST_ROWS
+    outcomes = allowing_for_fitted_law(
+        outcomes, model, inputs, players, stage(progress, 0, 0.8), budget, executor
+    )
+    return checked_against_rows(outcomes, model, inputs, players, stage(progress, 0.8, 1))
 
 
 def _whole_rows(law: Inputs | Rows, logged: pd.DataFrame) -> pd.DataFrame:

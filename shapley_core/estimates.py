@@ -123,6 +123,8 @@ class Estimate:
     is_event: bool = False
     #: The players whose inputs are all constant.
     constants: tuple[int, ...] = ()
+    #: The rows that the inputs' law was fitted to, if the margins allow for that.
+    fitted_rows: int = 0
 
     @classmethod
     def from_table(

@@ -13,9 +13,11 @@ import pandas as pd
 from .arrays import Array, Progress, Seed
 from .errors import InputError
 from .estimates import Doubt, Precision, effective_count, jackknife_deviations, stretch
+from .fitting.refits import LAWS
+from .fitting.uncertainty import errors_of_fit
 from .inputs.far import far_noise, law_over_design
 from .inputs.groups import Groups, players_of
-from .inputs.joint import Inputs, marginals_of, points_from_noise
+from .inputs.joint import Inputs, fit_of, marginals_of, points_from_noise
 from .inputs.marginals import is_constant
 from .inputs.seeds import generator
 from .models.by_name import model_for
@@ -28,6 +30,7 @@ from .routes.closed_forms import known_correlation
 from .routes.designs import Design, fitting_width, power_of_two_within
 from .routes.diagnostics import scarcity, slack_for
 from .runs.rows import AtPoints, Rows, law_of
+from .tables.methods.stages import stage
 
 _USUAL_POINTS, _MOST_POINTS, _FEWEST_POINTS, _REPLICATES = 2**14, 2**17, 32, 16
 # A cost's interval grows if it rests on fewer runs than this.
@@ -146,7 +149,43 @@ def costs_of(
     progress: Progress | None = None,
     executor: Executor | None = None,
 ) -> Freezing:
-    """``sets`` holds the positions of the inputs that are fixed together, and they may overlap."""
+    """``sets`` holds the positions of the inputs that are fixed together, and they may overlap.
+
+    Under a fitted law, half of the runs go to the laws that other rows might have given.
+    """
+    if isinstance(law, Rows) or (fit := fit_of(law)) is None:
+        return _under_known_law(model, law, sets, values, budget, random, progress, executor)
+    least, report = _FEWEST_POINTS * (len(sets) + 2), progress or (lambda done: None)
+    if budget is not None and whole_budget(budget) < 2 * LAWS * least:
+        raise InputError(
+            f"A budget of {budget:,} runs is too small to allow for the fit of the law. "
+            f"The least that would do is {2 * LAWS * least:,}."
+        )
+    half = budget and whole_budget(budget) // 2
+    found = _under_known_law(model, law, sets, values, half, random, stage(report, 0, 0.2), executor)
+    each, spent = half // LAWS if half else _USUAL_POINTS // 16 * (len(sets) + 2), [found.runs]
+
+    def measure(other: Inputs) -> Array:
+        one = _under_known_law(model, other, sets, values, each, np.random.default_rng(0), None, executor)
+        spent.append(one.runs)
+        return one.costs
+
+    errors = errors_of_fit(law, fit, measure, stage(report, 0.2, 1))
+    # A law under which the model fails with an input fixed says nothing of that cost.
+    of_fit = np.sqrt(np.nansum(errors**2, axis=0) / np.maximum(np.isfinite(errors).mean(axis=0), 0.1))
+    return replace(found, margins=np.hypot(found.margins, of_fit), precision="estimated", runs=sum(spent))
+
+
+def _under_known_law(
+    model: Any,
+    law: Inputs | Rows,
+    sets: Mapping[str, list[int]],
+    values: Array,
+    budget: int | None,
+    random: np.random.Generator,
+    progress: Progress | None,
+    executor: Executor | None,
+) -> Freezing:
     if isinstance(law, Inputs) and (exact := _closed_form(model, law, sets, values)):
         return exact
     least = _FEWEST_POINTS * (len(sets) + 2)

@@ -1,5 +1,6 @@
 """Lesson 8: the closed form for a linear model of normal inputs, one term at a time."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -10,9 +11,12 @@ from shapley_core.inputs.clouds import cloud_of
 from shapley_core.notation import leaders, listing, percent, pretty, signed, subset_name
 from shapley_core.plots.clouds import point_cloud
 from shapley_core.plots.colours import input_line
+from shapley_core.plots.decisions import rank_bars
 from shapley_core.plots.shares import compared_bars, share_bars
-from shapley_core.results.indices import value_table
+from shapley_core.reporting.narration import chance_of_leading
+from shapley_core.results.indices import half_widths, value_table
 from shapley_core.results.sweeps import Sweep, sweep
+from shapley_core.teaching.linear_gaussian import from_rows
 from shapley_core.teaching.linear_gaussian.figures import subset_bars, term_bars
 from shapley_core.teaching.linear_gaussian.gains import (
     Term,
@@ -42,6 +46,7 @@ def show(page: Page) -> None:
         "terms": ("Term by term", _terms),
         "values": ("The value of a subset", _values),
         "unused": ("An unused input", _unused),
+        "rows": ("From n rows", _from_rows),
     }
     layout.open_part(page, parts, resets=("rho",))
 
@@ -247,3 +252,50 @@ def _unused(page: Page) -> None:
         ),
     )
     layout.open_in_explorer(page, "linear", _UNUSED_BETA, rho, view="proportional")
+
+
+def _from_rows(page: Page) -> None:
+    left, right = layout.columns(page)
+    with left:
+        page.prose(
+            "Nobody is told $\\Sigma$: it is fitted to measured rows. Other rows would give another law, and so "
+            "other shares. Add rows, and watch the ranking settle."
+        )
+        layout.model(page, "Y = x_1 + 0.3 x_2 + 0.85 x_3", "Y = x₁ + 0.3x₂ + 0.85x₃, in a chain with ρ = 0.5")
+        rows = page.whole_number("Rows n", "n", 20, from_rows.MOST_ROWS, 40, 20)
+        page.remark("They are drawn from standard normals in a chain, with ρ = 0.5.")
+        seed = page.seed()
+    truth = from_rows.truth()
+
+    def draw(found: Indices, chances: Array) -> None:
+        series = {f"From {rows:,} rows": found.shapley, "The truth, exact": truth.shapley}
+        margins = [half_widths(found, "shapley")]
+        charts = {
+            "shares": compared_bars(_NAMES, series, margins=margins, height=_HEIGHT, title="Shapley effect"),
+            "ranks": rank_bars(_NAMES, chances, height=_HEIGHT),
+        }
+        right.nodes.clear()
+        with right:
+            chart_row(
+                page, charts, {"shares": (3, "Shapley effects"), "ranks": (2, "The chance of each rank")}
+            )
+
+    def draw_so_far() -> None:
+        draw(from_rows.as_if_known(rows, seed), np.zeros((len(_NAMES), len(_NAMES))))
+
+    with page.working("Refitting the law", draw_so_far) as progress:
+        result = from_rows.from_rows(rows, seed, progress)
+    draw(result, result.ranks().to_numpy())
+    with right:
+        leader = pretty(_NAMES[int(truth.shapley.argmax())])
+        words = f"{chance_of_leading(result, list(map(pretty, _NAMES)))} In truth {leader} leads."
+        page.verdict(words, replace(result, notes=()))
+    predict(
+        page,
+        "guess-rows",
+        "You have 100 rows. How many would halve the intervals?",
+        {"double": "200", "fourfold": "400", "tenfold": "1,000"},
+        lambda: ("fourfold", "A fit's error falls as 1/√n, so half the width takes four times the rows."),
+    )
+    if not page.is_presenting:
+        page.link("Fit a law to your own rows", "own-data")

@@ -1,23 +1,25 @@
 """Own data: upload a table or take an example, choose an output, and see which columns explain it."""
 
 from dataclasses import replace
+from math import nan
 
 from shapley_core import Indices, InputError, OutputIndices
 from shapley_core.plots import shares
+from shapley_core.plots.measured import MOST_POINTS, pairwise_clouds
 from shapley_core.plots.outputs import output_figure
 from shapley_core.plots.table_rows import MOST_ROWS, share_rows
 from shapley_core.reporting import table_narration
 from shapley_core.reporting.provenance import ESTIMATED
 from shapley_core.results.outputs import is_defined
 from shapley_core.tables.selection import preview_cells
-from shapley_core.views import downloads, result_views
+from shapley_core.views import decisions, downloads, result_views
 from shapley_core.views.page import Page
 
 from . import source
 from .question import Question, ask
 from .source import Table
 
-_PREVIEW_ROWS = 100
+_PREVIEW_ROWS, _MOST_CLOUD_COLUMNS = 100, 6
 
 
 def show(page: Page) -> None:
@@ -27,14 +29,21 @@ def show(page: Page) -> None:
         table = source.choose(page)
         if table is None:
             return
+        onward = page.box("onward")
         question = ask(page, table)
+    if table.measurements:
+        with onward:
+            if question.weights:
+                page.remark("Rows with weights cannot become a model's inputs: a fit counts each row once.")
+            else:
+                page.link("Use these rows as my inputs", "own-model", source.as_inputs(page))
     page.caption = [f"{label}: {fact}" for label, fact in question.facts(table).items()]
     with right:
         try:
             results = question.answer(page, table)
         except InputError as error:
             page.error(error)
-            _preview(page, table)
+            _preview(page, table, question)
         else:
             _results(page, table, question, results)
 
@@ -58,17 +67,25 @@ def _results(page: Page, table: Table, question: Question, results: OutputIndice
     result_views.open_one(
         page,
         {
-            "rows": ("Preview", lambda: _preview(page, table)),
+            "rows": ("Preview", lambda: _preview(page, table, question)),
             "methods": ("Linear or flexible", lambda: _methods(page, table, question, result)),
             "subsets": ("Subsets", lambda: result_views.origins(page, result)),
             "pairs": ("Pairs", lambda: result_views.interactions(page, result)),
             "numbers": ("Numbers", lambda: _numbers(page, table, question, result)),
+            "measure": ("What to measure", lambda: decisions.what_to_measure(page, result)),
         },
-        upfront=5,
+        upfront=6,
     )
 
 
-def _preview(page: Page, table: Table) -> None:
+def _preview(page: Page, table: Table, question: Question) -> None:
+    asked = (*question.outputs, *question.inputs)
+    names = sorted(table.measurements, key=lambda name: name not in asked)[:_MOST_CLOUD_COLUMNS]
+    if len(names) > 1:
+        columns = {name: table.frame[name].to_numpy(float, na_value=nan) for name in names}
+        page.chart("pairs-of-columns", pairwise_clouds(columns), "Each pair of columns as a cloud of rows")
+        if len(table.frame) > MOST_POINTS or len(names) < len(table.measurements):
+            page.remark(f"The clouds show at most {MOST_POINTS} rows, and {_MOST_CLOUD_COLUMNS} columns.")
     shown_tables = {"The first rows": table.frame.head(_PREVIEW_ROWS), "The columns": table.summary}
     for place, (description, frame) in zip(page.columns([3, 2]), shown_tables.items(), strict=True):
         with place:

@@ -10,7 +10,9 @@ from cachetools import LRUCache
 from shapley_core import InputError, OutputIndices
 from shapley_core.files.cells import AmbiguousMarkError
 from shapley_core.files.tables import sheet_names, table_from
+from shapley_core.fitting.rows import columns_to_fit
 from shapley_core.hosting.uploads import MAX_BYTES, PREFIX, Upload
+from shapley_core.studies.fields import BLANK
 from shapley_core.tables.examples import EXAMPLES
 from shapley_core.tables.outputs import output_of
 from shapley_core.tables.selection import column_summary, likely_output, unfit_columns
@@ -48,6 +50,11 @@ class Table:
     def names(self) -> dict[str, str]:
         """Each column's, by its id in the address."""
         return {str(position): name for position, name in enumerate(self.frame.columns, 1)}
+
+    @cached_property
+    def measurements(self) -> list[str]:
+        """The columns that a law can be fitted to."""
+        return columns_to_fit(self.frame)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -127,6 +134,14 @@ def choose(page: Page) -> Table | None:
     return table
 
 
+def as_inputs(page: Page) -> dict[str, str]:
+    """What Own model needs in its address to fit a law to the chosen table."""
+    chosen = page.get(_KEY)
+    if page.uploaded(chosen):
+        return {"start": BLANK, "take": chosen}
+    return {"start": BLANK, "rows": chosen if chosen in EXAMPLES else next(iter(EXAMPLES))}
+
+
 def _outputs_carried(page: Page, earlier: Upload | None, table: Table | None) -> dict[str, str]:
     """The outputs that were chosen in the upload before this one, if this one has columns of those names."""
     before = next(iter(earlier.reading.latest.values()), None) if earlier and earlier.reading else None
@@ -162,7 +177,9 @@ def _uploaded(page: Page, upload: Upload) -> Table | None:
         page.choice("Decimal mark", "decimal", marks)
     if not isinstance(table, Table):
         page.error(table)
+        upload.frame = None
         return None
+    upload.frame = table.frame
     upload.reading_bytes = min(_BYTES_A_CELL * table.frame.size, MAX_BYTES // 2)
     return table
 

@@ -140,4 +140,4 @@ def _on_the_model(fields: Mapping[str, str], shown: Page, study: Study) -> tuple
     step = Step(view=view if view in study_views.LABELS else "", numbers=numbers, options=options)
     if head.study:
         return step, {}
-    return step, {MODEL: _model_text(study, head), TITLE: head.title or study.title}
+    return step, {MODEL: _model_text(variations.without_rows(study), head), TITLE: head.title or study.title}

@@ -21,6 +21,7 @@ from shapley_core.studies.starts import catalogue_study, profit_study
 from shapley_core.studies.study import Study
 from shapley_core.views.page import LESSON, MODES, SLIDE, Page
 
+from . import rows
 from .draft import Draft
 from .uploads import MADE_FROM, UPLOAD
 
@@ -40,6 +41,7 @@ def start(page: Page) -> dict[str, str]:
     """The fields that the address builds on, once any uploaded file has been put into it."""
     if page.get(_OPEN):
         _open(page)
+    rows.take(page)
     key = page.get("start")
     if key not in _STARTS:
         page.remark("The address names a starting point that does not exist, so this is the first example.")
@@ -59,11 +61,13 @@ def _open(page: Page) -> None:
     if not document_in(text_in(upload.content)).keys().isdisjoint(LESSON_TABLES):
         page.warning("This file is a lesson, and Save here keeps only its model. Edit it under My lesson.")
     fields = fields_of(found) if isinstance(found, Study) else _of_the_study(found)
+    if isinstance(found, Study) and found.fit and found.fit.measured:
+        fields[rows.ROWS] = rows.held(page, upload.name, found.fit.measured)
     page.amend({key: None for key in page.values if key not in _OF_THE_TAB} | fields | {"start": BLANK})
 
 
 def _of_the_study(fields: Mapping[str, str]) -> dict[str, str]:
-    others = ("start", _OPEN, UPLOAD, *_OF_THE_TAB)
+    others = ("start", _OPEN, UPLOAD, rows.ROWS, *_OF_THE_TAB)
     return {
         key: typed for key, typed in fields.items() if key not in others and not key.startswith(MADE_FROM)
     }

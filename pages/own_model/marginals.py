@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from shapley_core import InputError
-from shapley_core.inputs.laws import NAMED_LAWS, NamedLaw
+from shapley_core.inputs.laws import NAMED_LAWS, ZERO, NamedLaw
 from shapley_core.models.formulas import parse_number
 from shapley_core.notation import nearest_word
 from shapley_core.plots.colours import NEUTRAL, input_colour
@@ -65,7 +65,8 @@ def _row(draft: Draft, name: str, colour: str) -> dict[str, Any]:
         form = NAMED_LAWS[draft.menu(name, law_key(name, "law"), _TITLES, "normal")]
         cuts = {end: "none" for end in BOUNDS if form.cuts or draft.get(law_key(name, end))}
         typed = {key: box(key, law_key(name, key), usual) for key, usual in form.required.items()}
-        for key, when_empty in {**form.optional, **cuts}.items():
+        zeros = {ZERO: "none"} if draft.get(law_key(name, ZERO)) else {}
+        for key, when_empty in {**form.optional, **cuts, **zeros}.items():
             typed[key] = box(key, law_key(name, key), placeholder=when_empty)
         try:
             spec = _spec(name, form, typed)

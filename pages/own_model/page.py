@@ -6,12 +6,12 @@ from functools import partial
 from shapley_core import InputError
 from shapley_core.studies.outputs import Program
 from shapley_core.studies.study import Study
-from shapley_core.views import sliders, study_views
+from shapley_core.views import fitted, sliders, study_views
 from shapley_core.views.page import Page
 from shapley_core.views.sliders import Moved
 from shapley_core.views.tree import Box
 
-from . import dependence, drags, files, formula, marginals, outputs, program, settings, uploads
+from . import dependence, drags, files, formula, marginals, outputs, program, rows, settings, uploads
 from .draft import Draft
 
 _WIDTHS, _PRESENTED_WIDTHS = (1, 1.08), (1, 2.3)
@@ -73,6 +73,8 @@ def _answer(draft: Draft, moved: Moved, runs: Program | None, place: Box, under:
     with place:
         if draft.faults or (draft.is_program and not runs):
             _wait(draft)
+            if study.fit and study.fit.measured and set(draft.faults) <= {formula.PART}:
+                fitted.check(page, study, study.fit.measured)
             return
         if runs:
             try:
@@ -107,13 +109,18 @@ def _study(draft: Draft, typed: str, used: list[str]) -> Study:
     """It is fit to run only if the draft has no faults."""
     tabs = draft.page.tabs([marginals.PART, dependence.PART, settings.GROUPS, settings.SETTINGS])
     with tabs[0]:
+        origin = draft.page.box("origin")
+        with origin:
+            used = rows.write_fit(draft, used)
         names, laws = marginals.show(draft, used)
     with tabs[1]:
         blocks = drags.dependence_form(draft, names, laws)
     with tabs[2]:
         groups = settings.groups(draft, names)
     with tabs[3]:
-        return settings.with_settings(draft, Study(typed, laws, blocks, groups))
+        study = settings.with_settings(draft, Study(typed, laws, blocks, groups))
+    with origin:
+        return rows.with_fit(draft, study)
 
 
 def _wait(draft: Draft) -> None:

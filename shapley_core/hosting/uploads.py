@@ -27,6 +27,8 @@ class Upload:
     #: What a page has read from it, and roughly the bytes of that.
     reading: Any = None
     reading_bytes: int = 0
+    #: The table that was last read from it, which another page may take over.
+    frame: Any = None
 
 
 def _size(upload: Upload) -> int:

@@ -1,6 +1,8 @@
 """The joint law of a model's inputs."""
 
 from collections.abc import Mapping
+from copy import copy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from ..errors import InputError
 from .blocks import Block
 from .copula import Copula, checked_parameter
 from .dirichlet import DirichletCopula
+from .fit import Fit
 from .marginals import Continuous, Discrete, as_marginal, is_constant
 from .salib import salib_marginals
 from .seeds import generator
@@ -42,7 +45,9 @@ class Inputs:
     def __init__(
         self, marginals: "Mapping[str, Any] | Inputs", copula: Copula | Mapping[Any, Copula] | None = None
     ) -> None:
+        self._fit: Fit | None = None
         if isinstance(marginals, Inputs):
+            self._fit = marginals._fit and replace(marginals._fit, dependence=(), measured=None, notes=())
             marginals = dict(zip(marginals.names, marginals_of(marginals), strict=True))
         if not isinstance(marginals, Mapping) or not marginals:
             raise InputError('Give the inputs as a mapping from name to law, such as {"x": stats.norm()}.')
@@ -106,11 +111,53 @@ class Inputs:
         """
         return cls(salib_marginals(problem), copula)
 
+    @classmethod
+    def fit(
+        cls,
+        frame: pd.DataFrame,
+        *,
+        laws: Mapping[str, Any] | None = None,
+        copula: str | Copula | Mapping[Any, str | Copula] | None = None,
+    ) -> "Inputs":
+        """A law fitted to measured rows. Every answer under it allows for how unsure the fit is.
+
+        Each column gets a named law, or its own distribution if none fits. Each set of dependent columns gets
+        a copula. Printing the result shows the choices.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            Up to 20 columns of numbers, each an input, and at least 20 complete rows.
+        laws : mapping from a column to a law, optional
+            A name such as "gamma" is fitted. A SciPy distribution or a number is taken as known.
+        copula : optional
+            A name such as "clayton" is fitted to every dependent set. A copula, or "independent", is taken as
+            known. A mapping gives either for each tuple of columns, and leaves the others to the fit.
+
+        Returns
+        -------
+        Inputs
+
+        Examples
+        --------
+        >>> truth = Inputs({"a": stats.norm(), "b": stats.expon()}, ClaytonCopula(2))
+        >>> result = analyze("a + 2*b", Inputs.fit(truth.sample(200)))
+        >>> low, high = result.shapley_interval[1]
+        >>> bool(low < analyze("a + 2*b", truth).shapley[1] < high)
+        True
+        """
+        from ..fitting.law import fitted_inputs  # It imports this module.
+
+        return fitted_inputs(frame, laws, copula)
+
     def __len__(self) -> int:
         return len(self.names)
 
     def __repr__(self) -> str:
-        return f"Inputs({', '.join(self.names)}; copula={self._copula!r})"
+        stated = f"Inputs({', '.join(self.names)}; copula={self._copula!r})"
+        if self._fit is None:
+            return stated
+        return "\n".join([f"{stated}, fitted to {self._fit.rows:,} rows", *self._fit.notes])
 
     def independent(self) -> "Inputs":
         """The same marginals with no dependence.
@@ -182,6 +229,17 @@ def blocks_of(inputs: Inputs) -> tuple[Block, ...]:
 
 def marginals_of(inputs: Inputs) -> tuple[Any, ...]:
     return inputs._marginals
+
+
+def fit_of(inputs: Inputs) -> Fit | None:
+    """None for a law that is known."""
+    return inputs._fit
+
+
+def with_fit(inputs: Inputs, fit: Fit | None) -> Inputs:
+    fitted = copy(inputs)
+    fitted._fit = fit
+    return fitted
 
 
 def stated_copulas(inputs: Inputs) -> Mapping[Any, Copula]:

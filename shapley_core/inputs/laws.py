@@ -10,9 +10,11 @@ import numpy as np
 from scipy import special, stats
 
 from ..errors import InputError
-from .marginals import Continuous, Cut, Discrete, Marginal, as_marginal
+from .marginals import Continuous, Cut, Discrete, Marginal, WithZeros, as_marginal
 
 MAX_VALUES = 1000
+#: Any law may have this parameter: the chance of exactly 0, as of a dry day. The law itself has the rest.
+ZERO = "zero"
 _LARGEST_POISSON_MEAN = 1e6
 # Outside this range SciPy's quantile functions are slow or lose their digits.
 _SHAPES, _SHAPE_RANGE = ("shape", "alpha", "beta"), (0.01, 1e6)
@@ -129,20 +131,32 @@ def _triangular(low: float, mode: float, high: float) -> Any:
     return _Triangular(a=0, b=1, name="triang")(_place_of_mode(low, mode, high), low, high - low)
 
 
+def _require_probabilities(probabilities: tuple[float, ...] | None, count: int, things: str) -> None:
+    if not 1 <= count <= MAX_VALUES:
+        raise InputError(f"there must be from 1 to {MAX_VALUES:,} {things}, not {count:,}.")
+    if probabilities is None:
+        return
+    if len(probabilities) != count:
+        raise InputError(f"there are {count} {things} but {len(probabilities)} probabilities.")
+    if min(probabilities) < 0:
+        raise InputError(f"probabilities cannot be negative, as {min(probabilities):.15g} is.")
+    # Thirds typed as 0.333 are near enough.
+    if abs(fsum(probabilities) - 1) > 1.5e-3:
+        raise InputError(f"probabilities must sum to 1, not {fsum(probabilities):.6g}.")
+
+
 def _discrete(values: tuple[float, ...], probabilities: tuple[float, ...] | None = None) -> Discrete:
-    if not 1 <= len(values) <= MAX_VALUES:
-        raise InputError(f"values must hold from 1 to {MAX_VALUES:,} numbers, not {len(values):,}.")
-    if probabilities is not None:
-        if len(probabilities) != len(values):
-            raise InputError(f"there are {len(values)} values but {len(probabilities)} probabilities.")
-        if min(probabilities) < 0:
-            raise InputError(f"probabilities cannot be negative, as {min(probabilities):.15g} is.")
-        # Thirds typed as 0.333 are near enough.
-        if abs(fsum(probabilities) - 1) > 1.5e-3:
-            raise InputError(f"probabilities must sum to 1, not {fsum(probabilities):.6g}.")
+    _require_probabilities(probabilities, len(values), "values")
     # Sorted, because a copula ties the inputs by rank.
     atoms, which = np.unique(values, return_inverse=True)
     return Discrete(atoms, np.bincount(which, probabilities).astype(float))
+
+
+def _histogram(edges: tuple[float, ...], probabilities: tuple[float, ...] | None = None) -> Any:
+    _require_probabilities(probabilities, max(len(edges) - 1, 0), "bins between the edges")
+    if not (np.diff(edges) > 0).all():
+        raise InputError("each of its edges must be above the one before.")
+    return stats.rv_histogram((probabilities or np.ones(len(edges) - 1), np.array(edges)), density=False)
 
 
 _ENDS = {"low": "0", "high": "1"}
@@ -167,6 +181,9 @@ _LISTED = (
     NamedLaw("gumbel", "Gumbel", _LOCATED, lambda location, scale: stats.gumbel_r(location, scale)),
     NamedLaw("poisson", "Poisson", {"mean": "3"}, _poisson, positive=("mean",)),
     NamedLaw("discrete", "Discrete", {"values": "0, 1"}, _discrete, {"probabilities": "equal"}, cuts=False),
+    NamedLaw(
+        "histogram", "Histogram", {"edges": "0, 1, 3"}, _histogram, {"probabilities": "equal"}, cuts=False
+    ),
     NamedLaw("constant", "Constant", {"value": "1"}, lambda value: _discrete((value,)), cuts=False),
 )
 NAMED_LAWS = {form.key: form for form in _LISTED}
@@ -176,6 +193,15 @@ NAMED_LAWS = {form.key: form for form in _LISTED}
 def named_marginal(name: str, given: Given) -> Marginal:
     """``name`` is a key of `NAMED_LAWS`. Equal calls share one marginal, and so its quantile table."""
     form, parameters = NAMED_LAWS[name], dict(given)
+    if zero := parameters.pop(ZERO, 0):
+        if not 0 < zero < 1:
+            raise InputError(
+                f"{ZERO} is the chance of exactly 0, so it must be from 0 to below 1, not {zero:.15g}."
+            )
+        rest = named_marginal(name, tuple(parameters.items()))
+        if isinstance(rest, Discrete):
+            return _discrete((0, *rest.atoms), (zero, *(1 - zero) * rest.probabilities))
+        return WithZeros(rest, zero)
     low, high = parameters.pop("min", -inf), parameters.pop("max", inf)
     for key, value in parameters.items():
         if key in (*_ALWAYS_POSITIVE, *form.positive) and value <= 0:
@@ -209,6 +235,8 @@ def _cut(form: NamedLaw, law: Any, low: float, high: float) -> Continuous:
     start, stop = law.support()
     if not (low > start or high < stop):
         return Continuous(law)
+    if not form.cuts and "low" not in form.required:
+        raise InputError("it takes no min or max. Change its edges.")
     low, high = max(low, start), min(high, stop)
     if not max(law.cdf(high) - law.cdf(low), law.sf(low) - law.sf(high)) > 1e-250:
         raise InputError("it has no probability from min to max. Move them to where its values are.")

@@ -23,6 +23,7 @@ _NEGLIGIBLE_TAIL = 1e-15
 # A value is rare if it has under this chance, and is one of few or lies past a steep fall in the chances.
 _RARE_CHANCE, _RAREST, _FEW_ATOMS, _CLIFF = 0.02, 1e-12, 6, 30
 _MOMENT_SCORES = np.linspace(-8, 8, 641)
+_STEP_SCORES = np.linspace(-6.5, 6.5, 4097)
 _SCIPY_METHODS = (("ppf", "isf", "support", "mean", "std"), ("icdf", "iccdf", "support", "pdf"))
 _FAMILIES = {"norm": "normal", "uniform": "uniform", "expon": "exponential"}
 
@@ -147,6 +148,20 @@ class Discrete(Marginal):
         """The lowest and the highest score that give the same value as these, (2, n)."""
         atom = np.searchsorted(self._cuts[1:-1], scores)
         return np.asarray(self._cuts[[atom, atom + 1]])
+
+
+class WithZeros(Discrete):
+    """A mass at 0, and above it a continuous law in steps too fine to matter.
+
+    In a copula, knowing a 0 tells only that the score is low, which `Block` handles for discrete laws.
+    """
+
+    def __init__(self, positive: Marginal, zero: float) -> None:
+        step = _STEP_SCORES[1] - _STEP_SCORES[0]
+        chances = (1 - zero) * step * stats.norm.pdf(_STEP_SCORES)
+        atoms, which = np.unique(np.append(0, positive.values(_STEP_SCORES)), return_inverse=True)
+        super().__init__(atoms, np.bincount(which, np.append(zero, chances)))
+        self.rare = self.rare[self.atoms[self.rare] == 0]  # The fine steps are no cases of their own.
 
 
 def is_constant(marginal: Marginal) -> bool:

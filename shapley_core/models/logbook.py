@@ -31,6 +31,11 @@ class Logbook:
         self._points.append(points.copy())
         self._outputs.append(outputs)
 
+    def runs(self) -> tuple[pd.DataFrame, Array]:
+        """The inputs of the runs so far, and their outputs (n, k)."""
+        points = pd.DataFrame(np.vstack(self._points[: len(self._outputs)]), columns=self._columns)
+        return self._completed(points), np.vstack(self._outputs)
+
     def __enter__(self) -> "Logbook":
         return self
 
@@ -39,10 +44,9 @@ class Logbook:
     ) -> None:
         if error is None or not self._outputs:
             return
-        points = pd.DataFrame(np.vstack(self._points[: len(self._outputs)]), columns=self._columns)
+        points, outputs = self.runs()
         runs = pd.RangeIndex(len(points), name="run")
-        x = self._completed(points).set_axis(runs)
-        y = pd.DataFrame(np.vstack(self._outputs), runs, self._names or ["result"])
+        x, y = points.set_axis(runs), pd.DataFrame(outputs, runs, self._names or ["result"])
         vars(error)["finished"] = x, y if self._names else y["result"]
         note = (
             f"The {len(runs):,} runs made so far are in this exception's `finished`. "

@@ -25,6 +25,7 @@ from .style import (
     titled,
 )
 
+IF_INDEPENDENT = "If independent"
 _CLUSTER = 0.9
 _ROW_HEIGHT = 20
 # A longer name would crowd out the panels. Hovering shows it whole.
@@ -45,7 +46,8 @@ class _Series:
     colour: str
     pattern: str
     margins: Array | None = None
-    independent: Array | None = None
+    other: Array | None = None
+    beside: str = ""
 
     @property
     def tops(self) -> Array:
@@ -56,15 +58,16 @@ class _Series:
 
 def share_bars(
     result: Indices,
-    independent: Indices | None = None,
+    other: Indices | None = None,
     *,
     height: int = 320,
     titles: Mapping[str, str] = {},
     kinds: Sequence[str] = tuple(KINDS),
     horizontal: bool | None = None,
     order: Array | None = None,
+    beside: str = IF_INDEPENDENT,
 ) -> Figure:
-    """Shapley, first-order and total side by side. A thin strip beside each is for independent inputs."""
+    """Shapley, first-order and total side by side. A thin strip, titled ``beside``, has any ``other``."""
     shown = varying(result) if order is None else order
     series = [
         _Series(
@@ -73,7 +76,8 @@ def share_bars(
             KIND_COLOURS[kind],
             KIND_PATTERNS[kind],
             half_widths(result, kind)[shown],
-            None if independent is None else getattr(independent, kind)[shown],
+            None if other is None else getattr(other, kind)[shown],
+            beside,
         )
         for kind in kinds
     ]
@@ -130,7 +134,7 @@ def _chart(
 
 def _span(series: Sequence[_Series]) -> tuple[float, float]:
     """From 0 to 1, so that a slider moves the bars and not the scale, and any tenths beyond that it needs."""
-    ends = [part for one in series for part in (one.shares, one.tops, one.independent) if part is not None]
+    ends = [part for one in series for part in (one.shares, one.tops, one.other) if part is not None]
     drawn = np.nan_to_num(np.concatenate(ends))
     low, high = np.floor(10 * drawn.min() + 0.2), np.ceil(10 * drawn.max() - 0.05)
     return min(float(low), 0) / 10, max(float(high), 10) / 10
@@ -147,10 +151,10 @@ def _clusters(names: Sequence[str], series: Sequence[_Series], height: int, titl
     for slot, one in enumerate(series):
         place = {"type": "bar", "x": np.arange(len(names)) + room * (slot - (len(series) - 1) / 2)}
         bar = place | {"width": 0.94 * room}
-        if one.independent is not None:
+        if one.other is not None:
             bar |= {"width": 0.78 * room, "offset": -0.47 * room}
             strip = place | {"width": 0.08 * room, "offset": 0.33 * room}
-            strips.append(strip | _strip(names, one.independent, "y", is_first=not slot))
+            strips.append(strip | _strip(names, one.beside, one.other, "y", is_first=not slot))
         bars.append(bar | _bars(names, one, "y"))
         # A number shrinks to its bar's width, so it meets neither a strip nor the next bar.
         written = bar | _numbers(one, 17) | {"constraintext": "outside"}
@@ -180,16 +184,17 @@ def _rows(names: Sequence[str], series: Sequence[_Series], height: int, title: s
         place = {"type": "bar", "orientation": "h", "y": np.arange(len(names))}
         place["xaxis"] = f"x{axis_suffix(panel)}"
         bar = place | {"width": 0.7}
-        if one.independent is not None:
+        if one.other is not None:
             bar |= {"width": 0.64, "offset": -0.4}
             strip = place | {"width": 0.11, "offset": 0.3}
-            strips.append(strip | _strip(names, one.independent, "x", is_first=not panel))
+            strips.append(strip | _strip(names, one.beside, one.other, "x", is_first=not panel))
         bars.append(bar | _bars(names, one, "x"))
         numbers.append(bar | _numbers(one, 14) | {"x": one.tops})
     low, high = _span(series)
     span = [low - 0.01 * high, 1.06 * high]
     # A legend would cost the rows a line of their own.
-    foot = label(title) + (f'  <span style="color:{NEUTRAL}">━━</span> if independent' if strips else "")
+    key = f'  <span style="color:{NEUTRAL}">━━</span> {series[0].beside.lower()}'
+    foot = label(title) + (key if strips else "")
     wide, narrow = _panels(series, foot, 0.09, 66), _panels(series, foot, 0.14, 36)
     scales = [f"xaxis{axis_suffix(panel)}" for panel in range(len(series))]
     bare: Spec = {"showticklabels": False, "showgrid": False, "automargin": False}
@@ -255,9 +260,9 @@ def _bars(names: Sequence[str], one: _Series, along: str) -> Spec:
     return bars
 
 
-def _strip(names: Sequence[str], shares: Array, along: str, *, is_first: bool) -> Spec:
+def _strip(names: Sequence[str], title: str, shares: Array, along: str, *, is_first: bool) -> Spec:
     look = {"marker": {"color": NEUTRAL}, "showlegend": is_first, "legendgroup": "independent"}
-    return _lengths(names, "If independent", shares, along) | look
+    return _lengths(names, title, shares, along) | look
 
 
 def _numbers(one: _Series, size: int) -> Spec:

@@ -10,7 +10,15 @@ from ..games import gains
 from ..inputs.clouds import Cloud
 from ..inputs.kendall import tau_of
 from ..notation import listing, pretty, signed, subset_name
-from ..results.indices import KINDS, Indices, half_widths, has_value_table, pair_interactions, value_table
+from ..results.indices import (
+    KINDS,
+    Indices,
+    fitted_rows,
+    half_widths,
+    has_value_table,
+    pair_interactions,
+    value_table,
+)
 from ..results.sweeps import Sweep
 from ..routes.choice import ROUTES
 from ..routes.diagnostics import HEAVY_TAILS
@@ -53,6 +61,8 @@ def headline(
 
 def _lead(result: Indices, names: Sequence[str]) -> str:
     shapley, margins = result.shapley, half_widths(result, "shapley")
+    if fitted_rows(result) and len(names) > 1:
+        return chance_of_leading(result, names)
     most, close = signed(shapley.max()), rivals(shapley, margins)
     tied = sharing_the_lead(shapley, margins)
     if len(tied) == 1:
@@ -64,6 +74,19 @@ def _lead(result: Indices, names: Sequence[str]) -> str:
     return f"{listed} share the lead, with a Shapley effect of {most} each."
 
 
+def chance_of_leading(result: Indices, names: Sequence[str]) -> str:
+    chances, margins = result.ranks()[1].to_numpy(), half_widths(result, "shapley")
+    first, second = np.argsort(-chances, kind="stable")[:2]
+    share = f"with a Shapley effect of {with_margin(result.shapley[first], margins[first])}"
+    if chances[first] > 0.95:
+        cases = "99 cases of 100" if chances[first] > 0.99 else "19 cases of 20"
+        return f"{names[first]} leads in more than {cases}, {share}."
+    most, next_most = (round(10 * chances[at]) for at in (first, second))
+    rival = f", and {names[second]} in {next_most}" if next_most else ""
+    cases = f"{most} cases" if most > 1 else "about 1 case"
+    return f"{names[first]}, {share}, leads in {cases} of 10{rival}."
+
+
 def cannot_rank(result: Indices, close: Sequence[int]) -> str:
     """``close`` starts with the two largest shares."""
     margins = half_widths(result, "shapley")
@@ -71,7 +94,9 @@ def cannot_rank(result: Indices, close: Sequence[int]) -> str:
         f"{pretty(result.names[at])} has {with_margin(result.shapley[at], margins[at])}" for at in close[:2]
     )
     evidence = method_of(result).unit
-    return f"These {evidence} cannot tell which input has the largest share: {first}, and {second}."
+    chance = min(round(10 * result.ranks().iloc[close[0], 0]), 9)
+    odds = f" The first leads in {chance} cases of 10." if chance > 1 else ""
+    return f"These {evidence} cannot tell which input has the largest share: {first}, and {second}.{odds}"
 
 
 def _surprise(

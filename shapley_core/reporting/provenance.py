@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..estimates import Method, Precision
-from ..results.indices import Indices, half_widths
+from ..results.indices import Indices, fitted_rows, half_widths
 from ..routes.choice import ROUTES
 from ..routes.closed_forms import CLOSED_FORM
 from ..tables.methods.choice import TABLE_METHODS
@@ -38,7 +38,9 @@ def provenance(result: Indices, *, with_margin: bool = True) -> Provenance:
     """The margin is the largest among the Shapley effects."""
     method = method_of(result)
     parts = [method.label]
-    if result.evaluations:
+    if fitted_rows(result):
+        parts.append(f"law fitted to {fitted_rows(result):,} rows")
+    elif result.evaluations:
         parts.append(f"{result.evaluations:,} {method.unit}")
     if with_margin and result.precision != "exact":
         parts.append(margin_in_words(half_widths(result, "shapley").max()))

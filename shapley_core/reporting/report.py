@@ -11,7 +11,7 @@ from ..plots.outputs import output_figure
 from ..plots.shares import share_bars
 from ..plots.style import Figure
 from ..plots.subsets import MAX_DRAWN_PLAYERS, gain_bars
-from ..results.indices import Indices, has_value_table, value_table
+from ..results.indices import Indices, fitted_rows, has_value_table, value_table
 from ..results.outputs import OutputIndices, doubts_of, is_defined
 from ..studies.freezing import advice
 from ..studies.study import Study
@@ -35,6 +35,12 @@ td { white-space: pre-wrap; overflow-wrap: anywhere; font-variant-numeric: tabul
 """
 
 
+_OF_A_FIT = (
+    "The inputs' law was fitted to rows, and the intervals allow for that by a parametric bootstrap: rows "
+    "were drawn from the law, fitted again, and analysed with the same random numbers. "
+)
+
+
 def methods_paragraph(result: Indices, seed: int | None) -> str:
     method = method_of(result)
     unit = method.unit.replace("runs", "model runs")
@@ -43,6 +49,7 @@ def methods_paragraph(result: Indices, seed: int | None) -> str:
         "Shapley effects and Sobol' indices were derived from val(u) = Var E[Y | x_u]. "
         f'{method.account} The route was "{result.method}", and the result is {result.precision}.'
         f"{used}{'' if seed is None else f', with seed {seed}'}. "
+        f"{_OF_A_FIT if fitted_rows(result) else ''}"
         f"Computed with Shapley Explorer {__version__}. Sources: {_SOURCES}"
     )
 

@@ -14,6 +14,7 @@ from ..arrays import Array
 from ..errors import InputError
 from ..estimates import Estimate, Precision, ValueTable
 from ..inputs.groups import listed_names
+from .ranks import rank_chances
 
 KINDS = {"shapley": "Shapley", "first_order": "First-order", "total_order": "Total"}
 _ROUNDING = 1e-12
@@ -71,6 +72,7 @@ class Indices:
     _variance_margin: float = field(default=0.0, repr=False)
     _is_event: bool = field(default=False, repr=False)
     _constants: tuple[int, ...] = field(default=(), repr=False)
+    _fitted_rows: int = field(default=0, repr=False)
 
     def closed(self, names: str | Iterable[str]) -> float:
         """The closed Sobol' index of a subset, Var E[Y | x_u] / Var Y.
@@ -213,6 +215,25 @@ class Indices:
         array([1., 1.])
         """
         return _interval(*proportional_shares(self))
+
+    def ranks(self) -> pd.DataFrame:
+        """The chance that each input has each rank by Shapley effect, given the result's uncertainty.
+
+        Returns
+        -------
+        DataFrame
+            One row an input, and one column a rank, from 1 for the largest. Equal inputs share their ranks.
+
+        Examples
+        --------
+        >>> result = linear_gaussian([2, 1, 1], np.eye(3))
+        >>> result.ranks().loc["x2"].tolist()
+        [0.0, 0.5, 0.5]
+        """
+        rows = None if self._table is None else games.shapley(self._table.rows())
+        chances = rank_chances(self.shapley, half_widths(self, "shapley"), rows)
+        ranks = pd.RangeIndex(1, len(self.names) + 1, name="rank")
+        return pd.DataFrame(chances, index=pd.Index(self.names, name="input"), columns=ranks)
 
     def to_frame(self) -> pd.DataFrame:
         """The indices as a table.
@@ -369,6 +390,11 @@ def variance_margin(result: Indices) -> float:
     return result._variance_margin * result.variance
 
 
+def fitted_rows(result: Indices) -> int:
+    """The rows that the inputs' law was fitted to. 0 if it was taken as known."""
+    return result._fitted_rows
+
+
 def varying(result: Indices) -> Array:
     """The positions of the players that are not constants. Only they are drawn as bars."""
     return np.delete(np.arange(len(result.names)), result._constants)
@@ -469,4 +495,5 @@ def build_indices(names: Sequence[str], estimate: Estimate) -> Indices:
         probability_interval=span,
         _variance_margin=estimate.variance_margin,
         _constants=estimate.constants,
+        _fitted_rows=estimate.fitted_rows,
     )

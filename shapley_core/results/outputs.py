@@ -84,10 +84,13 @@ class OutputIndices(Mapping[Hashable, Indices]):
         if first.q2 is not None:
             estimate = replace(estimate, q2=float(weights @ [result.q2 or 0 for result in results]))
         summed = f"These are shares of the summed variance of {len(self)} outputs."
-        return build_indices(
-            first.names,
-            replace(estimate, evaluations=first.evaluations, constants=first._constants).noted(summed),
+        estimate = replace(
+            estimate,
+            evaluations=first.evaluations,
+            constants=first._constants,
+            fitted_rows=first._fitted_rows,
         )
+        return build_indices(first.names, estimate.noted(summed))
 
     def to_frame(self) -> pd.DataFrame:
         """The indices as one table.

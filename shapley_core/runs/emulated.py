@@ -11,7 +11,9 @@ from numpy.typing import ArrayLike
 from ..arrays import Array, Players, Progress
 from ..errors import InputError
 from ..estimates import Estimate, Outcome
-from ..inputs.joint import Inputs, points_from_noise
+from ..fitting.stand_in import StandIn
+from ..fitting.uncertainty import allowing_for_fitted_law
+from ..inputs.joint import Inputs, fit_of, points_from_noise
 from ..models.constants import constant_players
 from ..models.event import Event
 from ..models.runs import CONSTANT_OUTPUT, ConstantOutputError
@@ -21,6 +23,7 @@ from ..routes.diagnostics import with_missed
 from ..routes.fit_error import allowing_for_fit, as_emulated, poor_fit, with_scatter_note
 from ..routes.on_emulator import NAME, integrated
 from ..surrogates.emulator.emulator import Emulator
+from ..tables.methods.stages import stage
 from . import coverage, failures, rare_values
 from .levels import Levels, require_enough_levels
 from .rows import Rows
@@ -151,6 +154,26 @@ class EmulatedRuns:
 
         ``budget`` and ``method`` are those of the integration on the emulator.
         """
+        found = self._under_known_law(inputs, players, random, progress, budget, method, threshold)
+        if fit_of(inputs) is None:
+            return found
+        report = stage(partial(_report, progress), 0.7, 1)
+        outputs = np.zeros((len(self.moving), self.emulator.points.shape[1]))
+        outputs[self.moving] = self.centres[:, None] + self.scales[:, None] * self.emulator.outputs
+        is_event = threshold is None and np.isin(outputs, (0, 1)).all()
+        model = StandIn(self.emulator.points, outputs, report, 0.5 if is_event else threshold)
+        return allowing_for_fitted_law(found, model, inputs, players, report)
+
+    def _under_known_law(
+        self,
+        inputs: Inputs,
+        players: Players,
+        random: np.random.Generator,
+        progress: Progress | None,
+        budget: int | None,
+        method: str,
+        threshold: float | None,
+    ) -> list[Outcome]:
         draws, report = draws_of(inputs), partial(_report, progress, 0.7)
         require_enough_levels(self.emulator.points, inputs, draws)
         emulator, method = self.under(draws, inputs), "auto" if method == NAME else method

@@ -46,7 +46,7 @@ def answer(study: Study, progress: Progress | None = None, method: str = "auto")
     """What `Study.run` gives."""
     # Another process cannot report progress or be stopped, so it gets only what is soon done.
     is_short = study.budget is None and not study.emulated and len(study.laws) <= _MOST_INPUTS_ELSEWHERE
-    if _executors and is_short and not study.has_closed_form():
+    if _executors and is_short and study.fit is None and not study.has_closed_form():
         with suppress(BrokenExecutor):
             return _executors[-1].submit(study.run, method=method).result()
     return study.run(progress, method)

@@ -6,13 +6,12 @@ from itertools import combinations
 from typing import Any, TypeAlias
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
 from ..arrays import Array
 from ..errors import InputError
 from ..inputs.copula import Copula, Family, checked_parameter
 from ..inputs.correlation import is_possible
-from ..inputs.families import FAMILIES, copula_with_tau, theta_of
+from ..inputs.families import FAMILIES, copula_with_tau, tau_with_theta, theta_of
 from ..inputs.kendall import rho_of
 from ..inputs.nearest import nearest_correlation
 from . import checks
@@ -75,11 +74,7 @@ class Dependence:
         if self.measure == "spearman":
             tau = float(tau_from_spearman(self.family, np.array(tau)))
         elif self.measure == "parameter":
-            theta, reach = tau, min(float(self.kind.strongest_tau), 0.99)
-            ends = 0 if self.kind.reflects else -reach, reach
-            tau = minimize_scalar(
-                lambda at: abs(self.kind.parameter_of(at) - theta), bounds=ends, options={"xatol": 1e-9}
-            ).x.round(6)
+            tau = tau_with_theta(self.family, tau)
         return np.where(np.eye(len(self.inputs)), 1, rho_of(tau))
 
     def copula(self) -> Copula:

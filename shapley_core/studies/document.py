@@ -13,6 +13,7 @@ from ..models.formulas.tokens import is_name, plain
 from ..runs.designs import MAX_RUNS
 from . import checks
 from .dependence import Dependence, dependence_from, spec_of
+from .fit_table import fit_from, table_of
 from .law_specs import build_law, checked_spec
 from .study import RHO, ProgramSettings, Study
 
@@ -33,7 +34,7 @@ def study_from(document: Mapping[str, Any]) -> Study:
     """
     require_known_format(document)
     optional = ["formula", "output", "title", "dependence", "groups", "event", "run", "program", "sliders"]
-    checks.keys("The study", document, ["format", "inputs"], [*optional, *LESSON_TABLES])
+    checks.keys("The study", document, ["format", "inputs"], [*optional, "fit", *LESSON_TABLES])
     laws = _laws(document["inputs"])
     formula = checks.text("The formula", document.get("formula", ""))
     output = checks.text("The output", document.get("output", ""))
@@ -54,6 +55,7 @@ def study_from(document: Mapping[str, Any]) -> Study:
         seed=checks.whole_number("The seed", run.get("seed", 0), 0, MAX_SEED),
         title=checks.text("The title", document.get("title", "")),
         program=_program(document.get("program", {})),
+        fit=fit_from(document["fit"], list(laws)) if "fit" in document else None,
     )
     return with_sliders(study, document.get("sliders", {}))
 
@@ -99,6 +101,7 @@ def document_of(study: Study) -> dict[str, Any]:
         "run": ({} if study.budget is None else {"budget": study.budget}) | {"seed": study.seed},
         "sliders": {name: {"low": low, "high": high} for name, (low, high) in study.sliders.items()},
         "program": {key: value for key, value in asdict(study.program).items() if value},
+        "fit": study.fit and table_of(study.fit),
     }
     return {key: value for key, value in document.items() if value}
 

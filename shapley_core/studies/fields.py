@@ -1,7 +1,9 @@
 """A study as the fields of a draft. The keys are in people's links, so they must not change."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from math import pi
+from typing import Any
 from urllib.parse import unquote
 
 from ..models.formulas import inputs_in
@@ -11,6 +13,8 @@ from .study import Study
 
 BLANK = "blank"
 MAX_BLOCKS, MAX_PAIRS, MAX_GROUPS = 50, 30, 100
+#: A fit: each input with its law, as in "a:normal,b:gamma"; the number of rows; and the strongest pair's ρ.
+FITTED_LAWS, FITTED_ROWS, FITTED_RHO = "fitted-laws", "fitted-rows", "fitted-rho"
 
 
 def law_key(name: str, parameter: str) -> str:
@@ -67,13 +71,10 @@ def fields_of(study: Study) -> dict[str, str]:
         "failed": study.program.failed,
     }
     for name, spec in study.laws.items():
-        for parameter, value in spec.items():
-            if parameter == "law":
-                fields[law_key(name, "law")] = form_of(spec)
-            else:
-                fields[law_key(name, parameter)] = ", ".join(
-                    map(typed, value if parameter in LISTS else [value])
-                )
+        fields |= law_fields(name, spec)
+    if fit := study.fit:
+        families = ",".join(f"{name}:{form_of(study.laws[name])}" for name in fit.marginals)
+        fields |= {FITTED_LAWS: families, FITTED_ROWS: str(fit.rows), FITTED_RHO: typed(fit.rho)}
     for number, block in enumerate(study.dependence, 1):
         fields |= block_fields(number, block)
     for row, (group, inside) in enumerate(study.groups.items(), 1):
@@ -81,6 +82,12 @@ def fields_of(study: Study) -> dict[str, str]:
     for name, ends in study.sliders.items():
         fields |= zip(range_keys(name), map(typed, ends), strict=True)
     return {key: value for key, value in fields.items() if value}
+
+
+def law_fields(name: str, spec: Mapping[str, Any]) -> dict[str, str]:
+    numbers = {key: value if key in LISTS else [value] for key, value in spec.items() if key != "law"}
+    written = {law_key(name, key): ", ".join(map(typed, values)) for key, values in numbers.items()}
+    return {law_key(name, "law"): form_of(spec), **written}
 
 
 def as_address(study: Study) -> dict[str, str]:

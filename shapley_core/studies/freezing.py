@@ -9,6 +9,8 @@ from ..freezing import Freezing, costs_of, fixed_values
 from ..inputs.groups import players_of
 from ..models.event import Event
 from ..runs.emulated import draws_of
+from ..runs.measured import OnArrays
+from ..runs.rows import Rows
 from ..tables.methods.stages import stage
 from .study import Study
 
@@ -17,6 +19,8 @@ TOLERATED = 0.01
 # For all the sets of one pass. An event is met in few runs, so it takes more.
 _RUNS, _EMULATOR_RUNS, _EVENT_FACTOR, _LEAST_POINTS = 2**17, 2**15, 8, 1024
 _MOST_NESTED = 12
+# A fitted law is tried again as other rows might have given it.
+_FIT_FACTOR = 8
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,14 @@ def _costs(study: Study, sets: dict[str, list[int]], progress: Progress) -> Free
     model = study.model() if study.threshold is None else Event(study.model(), study.threshold)
     budget = _EMULATOR_RUNS if emulated else _RUNS * (1 if study.threshold is None else _EVENT_FACTOR)
     budget, values = max(budget, (len(sets) + 3) * _LEAST_POINTS), fixed_values(inputs)
-    found = costs_of(model, inputs, sets, values, budget, np.random.default_rng(study.seed), progress)
+    random = np.random.default_rng(study.seed)
+    if study.on_rows:
+        return costs_of(
+            OnArrays(model), rows := Rows(study.rows()), sets, rows.middles(), budget, random, progress
+        )
+    found = costs_of(
+        model, inputs, sets, values, budget * (_FIT_FACTOR if study.fit else 1), random, progress
+    )
     if emulated is None:
         return found
     # A cost is the squared length of a difference of two predictions, and each may be off by the fit's error.

@@ -11,11 +11,9 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
-from ..inputs.archimedean import ClaytonCopula, FrankCopula, GumbelCopula
 from ..inputs.copula import Copula, Reflected
-from ..inputs.elliptical import GaussianCopula, StudentCopula
-from ..inputs.fgm import FGMCopula
-from ..inputs.joint import Inputs, copulas_of, marginals_of, stated_copulas
+from ..inputs.families import KEYS_BY_CLASS
+from ..inputs.joint import Inputs, copulas_of, fit_of, marginals_of, stated_copulas
 from ..inputs.kendall import tau_of
 from ..inputs.marginals import is_constant
 from ..models.by_name import model_for
@@ -25,15 +23,6 @@ from ..models.formulas.parameters import parameter_lines
 from .dependence import Dependence
 from .document import with_sliders
 from .study import RHO, StudiedModel, Study
-
-_FAMILIES = {
-    GaussianCopula: "gaussian",
-    StudentCopula: "student",
-    ClaytonCopula: "clayton",
-    GumbelCopula: "gumbel",
-    FrankCopula: "frank",
-    FGMCopula: "fgm",
-}
 
 
 @dataclass(frozen=True)
@@ -130,7 +119,8 @@ def study_of(model: Any, inputs: Inputs, sliders: Mapping[str, Any] | None) -> S
         threshold=threshold,
         given=_Given(inputs, None if is_formula else model, fixed),
     )
-    return with_sliders(study, ranges)
+    fit = fit_of(inputs)
+    return with_sliders(replace(study, fit=fit and replace(fit, rho=study.strongest_rho, notes=())), ranges)
 
 
 def _ranges(sliders: Mapping[str, Any] | None) -> dict[str, dict[str, float]]:
@@ -171,7 +161,7 @@ def _stated(names: tuple[str, ...], copula: Any) -> Dependence | None:
         upright = _stated(names, copula.copula)
         tau = upright and tau_of(upright.rhos()[0, 1])
         return Dependence.of_matrix(upright.family, "kendall", names, -tau) if upright and tau else None
-    if not (family := _FAMILIES.get(type(copula))):
+    if not (family := KEYS_BY_CLASS.get(type(copula))):
         return None
     stated = copula.theta if hasattr(copula, "theta") else copula.matrix(len(names))
     return Dependence.of_matrix(family, "parameter", names, stated, getattr(copula, "df", None))

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import InputError
-from ..inputs.laws import NAMED_LAWS, named_marginal
+from ..inputs.laws import NAMED_LAWS, ZERO, named_marginal
 from ..inputs.marginals import Marginal
 from . import checks
 
 BOUNDS = ("min", "max")
-LISTS = ("values", "probabilities")
+LISTS = ("values", "edges", "probabilities")
 
 
 LAWS = tuple(dict.fromkeys(form.law for form in NAMED_LAWS.values()))
@@ -39,7 +39,7 @@ def checked_spec(name: str, spec: Mapping[str, Any]) -> dict[str, Any]:
     checks.table(label, spec, '{ law = "normal", mean = 0, sd = 1 }')
     if "law" not in spec:
         known = {key for form in NAMED_LAWS.values() for key in form.parameters}
-        checks.keys(label, spec, ["law"], [*sorted(known), *BOUNDS])
+        checks.keys(label, spec, ["law"], [*sorted(known), *BOUNDS, ZERO])
     law = spec["law"].replace("-", "") if isinstance(spec["law"], str) else spec["law"]
     law = checks.choice(f"{label}: the law", law, LAWS)
     form, label = NAMED_LAWS[form_of({**spec, "law": law})], f"{label} ({law})"
@@ -48,9 +48,9 @@ def checked_spec(name: str, spec: Mapping[str, Any]) -> dict[str, Any]:
         raise InputError(f"{label}: give either {ways}, not some of each.")
     if "low" in form.required and "min" in spec and "low" not in spec:
         raise InputError(f"{label}: its ends are called low and high. min and max only truncate a law.")
-    checks.keys(label, spec, ["law", *form.required], [*form.optional, *BOUNDS])
+    checks.keys(label, spec, ["law", *form.required], [*form.optional, *BOUNDS, ZERO])
     checked: dict[str, Any] = {"law": law}
-    for key in (key for key in (*form.parameters, *BOUNDS) if key in spec):
+    for key in (key for key in (*form.parameters, *BOUNDS, ZERO) if key in spec):
         if key in LISTS:
             entries = checks.listed(f"{label}: {key}", spec[key], "[0.25, 0.75]")
             checked[key] = tuple(checks.number(f"{label}: each of its {key}", entry) for entry in entries)

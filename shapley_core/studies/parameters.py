@@ -41,18 +41,18 @@ class Parameter:
         return list(dict.fromkeys([*zero, *(values[at] for at in order)]))
 
     def point(self, value: float, progress: Progress | None = None) -> Point | Gap:
-        """The very answer that the study has at this value."""
+        """The very answer that the study has at this value, with any fitted law taken as known."""
         try:
-            study = self.vary(value).varying()
+            study = self.vary(value).varying().as_known()
             study.inputs()
         except InputError as refusal:
             return Gap(str(refusal), self.impossible)
         return point_of(lambda: answer(study, progress))
 
-    def _curve_key(self) -> tuple[object, ...]:
+    def curve_key(self) -> tuple[object, ...]:
         return self.ends, *(self.vary(float(end)).cache_key() for end in self.ends)
 
-    @cached(LRUCache(512), key=_curve_key, lock=Lock())
+    @cached(LRUCache(512), key=curve_key, lock=Lock())
     def points_so_far(self) -> dict[float, Point | Gap]:
         """Shared by all who draw this curve, so that one that was cut short goes on where it stopped."""
         return {}

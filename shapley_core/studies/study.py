@@ -7,14 +7,16 @@ from threading import Lock
 from typing import Any, Protocol
 
 import numpy as np
+import pandas as pd
 from cachetools import LRUCache, cached
 
 from ..analysis import analyze
 from ..arrays import Array, Progress
 from ..errors import InputError
 from ..inputs.copula import Copula
+from ..inputs.fit import Fit
 from ..inputs.groups import players_of
-from ..inputs.joint import Inputs
+from ..inputs.joint import Inputs, with_fit
 from ..models.event import Event
 from ..models.formulas import Formula, parse_formula
 from ..models.formulas.parameters import parameter_lines
@@ -23,6 +25,7 @@ from ..results.indices import Indices, as_event
 from ..results.outputs import results_of
 from ..routes.closed_forms import closed_form
 from ..runs.emulated import EmulatedRuns
+from ..runs.measured import OnArrays, measured_rows
 from . import checks
 from .dependence import Dependence
 from .law_specs import build_law, describe_law
@@ -76,6 +79,10 @@ class Study:
     sliders: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     #: The constant inputs that `varying` has taken out of ``laws``, with their values.
     constants: tuple[tuple[str, float], ...] = ()
+    #: What the law was fitted to, if it is not known.
+    fit: Fit | None = None
+    #: Whether the rows of the ``fit`` take the place of the law. A study file does not keep it.
+    on_rows: bool = False
 
     # Every view of a page asks for them, and so does each point of a sweep over a coefficient.
     @cached(
@@ -84,7 +91,28 @@ class Study:
         lock=Lock(),
     )
     def inputs(self) -> Inputs:
-        return Inputs(self.marginals(), self.copulas())
+        fit = replace(self.fit, measured=None) if self.fit and self.is_what_if else self.fit
+        return with_fit(Inputs(self.marginals(), self.copulas()), fit)
+
+    @property
+    def strongest_rho(self) -> float:
+        rhos = [rho for block in self.dependence for rho in np.triu(block.rhos(), 1).flat]
+        return round(float(max(rhos, key=abs, default=0)), 6)
+
+    @property
+    def is_what_if(self) -> bool:
+        """Whether the dependence has been moved from where it was fitted, so that the rows need not agree."""
+        return self.fit is not None and abs(self.strongest_rho - self.fit.rho) > 1e-4
+
+    def as_known(self) -> "Study":
+        """The same law, with no doubt about it."""
+        return replace(self, fit=None, on_rows=False)
+
+    def rows(self) -> pd.DataFrame:
+        """Those that the law was fitted to."""
+        if self.fit is None or self.fit.measured is None:
+            raise InputError("This study does not hold the rows that its law was fitted to.")
+        return measured_rows(self.inputs(), self.fit.measured)
 
     def marginals(self) -> dict[str, Any]:
         return {name: build_law(name, spec) for name, spec in self.laws.items()}
@@ -100,7 +128,7 @@ class Study:
 
     def law_key(self) -> str:
         """Equal for studies with the same inputs."""
-        return repr((self.laws, self.dependence))
+        return repr((self.laws, self.dependence, self.fit))
 
     def cache_key(self) -> str:
         """Equal for studies with the same answer."""
@@ -175,10 +203,10 @@ class Study:
         else:
             model = self.model() if self.threshold is None else Event(self.model(), self.threshold)
             result = analyze(
-                model,
-                inputs,
-                method=method,
-                budget=self.budget,
+                OnArrays(model) if self.on_rows else model,
+                self.rows() if self.on_rows else inputs,
+                method="auto" if self.on_rows else method,
+                budget=None if self.on_rows else self.budget,
                 groups=self.groups,
                 rng=self.seed,
                 progress=progress,
@@ -230,4 +258,6 @@ class Study:
             facts["Event"] = f"{self.output or 'the output'} exceeds {checks.shown(self.threshold)}"
         facts |= {f"Input {name}": describe_law(spec) for name, spec in self.laws.items() if spec}
         facts["Dependence"] = self._dependence_in_words() or "none"
+        if self.fit:
+            facts["Fitted"] = f"{', '.join(self.fit.marginals)}, to {self.fit.rows:,} independent rows"
         return facts | {f"Group {group}": ", ".join(inside) for group, inside in self.groups.items()}

@@ -85,14 +85,19 @@ def rho_title(first: str, second: str) -> str:
     return f"ρ of {pretty(first)} and {pretty(second)}"
 
 
+def under_copula(study: Study, family: str) -> Study:
+    """Every pair keeps its Kendall's τ. It is refused if this family cannot give them all."""
+    other = replace(study, dependence=tuple(_restated(block, family, 1) for block in study.dependence))
+    other.inputs()
+    return other
+
+
 def under_every_copula(study: Study) -> tuple[dict[str, Study], list[str]]:
     """The copulas that can give every pair its Kendall's τ, and the names of those that cannot."""
     matched = {"Independent": replace(study, dependence=())}
     for key, family in FAMILIES.items():
         with suppress(InputError):
-            other = replace(study, dependence=tuple(_restated(block, key, 1) for block in study.dependence))
-            other.inputs()
-            matched[family.title] = other
+            matched[family.title] = under_copula(study, key)
     return matched, [family.title for family in FAMILIES.values() if family.title not in matched]
 
 
@@ -136,8 +141,13 @@ def numbers_between(study: Study, other: Study) -> dict[str, float] | None:
         varied = with_numbers(study, changed)
     except InputError:
         return None
-    rest = [replace(one, dependence=(), title="", sliders={}) for one in (varied, other)]
+    rest = [replace(one, dependence=(), title="", sliders={}) for one in map(without_rows, (varied, other))]
     return changed if rest[0] == rest[1] and _pairs(varied) == _pairs(other) else None
+
+
+def without_rows(study: Study) -> Study:
+    """Its law is as unsure as before, but it no longer holds anyone's measurements."""
+    return replace(study, fit=study.fit and replace(study.fit, measured=None))
 
 
 def _pairs(study: Study) -> dict[frozenset[str], tuple[object, ...]]:

@@ -1,6 +1,6 @@
 """Views that need the model as well as its result, because they ask a further question of it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from threading import Lock
 
@@ -27,11 +27,18 @@ from .page import Page
 _COMPARE = "compare"
 
 
-def solve(page: Page, study: Study, label: str = "Computing the indices", method: str = "auto") -> Indices:
+def solve(
+    page: Page,
+    study: Study,
+    label: str = "Computing the indices",
+    method: str = "auto",
+    *,
+    draw_so_far: Callable[[], None] | None = None,
+) -> Indices:
     """With progress, and the server's cap on runs."""
     if (study.budget or 0) > page.host.limits.runs:
         raise InputError(f"This server allows {page.host.limits.runs:,} model runs, not {study.budget:,}.")
-    with page.working(label) as progress:
+    with page.working(label, draw_so_far) as progress:
         return answer(study, progress, method)
 
 
@@ -44,7 +51,7 @@ def solve_independent(page: Page, study: Study) -> Indices | None:
     if page.get(_COMPARE) != "independent" or not study.dependence:
         return None
     try:
-        return solve(page, replace(study, dependence=()), "Computing without dependence")
+        return solve(page, replace(study.as_known(), dependence=()), "Computing without dependence")
     except InputError:
         return None
 

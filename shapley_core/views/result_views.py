@@ -68,9 +68,10 @@ def bars(
     name: str = "shares",
     height: int = HEIGHT,
     opens: bool = False,
+    beside: str = shares.IF_INDEPENDENT,
 ) -> None:
     """The three indices. Follow it with `headline`. With ``opens``, the page has the view "subsets"."""
-    figure = shares.share_bars(result, independent, titles=titles, height=height)
+    figure = shares.share_bars(result, independent, titles=titles, height=height, beside=beside)
     page.chart(name, figure, BARS, opens=to_origins(result) if opens else None)
 
 

@@ -10,11 +10,12 @@ from ..errors import InputError
 from ..models.formulas import Formula
 from ..models.formulas.latex import name_latex
 from ..models.formulas.marks import with_marks
-from ..results.indices import Indices
+from ..plots.shares import IF_INDEPENDENT
+from ..results.indices import Indices, fitted_rows
 from ..studies import variations
 from ..studies.parameters import Parameter
 from ..studies.study import Study
-from . import comparisons, model_views, result_views, sliders, why
+from . import comparisons, decisions, fitted, model_views, result_views, sliders, why
 from .page import Page
 from .sliders import Moved
 
@@ -26,7 +27,9 @@ LABELS = {
     "rho": "Against ρ",
     "copulas": "Copulas",
     "beta": "Against a number",
+    "leaders": "Who leads",
     "freezing": "Freezing",
+    "measure": "What to measure",
     "cloud": "Cloud",
     "subsets": "Subsets",
     "groups": "Groups",
@@ -80,40 +83,52 @@ def needing(page: Page, result: Indices | None, view: Callable[[Indices], None])
 
 def views_of(page: Page, subject: Subject) -> Views:
     study, titles, correlation = subject.study, subject.titles, subject.correlation
-    of_result = partial(needing, page, subject.result)
+    of_result, known = partial(needing, page, subject.result), study.as_known()
 
     def of_subsets(view: Callable[[Page, Indices], None]) -> Callable[[], None]:
         return of_result(lambda found: view(page, model_views.with_subsets(page, study, found)))
 
-    def against_rho() -> None:
+    def as_known(view: Callable[[], None]) -> Callable[[], None]:
+        """A view of many laws cannot refit each of them."""
+
+        def show() -> None:
+            view()
+            if study.fit:
+                page.remark(fitted.AS_KNOWN)
+
+        return show
+
+    def of_rho(view: Callable[[Parameter], None]) -> Callable[[], None]:
         if correlation is None:
-            return page.remark("There is no ρ here. It takes a copula, and two inputs that vary.")
-        return comparisons.against(page, study, lambda: correlation, titles)
+            return lambda: page.remark("There is no ρ here. It takes a copula, and two inputs that vary.")
+        return as_known(lambda: view(correlation))
 
     def copulas() -> None:
         rho = correlation.value if correlation else 0.0
-        comparisons.across_copulas(page, study, subject.pair, rho, titles)
+        comparisons.across_copulas(page, known, subject.pair, rho, titles)
 
     def event(_: Indices) -> None:
         of_output = model_views.solve(page, replace(study, threshold=None))
         model_views.event(page, study, subject.threshold, of_output)
 
     def explain(_: Indices) -> None:
-        why.show(page, study, subject.learnt, subject.titles_with_units, subject.order_key)
+        why.show(page, known, subject.learnt, subject.titles_with_units, subject.order_key)
 
     views: dict[str, Callable[[], None]] = {
-        "why": of_result(explain),
-        "rho": against_rho,
-        "copulas": copulas,
-        "beta": partial(comparisons.against, page, study, subject.choose_number, titles),
+        "why": as_known(of_result(explain)),
+        "rho": of_rho(lambda rho: comparisons.against(page, known, lambda: rho, titles)),
+        "copulas": as_known(copulas),
+        "beta": as_known(partial(comparisons.against, page, known, subject.choose_number, titles)),
+        "leaders": of_rho(partial(decisions.who_leads, page, known, titles=titles)),
         "freezing": of_result(partial(model_views.freezing, page, study, titles=titles)),
+        "measure": of_subsets(partial(decisions.what_to_measure, titles=titles)),
         "cloud": partial(model_views.cloud, page, study, subject.pair, subject.titles_with_units),
         "subsets": of_subsets(result_views.origins),
         "groups": of_result(partial(model_views.groups, page, study)),
         "pairs": of_subsets(result_views.interactions),
         "proportional": of_subsets(result_views.proportional),
         "event": of_result(event),
-        "convergence": of_result(lambda _: model_views.errors(page, study)),
+        "convergence": as_known(of_result(lambda _: model_views.errors(page, known))),
     }
     if study.groups:  # It has its own.
         del views["groups"]
@@ -140,19 +155,24 @@ def answer(
 ) -> tuple[Indices | None, Indices | None]:
     """The bars of a study of the user's own. Returns its result, and the one without dependence."""
     try:
-        result = model_views.solve(page, study)
+        found = (
+            fitted.answers(page, study, height)
+            if study.fit
+            else fitted.Answers(model_views.solve(page, study))
+        )
     except InputError as error:
         page.error(error)
         for omission in [*omissions, *study.misspellings()]:
             page.warning(omission)
         return None, None
     # As warnings of the result, they go with it into every download.
-    result = replace(result, warnings=(*omissions, *result.warnings))
+    result = replace(found.leading, warnings=(*omissions, *found.leading.warnings))
     independent = model_views.solve_independent(page, study)
     # Runs made under dependence may say nothing of inputs that are independent.
     independent = None if study.emulated and independent and independent.warnings else independent
     page.caption += result.notes
-    result_views.bars(page, result, independent, height=height, opens=opens)
+    other, title = (independent, IF_INDEPENDENT) if independent else (found.other, found.title)
+    result_views.bars(page, result, other, height=height, opens=opens, beside=title)
     result_views.headline(page, result, independent, study.ignored())
     return result, independent
 
@@ -160,6 +180,8 @@ def answer(
 def own_views(page: Page, moved: Moved, result: Indices | None, independent: Indices | None) -> Views:
     """Those of a study of the user's own, given what `answer` returned."""
     study = moved.study.varying()
+    # Where the rows' answer leads, the views of that answer follow it.
+    study = replace(study, on_rows=bool(study.fit and result and not fitted_rows(result)))
 
     def numbers(result: Indices) -> None:
         model_views.numbers(page, study, result, independent, study.title or "Shapley effects")
@@ -180,6 +202,11 @@ def own_views(page: Page, moved: Moved, result: Indices | None, independent: Ind
         views["copulas"] = ("Copulas", lambda: page.remark("Move ρ away from 0 to compare the copulas."))
     leading = ["why", "rho", "beta"] if moved.parameters else []
     first_ones = {"numbers": (LABELS["numbers"], needing(page, result, numbers))}
+    if study.fit and study.fit.measured:
+        first_ones = {"check": ("Check", partial(fitted.check, page, study, study.fit.measured))} | first_ones
+        leading = ["measure"]
+        if not study.emulated:
+            views["rows"] = ("Law or rows", partial(fitted.compared, page, replace(study, on_rows=False)))
     return first_ones | {view: views[view] for view in leading} | views
 
 

@@ -81,6 +81,10 @@ class Tree:
         self._entered[-1].append(node)
         return node
 
+    def discard(self, box: Box) -> None:
+        """Take out a box that was just added, so that what follows has its place."""
+        self._entered[-1][:] = [node for node in self._entered[-1] if node.get("nodes") is not box.nodes]
+
     def holder(self, role: str, **look: Any) -> Box:
         return Box(self._entered, self.add(role, nodes=[], **look)["nodes"])
 

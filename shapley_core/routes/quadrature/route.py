@@ -4,8 +4,9 @@ import numpy as np
 
 from ...arrays import Players
 from ...errors import InputError
-from ...estimates import Estimate, ValueTable
-from ...inputs.joint import Inputs, blocks_of
+from ...estimates import Estimate, Precision, ValueTable
+from ...inputs.joint import Inputs, blocks_of, marginals_of
+from ...inputs.marginals import WithZeros
 from ...models.runs import Runs
 from .. import tails
 from ..designs import fresh_run_count
@@ -20,6 +21,8 @@ from .integrals import Integrals
 _TOO_ROUGH = 0.006
 # A larger error could change the second decimal.
 _ACCURATE = 0.005
+# What the steps of a law with a mass at zero can change a share by, as where a threshold falls within one.
+_OF_FINE_STEPS = 0.002
 
 
 def _applies(inputs: Inputs, players: Players) -> bool:
@@ -80,8 +83,10 @@ def _estimates(found: Integrals, runs: Runs, inputs: Inputs, players: Players) -
         found.values, found.mean, found.variance, found.error.tolist(), found.rim_share, strict=True
     ):
         if found.is_finite_sum and rim < 1e-9:
-            table = ValueTable(values).merged(groups)
-            estimates.append(Estimate.from_table(ROUTE.name, "exact", table, variance, mean=mean))
+            has_steps = any(isinstance(law, WithZeros) for law in marginals_of(inputs))
+            table = ValueTable(values, slack=_OF_FINE_STEPS if has_steps else 0).merged(groups)
+            precision: Precision = "integrated" if has_steps else "exact"
+            estimates.append(Estimate.from_table(ROUTE.name, precision, table, variance, mean=mean))
             continue
         warnings = [HEAVY_TAILS] if rim > 0.01 else []
         if error > 0.01 and not warnings:

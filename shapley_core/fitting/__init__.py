@@ -1,0 +1,1 @@
+"""From measured rows to a law, and how unsure that leaves every answer."""

@@ -1,0 +1,48 @@
+"""What to measure, in plain text."""
+
+from collections.abc import Sequence
+from math import floor, log10
+
+from ..notation import listing
+from ..results.measuring import Choice, Plan
+
+DEFINITION = (
+    "What is left is the output's standard deviation once those inputs are known, as a root mean square over "
+    "the values that they may turn out to have. It follows from val(u), with no sharing out."
+)
+_COUNTS = {2: "two", 3: "three", 4: "four", 5: "five"}
+
+
+def in_units(choice: Choice, whole: float) -> str:
+    """To three digits of the ``whole`` spread, or to as many as its interval supports."""
+    margin = (choice.high - choice.low) / 2
+    place = floor(log10(whole)) - 2
+    place = max(place, floor(log10(margin) - 0.5)) if margin else place
+    if not -7 < place < 4:
+        return f"{round(choice.left, -place):.3g}"
+    return f"{round(choice.left, -place):,.{max(-place, 0)}f}"
+
+
+def measuring_summary(plan: Plan, names: Sequence[str]) -> str:
+    def named(choice: Choice) -> str:
+        return listing([names[at] for at in choice.players])
+
+    def left(choice: Choice) -> str:
+        return in_units(choice, plan.best[0].left)
+
+    text = (
+        f"Measuring {named(plan.best[1])} cuts the spread from {left(plan.best[0])} to {left(plan.best[1])}."
+    )
+    if any(plan.is_better):
+        size = plan.is_better.index(True)
+        best, alone, count = plan.best[size], plan.alone[size], _COUNTS.get(size, size)
+        return (
+            f"{text} The best {count}, {named(best)}, leave {left(best)}. They are not the {count} best: "
+            f"{named(alone)} leave {left(alone)}."
+        )
+    if len(plan.best) > 3:
+        best, alone = plan.best[2], plan.alone[2]
+        if best.players != alone.players:
+            return f"{text} Of two, {named(best)} leave {left(best)}, and {named(alone)} about as much."
+        return f"{text} The best two are the two best, {named(best)}, and leave {left(best)}."
+    return text

@@ -1,0 +1,60 @@
+"""What is left of the output's spread once the best few inputs are measured."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import games
+from ..arrays import Array
+from .indices import Indices, value_table, variance_margin, varying
+
+# A smaller gain in val(u) is no reason to prefer a set.
+_WORTHLESS = 1e-3
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The players to measure, and the standard deviation of the output that is left, with its interval."""
+
+    players: tuple[int, ...]
+    left: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Plan:
+    """For each number of players from none to all: the ``best`` set, and those that are best ``alone``."""
+
+    best: list[Choice]
+    alone: list[Choice]
+    #: Whether the intervals show the one to be better than the other.
+    is_better: list[bool]
+
+
+def plan_of(result: Indices) -> Plan:
+    """What is left is the root of E Var[Y | x_u] = Var Y (1 − val(u)): a mean over what the values may be."""
+    table, players = value_table(result), varying(result)
+    order = players[np.argsort(-result.first_order[players].round(9), kind="stable")].tolist()
+    masks, sizes = np.arange(len(table.values)), games.subset_sizes(len(result.names))
+    is_allowed, rows = masks & ~games.mask_of(order) == 0, table.rows()
+
+    def choice(mask: int) -> Choice:
+        share = max(1 - table.values[mask], 0)
+        margin = np.hypot(
+            result.variance * (np.linalg.norm(rows[:, mask]) + table.slack), share * variance_margin(result)
+        )
+        variances: Array = share * result.variance + margin * np.array([0, -1, 1])
+        left, low, high = np.sqrt(variances.clip(0)).tolist()
+        return Choice(tuple(at for at in order if mask >> at & 1), left, low, high)
+
+    plan = Plan([], [], [])
+    for size in range(len(order) + 1):
+        usual, candidates = games.mask_of(order[:size]), masks[(sizes == size) & is_allowed]
+        best = int(candidates[table.values[candidates].argmax()])
+        gain = table.values[best] - table.values[usual]
+        margin = np.linalg.norm(rows[:, best] - rows[:, usual]) + 2 * table.slack
+        plan.best.append(choice(best if gain > _WORTHLESS else usual))
+        plan.alone.append(choice(usual))
+        plan.is_better.append(bool(gain > margin + _WORTHLESS))
+    return plan
