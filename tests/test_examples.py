@@ -1,4 +1,4 @@
-"""The manual's two worked examples, run as they are written."""
+"""The manual's worked examples, run as they are written."""
 
 import importlib.util
 import re
@@ -67,3 +67,15 @@ def test_the_pipeline_and_the_posterior():
     np.testing.assert_allclose(example["result"].shapley, [0.8 - told / 2, 0.2, told / 2], atol=0.015)
     np.testing.assert_allclose(example["costs"]["cost"], [0.8, 0.4, 0], atol=0.02)
     np.testing.assert_allclose(example["shares"].shapley, np.array([4, 5, 4]) / 13, atol=0.02)
+
+
+def test_the_restaurant_bills():
+    example = run_python("measurements.md")
+    result, rows = example["result"], example["rows"]
+    assert not result.warnings and example["chances"].loc["total_bill", 1] > 0.8
+    np.testing.assert_allclose(result.shapley, example["on_rows"].shapley, atol=0.06)
+    # Given the bill and the size, what is left is the tip's scatter about a line, divided among the guests.
+    scatter = rows["tip"] - np.polyval(np.polyfit(rows["total_bill"], rows["tip"], 1), rows["total_bill"])
+    assert example["left"] == pytest.approx((scatter / rows["size"]).std(), rel=0.2)
+    printed = re.search(r"\| Under the fitted law \|(.*)\|", (DOCS / "measurements.md").read_text("utf-8"))[1]
+    assert [cell.split()[0] for cell in printed.split("|")] == [f"{share:.2f}" for share in result.shapley]

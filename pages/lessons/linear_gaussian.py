@@ -258,8 +258,8 @@ def _from_rows(page: Page) -> None:
     left, right = layout.columns(page)
     with left:
         page.prose(
-            "Nobody is told $\\Sigma$: it is fitted to measured rows. Other rows would give another law, and so "
-            "other shares. Add rows, and watch the ranking settle."
+            "Nobody is told $\\Sigma$: it is fitted to measured rows. Other rows would give another law, "
+            "and so other shares. Add rows, and watch the ranking settle."
         )
         layout.model(page, "Y = x_1 + 0.3 x_2 + 0.85 x_3", "Y = x₁ + 0.3x₂ + 0.85x₃, in a chain with ρ = 0.5")
         rows = page.whole_number("Rows n", "n", 20, from_rows.MOST_ROWS, 40, 20)

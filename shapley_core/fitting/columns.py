@@ -89,8 +89,8 @@ def _with_zeros(law: ColumnLaw | None, values: Array) -> ColumnLaw | None:
 
 
 def _candidate(family: str, values: Array) -> Candidate | None:
-    # SciPy raises either of these where a family cannot take the values.
-    with np.errstate(all="ignore"), suppress(ValueError, RuntimeError):
+    # SciPy raises one of these where a family cannot take the values.
+    with np.errstate(all="ignore"), suppress(ValueError, RuntimeError, ArithmeticError):
         return FITTERS[family](values)
     return None
 

@@ -117,6 +117,8 @@ class _Pair:
         return float(copula.tau)
 
     def likelihood(self, family: str, tau: float, df: float | None) -> float:
+        if abs(tau) == 1:  # Perfect dependence is the same in every family.
+            return 0.0
         parameter = FAMILIES[family].parameter_of(float(np.clip(tau, -0.99, 0.99)))
         return float(self._copula(family, parameter, *([df] if df else [])).loglik(self.data))
 

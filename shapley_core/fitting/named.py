@@ -1,7 +1,7 @@
 """Each named law by maximum likelihood, from SciPy, with its parameters as a study names them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ _MISFIT_OF_TWO, _MISFIT_OF_ONE, _MISFIT_OF_ENDS = 1.1, 2.2, 3.8
 _FOR_THE_NORMAL = 2.0
 # A law for positive values is cut at 0 if it would put more than this below.
 _NEGLIGIBLE = 1e-9
+# A cut of more than this leaves values next to 0, which wreck a ratio. So it costs a law some BIC.
+_NOTICEABLE, _AGAINST_A_CUT = 1e-5, 4.0
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,12 @@ def _require_positive(values: Array) -> None:
         raise ValueError("This law takes only positive values.")
 
 
-def _kept_positive(family: Any, arguments: tuple[float, ...], values: Array) -> dict[str, float]:
-    return {"min": 0.0} if values.min() >= 0 and family.cdf(0, *arguments) > _NEGLIGIBLE else {}
+def _kept_positive(candidate: Candidate, values: Array) -> Candidate:
+    below = float(candidate.cdf(np.zeros(1))[0]) if values.min() >= 0 else 0.0
+    if below < _NEGLIGIBLE:
+        return candidate
+    favour = candidate.favour - _AGAINST_A_CUT * (below > _NOTICEABLE)
+    return replace(candidate, parameters=candidate.parameters | {"min": 0.0}, favour=favour)
 
 
 def _ends(values: Array) -> tuple[float, float]:
@@ -62,8 +68,8 @@ def _ends(values: Array) -> tuple[float, float]:
 
 def _normal(values: Array) -> Candidate:
     mean, sd = fitted = stats.norm.fit(values)
-    parameters = {"mean": _rounded(mean, sd), "sd": _rounded(sd)} | _kept_positive(stats.norm, fitted, values)
-    return Candidate(stats.norm, fitted, parameters, favour=_FOR_THE_NORMAL)
+    parameters = {"mean": _rounded(mean, sd), "sd": _rounded(sd)}
+    return _kept_positive(Candidate(stats.norm, fitted, parameters, favour=_FOR_THE_NORMAL), values)
 
 
 def _uniform(values: Array) -> Candidate:
@@ -108,7 +114,7 @@ def _gumbel(values: Array) -> Candidate:
     location, scale = stats.gumbel_r.fit((values - centre) / spread)
     location, scale = fitted = centre + spread * location, spread * scale
     parameters = {"location": _rounded(location, scale), "scale": _rounded(scale)}
-    return Candidate(stats.gumbel_r, fitted, parameters | _kept_positive(stats.gumbel_r, fitted, values))
+    return _kept_positive(Candidate(stats.gumbel_r, fitted, parameters), values)
 
 
 def _beta(values: Array) -> Candidate:

@@ -11,7 +11,7 @@ from ..results.measuring import Choice, Plan
 from .colours import INK, NEUTRAL, PAPER, SLATE, input_colour, translucent
 from .style import BLANK, Figure, Spec, axis, category_axis, figure, label, vertical_marker
 
-_MOST_SETS, _LONGEST_SET = 7, 22
+_MOST_SETS, _LONGEST_SET = 6, 22
 # About how much of the axis one letter covers on a phone.
 _LETTER = 0.035
 
@@ -41,7 +41,9 @@ def leader_strips(
         trace |= {"y": rows, "base": starts, "x": stops - starts, "hoverinfo": "name"}
         trace |= {"marker": {"color": colour, "line": {"color": PAPER, "width": 1}}}
         trace |= {"text": [label(name) if has_room else "" for has_room in fits], "textposition": "inside"}
-        traces.append(trace | {"insidetextanchor": "middle", "textfont": {"color": "black", "size": 13}})
+        traces.append(
+            trace | {"insidetextanchor": "middle", "textangle": 0, "textfont": {"color": "black", "size": 13}}
+        )
     return figure(
         traces,
         height=height,

@@ -23,7 +23,7 @@ def beside_the_rows(on_law: Indices, on_rows: Indices) -> str:
         np.array([[read(result, kind) for kind in KINDS] for result in (on_law, on_rows)])
         for read in (getattr, half_widths)
     )
-    if not are_apart(shares[0], margins[0], shares[1], margins[1]).any():
+    if not are_apart(shares[0] - shares[1], *margins, are_rows_rough=bool(on_rows.warnings)):
         at = int(on_law.shapley.argmax())
         return (
             f"With the rows themselves as the law, {pretty(on_law.names[at])} has "

@@ -81,10 +81,10 @@ def chance_of_leading(result: Indices, names: Sequence[str]) -> str:
     if chances[first] > 0.95:
         cases = "99 cases of 100" if chances[first] > 0.99 else "19 cases of 20"
         return f"{names[first]} leads in more than {cases}, {share}."
-    most, next_most = (round(10 * chances[at]) for at in (first, second))
-    rival = f", and {names[second]} in {next_most}" if next_most else ""
+    most, next_most = (min(round(10 * chances[at]), 9) for at in (first, second))
+    rival = f"; {names[second]} leads in {next_most}" if next_most else ""
     cases = f"{most} cases" if most > 1 else "about 1 case"
-    return f"{names[first]}, {share}, leads in {cases} of 10{rival}."
+    return f"{names[first]} leads in {cases} of 10, {share}{rival}."
 
 
 def cannot_rank(result: Indices, close: Sequence[int]) -> str:

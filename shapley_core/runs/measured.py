@@ -67,13 +67,14 @@ def checked_against_rows(
     ]
 
 
-def are_apart(shares: Array, margins: Array, other_shares: Array, other_margins: Array) -> Array:
-    """A gap that two decimals would not show is none."""
-    return np.asarray(np.abs(shares - other_shares) > margins + other_margins + 0.005)
+def are_apart(gaps: Array, margins: Array, of_rows: Array, *, are_rows_rough: bool) -> bool:
+    """If the rows' answer has a warning, it must be twice as far off. Nor does a third decimal count."""
+    return bool((np.abs(gaps) > margins + of_rows * (2 if are_rows_rough else 1) + 0.005).any())
 
 
 def _reaching(found: Estimate, on_rows: Estimate) -> Estimate:
-    if not are_apart(found.shares, found.margins, on_rows.shares, on_rows.margins).any():
+    gaps = found.shares - on_rows.shares
+    if not are_apart(gaps, found.margins, on_rows.margins, are_rows_rough=bool(on_rows.warnings)):
         return found
-    margins = np.maximum(found.margins, np.abs(found.shares - on_rows.shares) + on_rows.margins)
+    margins = np.maximum(found.margins, np.abs(gaps) + on_rows.margins)
     return replace(found.widened(float((margins - found.margins).max())), margins=margins).warned(ROWS_DIFFER)

@@ -9,7 +9,7 @@ from scipy.special import ndtri
 from ..arrays import Array
 from ..inputs.marginals import Continuous, Discrete, Marginal
 
-_FEW_ATOMS, _MOST_SPIKES = 12, 200
+_FEW_ATOMS, _MOST_SPIKES, _HEAVY = 12, 200, 0.02
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,11 @@ def preview(marginal: Marginal) -> Preview:
 def _spikes(atoms: Array, probabilities: Array) -> Preview:
     mean = float(probabilities @ atoms)
     sd = float(np.sqrt(probabilities @ (atoms - mean) ** 2))
-    if len(atoms) > _FEW_ATOMS:  # A count has a long tail of values that are all but impossible.
+    if len(atoms) > _MOST_SPIKES and probabilities.max() > _HEAVY:  # A mass at 0 would dwarf each fine step.
+        ends = atoms[0], atoms[np.searchsorted(np.cumsum(probabilities), 0.995)]
+        probabilities, edges = np.histogram(atoms, 2 * _FEW_ATOMS, ends, weights=probabilities)
+        atoms = edges[:-1]
+    elif len(atoms) > _FEW_ATOMS:  # A count has a long tail of values that are all but impossible.
         seen = np.flatnonzero(probabilities > 1e-3 * probabilities.max())
         seen = seen[:: 1 + len(seen) // _MOST_SPIKES]
         atoms, probabilities = atoms[seen], probabilities[seen]

@@ -7,7 +7,6 @@ from typing import get_args
 from ..errors import InputError
 from ..estimates import Precision
 from ..inputs.families import TITLES
-from ..notation import pretty
 from ..plots.decisions import leader_strips, spread_left
 from ..plots.style import titled
 from ..reporting.leaders import leaders_summary, reigns
@@ -22,7 +21,7 @@ from ..studies.study import Study
 from . import result_views
 from .page import Page
 
-_HEIGHT = 215
+_HEIGHT = 200
 
 
 def who_leads(page: Page, study: Study, correlation: Parameter, titles: Mapping[str, str] = {}) -> None:
@@ -62,12 +61,11 @@ def who_leads(page: Page, study: Study, correlation: Parameter, titles: Mapping[
     )
 
 
-def what_to_measure(page: Page, result: Indices, titles: Mapping[str, str] = {}) -> None:
+def what_to_measure(page: Page, result: Indices) -> None:
     result_views.require_small(result)
     plan = plan_of(result)
     written = [in_units(choice, plan.best[0].left) for choice in plan.best]
     figure = spread_left(plan, result.names, written, height=_HEIGHT)
     page.chart("measure", figure, "The spread of the output that is left once the best inputs are known")
-    names = [titles.get(name, pretty(name)).partition(",")[0] for name in result.names]
-    page.sentence(measuring_summary(plan, names), provenance(result, with_margin=False))
+    page.sentence(measuring_summary(plan, result.names), provenance(result, with_margin=False))
     page.prose(f"**What should I measure?** {DEFINITION}")

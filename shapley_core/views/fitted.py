@@ -13,6 +13,7 @@ from ..plots.measured import MOST_POINTS, columns_against_laws, measured_and_fit
 from ..reporting import fitted as words
 from ..reporting.provenance import ESTIMATED
 from ..results.indices import Indices, half_widths
+from ..routes.diagnostics import HEAVY_TAILS
 from ..runs.measured import ROWS_DIFFER
 from ..studies import variations
 from ..studies.study import Study
@@ -51,14 +52,21 @@ def answers(page: Page, study: Study, height: int) -> Answers:
         on_rows = _on_rows(page, study)
     except InputError:  # The law's own answer says so, if it is meant to agree with them.
         return Answers(on_law)
-    if ROWS_DIFFER in on_law.warnings:
-        difference = words.largest_difference(on_law, on_rows)
-        why = f"{_ROWS_LEAD}, because the fitted law misses something in them. {difference}"
+    if cause := _fault_of(on_law, on_rows):
+        why = f"{_ROWS_LEAD}, because {cause}"
         return Answers(replace(on_rows, warnings=(why, *on_rows.warnings)), on_law, ON_LAW)
     notes = [words.beside_the_rows(on_law, on_rows), *words.impossible_points(measured, study.inputs())]
     if study.is_what_if:
         notes[0] = f"The dependence is no longer the fitted one. {notes[0]}"
     return Answers(replace(on_law, notes=(*notes, *on_law.notes)), on_rows, ON_ROWS)
+
+
+def _fault_of(on_law: Indices, on_rows: Indices) -> str:
+    if HEAVY_TAILS in on_law.warnings and HEAVY_TAILS not in on_rows.warnings:
+        return "the fitted law reaches points, beyond the rows, at which the formula is extreme."
+    if ROWS_DIFFER in on_law.warnings:
+        return f"the fitted law misses something in them. {words.largest_difference(on_law, on_rows)}"
+    return ""
 
 
 def _on_rows(page: Page, study: Study) -> Indices:

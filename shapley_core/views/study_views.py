@@ -121,7 +121,7 @@ def views_of(page: Page, subject: Subject) -> Views:
         "beta": as_known(partial(comparisons.against, page, known, subject.choose_number, titles)),
         "leaders": of_rho(partial(decisions.who_leads, page, known, titles=titles)),
         "freezing": of_result(partial(model_views.freezing, page, study, titles=titles)),
-        "measure": of_subsets(partial(decisions.what_to_measure, titles=titles)),
+        "measure": of_subsets(decisions.what_to_measure),
         "cloud": partial(model_views.cloud, page, study, subject.pair, subject.titles_with_units),
         "subsets": of_subsets(result_views.origins),
         "groups": of_result(partial(model_views.groups, page, study)),

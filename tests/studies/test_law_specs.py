@@ -152,7 +152,7 @@ def test_a_law_in_words():
 
 
 @pytest.mark.parametrize("ends", [(0.01, 1), (0.7, 1), (0, 0.2), (0.1, 0.9)])
-@pytest.mark.parametrize("name", sorted(set(NAMED_LAWS) - {"discrete", "constant", "poisson"}))
+@pytest.mark.parametrize("name", sorted(set(NAMED_LAWS) - {"discrete", "constant", "poisson", "histogram"}))
 def test_a_cut_law_has_a_stretch_of_the_whole_one_s_quantiles(name, ends):
     form = NAMED_LAWS[name]
     usual = {key: float(typed) for key, typed in form.required.items()}
@@ -173,3 +173,13 @@ def test_an_exponential_s_quantiles_keep_their_digits_in_both_tails():
     waits = build_law("x", {"law": "exponential", "rate": 4}).quantiles(scores)
     assert -np.expm1(-4 * waits) == pytest.approx(ndtr(scores), rel=1e-10, abs=0)
     assert np.exp(-4 * waits) == pytest.approx(ndtr(-scores), rel=1e-10, abs=0)
+
+
+def test_a_mass_at_zero_and_a_histogram_have_the_moments_of_their_parts():
+    rain = build_law("x", {"law": "exponential", "rate": 0.5, "zero": 0.6}).values(SCORES)
+    assert np.average(rain == 0, weights=WEIGHTS) == pytest.approx(0.6, abs=1e-3)
+    assert np.average(rain**2, weights=WEIGHTS) == pytest.approx(0.4 * 8, rel=1e-3)
+    bins = build_law("x", {"law": "histogram", "edges": [0, 1, 5], "probabilities": [0.8, 0.2]}).values(
+        SCORES
+    )
+    assert np.average(bins, weights=WEIGHTS) == pytest.approx(0.8 * 0.5 + 0.2 * 3, rel=1e-4)
