@@ -259,7 +259,8 @@ def _from_rows(page: Page) -> None:
     with left:
         page.prose(
             "Nobody is told $\\Sigma$: it is fitted to measured rows. Other rows would give another law, "
-            "and so other shares. Add rows, and watch the ranking settle."
+            "and so other shares. The cases are laws that these rows leave possible. Add rows, and watch "
+            "the ranking settle."
         )
         layout.model(page, "Y = x_1 + 0.3 x_2 + 0.85 x_3", "Y = x₁ + 0.3x₂ + 0.85x₃, in a chain with ρ = 0.5")
         rows = page.whole_number("Rows n", "n", 20, from_rows.MOST_ROWS, 40, 20)
@@ -289,6 +290,8 @@ def _from_rows(page: Page) -> None:
     with right:
         leader = pretty(_NAMES[int(truth.shapley.argmax())])
         words = f"{chance_of_leading(result, list(map(pretty, _NAMES)))} In truth {leader} leads."
+        if (np.abs(result.shapley - truth.shapley) > half_widths(result, "shapley")).any():
+            words += " These rows are unlucky: an interval misses the truth, as 95% intervals sometimes must."
         page.verdict(words, replace(result, notes=()))
     predict(
         page,

@@ -90,10 +90,7 @@ class _Reading:
     def _read(self, page: Page, sheet: str | None, decimal: str | None) -> Table:
         with page.working("Reading the table") as progress:
             frame = table_from(self.content, sheet, decimal, progress)
-        if frame.size > (most := page.host.limits.table_cells):
-            raise InputError(
-                f"The table has {frame.size:,} cells, and the limit here is {most:,}. Keep fewer."
-            )
+        page.host.limits.require_cells(frame.size)
         unfit = unfit_columns(frame)
         return Table(
             f"{self.title}, {sheet}" if sheet else self.title, frame, likely_output(frame, unfit), unfit

@@ -11,6 +11,7 @@ from shapley_core import InputError
 from shapley_core.lessons.files import homework_text, read_lesson, steps_text
 from shapley_core.lessons.lesson import MAX_STEPS, Lesson, Question, Step, in_step
 from shapley_core.models.formulas import parse_number
+from shapley_core.results.indices import fitted_rows
 from shapley_core.studies import variations
 from shapley_core.studies.document import FORMAT
 from shapley_core.studies.fields import typed
@@ -121,6 +122,17 @@ def with_view(fields: Mapping[str, str], shown: Page) -> dict[str, str]:
     if shown.study:
         with suppress(InputError):  # While the lesson's model has a mistake, the step is an address.
             step, changes = _on_the_model(fields, shown, shown.study) or (step, changes)
+    if (
+        shown.path != FROM_A_FILE
+        and shown.study
+        and shown.study.fit
+        and shown.result
+        and not fitted_rows(shown.result)
+    ):
+        raise InputError(
+            "That answer comes from the rows themselves, which a step does not carry, so it was not added. "
+            "Save the study, open its file here, and add your steps to that."
+        )
     if shown.path == FROM_A_FILE and step.address:
         raise InputError("That step is on another model than this lesson's, so it was not added.")
     if shown.get(questions.QUESTION):

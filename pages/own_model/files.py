@@ -63,6 +63,8 @@ def _open(page: Page) -> None:
     fields = fields_of(found) if isinstance(found, Study) else _of_the_study(found)
     if isinstance(found, Study) and found.fit and found.fit.measured:
         fields[rows.ROWS] = rows.held(page, upload.name, found.fit.measured)
+    elif measured := fields.pop(rows.MEASURED, ""):
+        fields[rows.ROWS] = rows.read(page, upload.name, measured.encode()) or ""
     page.amend({key: None for key in page.values if key not in _OF_THE_TAB} | fields | {"start": BLANK})
 
 
@@ -85,7 +87,11 @@ def buttons(draft: Draft, study: Study) -> None:
         with page.menu("Open"):
             page.upload("A study file", _OPEN, accept=".toml")
         if draft.is_unfinished:
-            page.download("Save", f"{name}-draft.toml", lambda: draft_text(_of_the_study(draft.fields())))
+            page.download(
+                "Save",
+                f"{name}-draft.toml",
+                lambda: draft_text(_of_the_study(draft.fields()) | rows.as_text(study)),
+            )
             page.remark("It is saved as a draft, which only this page opens.")
         else:
             page.download("Save", f"{name}.toml", lambda: study_text(study))

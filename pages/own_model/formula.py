@@ -10,6 +10,7 @@ from shapley_core.studies.document import MAX_NAME_LENGTH, require_input_names
 from shapley_core.views.study_views import equation
 from shapley_core.views.tree import Box
 
+from . import rows
 from .draft import Draft
 
 PART = "Formula"
@@ -23,7 +24,7 @@ _CONTEXT = 28
 
 def show(draft: Draft, typeset: Box) -> tuple[str, list[str]]:
     """The text, and the inputs that it uses."""
-    example = "For example: x1 + 2*x2*sin(x3)"
+    example = f"For example: {rows.example_formula(draft) or 'x1 + 2*x2*sin(x3)'}"
     typed = draft.box("Formula", "formula", lines=4, help=_HELP, placeholder=example, resets=("set",))
     if not typed.strip():
         draft.faults[PART] = InputError("Type a formula. Each name in it becomes an input.")

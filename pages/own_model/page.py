@@ -11,7 +11,7 @@ from shapley_core.views.page import Page
 from shapley_core.views.sliders import Moved
 from shapley_core.views.tree import Box
 
-from . import dependence, drags, files, formula, marginals, outputs, program, rows, settings, uploads
+from . import dependence, drags, files, fit, formula, marginals, outputs, program, settings, uploads
 from .draft import Draft
 
 _WIDTHS, _PRESENTED_WIDTHS = (1, 1.08), (1, 2.3)
@@ -111,7 +111,7 @@ def _study(draft: Draft, typed: str, used: list[str]) -> Study:
     with tabs[0]:
         origin = draft.page.box("origin")
         with origin:
-            used = rows.write_fit(draft, used)
+            used = fit.write_fit(draft, used)
         names, laws = marginals.show(draft, used)
     with tabs[1]:
         blocks = drags.dependence_form(draft, names, laws)
@@ -120,7 +120,7 @@ def _study(draft: Draft, typed: str, used: list[str]) -> Study:
     with tabs[3]:
         study = settings.with_settings(draft, Study(typed, laws, blocks, groups))
     with origin:
-        return rows.with_fit(draft, study)
+        return fit.with_fit(draft, study)
 
 
 def _wait(draft: Draft) -> None:

@@ -135,19 +135,19 @@ def _with_unseen_dependence(inputs: Inputs, fit: Fit, rng: np.random.Generator) 
     Only a Gaussian copula can show what that does, so it stands in for the others here.
     """
     marginals = marginals_of(inputs)
-    rhos, is_open = np.eye(len(inputs)), np.ones((len(inputs), len(inputs)), dtype=bool)
+    rhos, leeway = np.eye(len(inputs)), np.full((len(inputs), len(inputs)), _FOR_UNSEEN)
     for block in blocks_of(inputs):
         inside = np.ix_(block.positions, block.positions)
-        is_open[inside] = False
+        leeway[inside] = 0
         if block.copula is not None:
             if (known := family_of(block.copula, len(block.positions))) is None:
                 return []
             rhos[inside] = known[1]
             if len(block.positions) > 2 and not FAMILIES[known[0]].is_elliptical:
-                is_open[inside] = ~np.eye(len(block.positions), dtype=bool)
+                leeway[inside] = 1 - np.eye(len(block.positions))
     is_fitted = np.isin(inputs.names, fit.dependence) & ~np.array([is_constant(law) for law in marginals])
-    is_open &= np.outer(is_fitted, is_fitted)
-    if not is_open.any():
+    leeway *= np.outer(is_fitted, is_fitted)
+    if not leeway.any():
         return []
     # Errors are drawn small, and scaled up, so that they leave the correlations possible.
     rows = max(fit.rows, _MOST_DRAWN)
@@ -156,11 +156,11 @@ def _with_unseen_dependence(inputs: Inputs, fit: Fit, rng: np.random.Generator) 
 
     def law(errors: Array) -> Inputs:
         return Inputs(
-            dict(zip(inputs.names, marginals, strict=True)), GaussianCopula(_possible(rhos, errors * is_open))
+            dict(zip(inputs.names, marginals, strict=True)), GaussianCopula(_possible(rhos, errors * leeway))
         )
 
-    noises, (above, right) = np.zeros((_UNSEEN_REFITS, *rhos.shape)), np.nonzero(np.triu(is_open))
+    noises, (above, right) = np.zeros((_UNSEEN_REFITS, *rhos.shape)), np.nonzero(np.triu(leeway))
     noises[:, above, right] = noises[:, right, above] = _balanced(_UNSEEN_REFITS, len(above), rng)
     laws = [law(root @ noise @ root / np.sqrt(rows)) for noise in noises]
     # A trace of dependence keeps the base's blocks, and so its random numbers, those of the others.
-    return [Refits(law(np.full_like(rhos, 1e-9)), laws, _FOR_UNSEEN * np.sqrt(rows / fit.rows))]
+    return [Refits(law(np.full_like(rhos, 1e-9)), laws, np.sqrt(rows / fit.rows))]

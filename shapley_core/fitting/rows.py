@@ -7,6 +7,7 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..errors import InputError
 from ..inputs.fit import Measurements
 from ..inputs.joint import Inputs
@@ -19,7 +20,7 @@ LEAST_WORTH = 5
 #: A study file holds the rows, and has room for this many numbers.
 MAX_CELLS = 40_000
 MOST_ROWS, _ROWS_A_COLUMN = 5000, 3
-_DRAWS = 4096
+_DRAWS, _RELATED = 4096, 0.3
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,11 @@ def rows_to_fit(frame: pd.DataFrame) -> FitRows:
     return FitRows(Measurements(dict(zip(frame.columns, points, strict=True))), worth, tuple(notes))
 
 
+def _go_together(low: Array, high: Array) -> bool:
+    """Unrelated columns, perhaps in different units, may be in order by chance."""
+    return bool(np.ptp(low) and np.ptp(high) and np.corrcoef(low, high)[0, 1] > _RELATED)
+
+
 def broken_orders(measured: Measurements, inputs: Inputs) -> Mapping[tuple[str, str], float]:
     """Pairs whose first is never above the second in the rows, with the share of the law where it is."""
     draws, columns = inputs.sample(_DRAWS), measured.columns
@@ -80,6 +86,6 @@ def broken_orders(measured: Measurements, inputs: Inputs) -> Mapping[tuple[str, 
     shares = {
         (low, high): float((draws[low] > draws[high]).mean())
         for low, high in permutations(names, 2)
-        if (columns[low] <= columns[high]).all() and columns[low].max() > np.median(columns[high])
+        if (columns[low] <= columns[high]).all() and _go_together(columns[low], columns[high])
     }
     return {pair: share for pair, share in shares.items() if share}

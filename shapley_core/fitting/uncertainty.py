@@ -98,7 +98,7 @@ def _plan(
     is_slow = is_slow or any(block.has_dependent_atoms for block in blocks_of(inputs))
     runs = min(_RUNS_IF_SLOW if is_slow else _RUNS_A_LAW, _POINTS_A_SUBSET << len(players))
     if all(one.is_event for one in estimates):
-        runs *= _EVENT_FACTOR
+        runs = _EVENT_FACTOR * (_RUNS_IF_SLOW if is_slow else _RUNS_A_LAW)
         if min(min(one.mean, 1 - one.mean) for one in estimates) < _RARE:
             return rare.ROUTE.name, max(runs, _RUNS_A_LAW)
     if len(players) <= _MOST_FOR_SUBSETS and sampling.has_room(outputs, players):

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..errors import InputError
 from .launch import ALONE_VARIABLE, LESSON_VARIABLE, WORKSHOP_VARIABLE, is_loopback
 from .library import Library
 from .polls import Polls
@@ -22,6 +23,12 @@ class Limits:
     deck_seconds: float = 200
     upload_mb: int = 50
     table_cells: int = 100_000_000
+
+    def require_cells(self, cells: int) -> None:
+        if cells > self.table_cells:
+            raise InputError(
+                f"The table has {cells:,} cells, and the limit here is {self.table_cells:,}. Keep fewer."
+            )
 
 
 SHARED_LIMITS = Limits(

@@ -1,6 +1,7 @@
 """Figures for acting on the shares: who leads where and how surely, and what to measure."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from math import ceil, floor, log10
 
 import numpy as np
@@ -42,7 +43,13 @@ def leader_strips(
         trace |= {"marker": {"color": colour, "line": {"color": PAPER, "width": 1}}}
         trace |= {"text": [label(name) if has_room else "" for has_room in fits], "textposition": "inside"}
         traces.append(
-            trace | {"insidetextanchor": "middle", "textangle": 0, "textfont": {"color": "black", "size": 13}}
+            trace
+            | {
+                "insidetextanchor": "middle",
+                "textangle": 0,
+                "constraintext": "none",
+                "textfont": {"color": "black", "size": 13},
+            }
         )
     return figure(
         traces,
@@ -120,13 +127,15 @@ def spread_left(plan: Plan, names: Sequence[str], written: Sequence[str], *, hei
         "hoverinfo": "skip",
     }
     numbers |= {"text": [f" {one}" for one in written[:_MOST_SETS]], "textposition": "middle right"}
-    ticks = [
-        listed(one) if len(listed(one)) <= _LONGEST_SET else f"the best {len(one.players)}" for one in best
-    ]
+    ticks = [listed(best[0])]
+    for fewer, choice in pairwise(best):
+        added = [at for at in choice.players if at not in fewer.players]
+        brief = f"+ {pretty(names[added[0]])}" if len(added) == 1 else f"the best {len(choice.players)}"
+        ticks.append(listed(choice) if len(listed(choice)) <= _LONGEST_SET or not fewer.players else brief)
     return figure(
         [
             bars(best, "The best set", SLATE) | {"width": 0.62, "offset": -0.42, "error_x": intervals},
-            bars(alone, "Those best alone", NEUTRAL) | {"width": 0.16, "offset": 0.24},
+            bars(alone, "The best one by one", NEUTRAL) | {"width": 0.16, "offset": 0.24},
             numbers | {"showlegend": False, "cliponaxis": False},
         ],
         height=height,

@@ -12,7 +12,7 @@ from ..results.indices import KINDS, Indices, half_widths
 from ..runs.measured import are_apart
 from .rivals import with_margin
 
-_DRAWS = 8192
+_DRAWS = 2**15
 # Kolmogorov's statistic, times √rows, that the right law passes 99 times in 100.
 _WORST_GAP = 1.63
 

@@ -7,8 +7,8 @@ from ..notation import listing
 from ..results.measuring import Choice, Plan
 
 DEFINITION = (
-    "What is left is the output's standard deviation once those inputs are known, as a root mean square over "
-    "the values that they may turn out to have. It follows from val(u), with no sharing out."
+    "A bar is the standard deviation that the output is expected to keep once those inputs are known. Under "
+    "dependence the best two are often not the two best, since one may only repeat what the other tells."
 )
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five"}
 
@@ -37,12 +37,12 @@ def measuring_summary(plan: Plan, names: Sequence[str]) -> str:
         size = plan.is_better.index(True)
         best, alone, count = plan.best[size], plan.alone[size], _COUNTS.get(size, size)
         return (
-            f"{text} The best {count}, {named(best)}, leave {left(best)}. They are not the {count} best: "
-            f"{named(alone)} leave {left(alone)}."
+            f"{text} The best {count}, {named(best)}, leave {left(best)}. The {count} that tell most one by "
+            f"one, {named(alone)}, leave {left(alone)}."
         )
     if len(plan.best) > 3:
         best, alone = plan.best[2], plan.alone[2]
         if best.players != alone.players:
             return f"{text} Of two, {named(best)} leave {left(best)}, and {named(alone)} about as much."
-        return f"{text} The best two are the two best, {named(best)}, and leave {left(best)}."
+        return f"{text} The best two, {named(best)}, leave {left(best)}."
     return text

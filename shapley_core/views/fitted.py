@@ -23,6 +23,8 @@ from .page import Page
 ON_LAW, ON_ROWS = "The fitted law", "The rows as the law"
 AS_KNOWN = "This view takes the fitted law as known, so its numbers leave out how unsure the fit is."
 _ROWS_LEAD = "These are the shares with the rows themselves as the law"
+_NO_ROWS = "The rows that this law was fitted to would give an answer of their own, but they are not here."
+_WAY_ON = "For ρ to move them, or a link to show them, define the formula there too, as max(…, 0) may."
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,15 @@ def answers(page: Page, study: Study, height: int) -> Answers:
         on_law = _with_bars_meanwhile(page, study, height)
     except NotFiniteError as failure:
         if measured is None:
-            raise
-        on_rows = _on_rows(page, study)
+            raise NotFiniteError(f"{failure} {_NO_ROWS}") from None
+        try:
+            on_rows = _on_rows(page, study)
+        except NotFiniteError:
+            raise failure from None  # It names the inputs' values, and not just a row.
         causes = words.impossible_points(measured, study.inputs()) or [str(failure)]
-        why = f"{_ROWS_LEAD}, because the fitted law makes points that the formula cannot take. {causes[0]}"
+        why = (
+            f"{_ROWS_LEAD}, because the law makes points that the formula cannot take. {causes[0]} {_WAY_ON}"
+        )
         return Answers(replace(on_rows, warnings=(why, *on_rows.warnings)))
     if measured is None:
         return Answers(on_law)

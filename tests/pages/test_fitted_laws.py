@@ -20,7 +20,7 @@ USE = "Use these rows as my inputs"
 ROWS = sc.Inputs(
     {"load": stats.norm(0, 2), "Wind (m/s)": stats.gamma(3), "max": stats.norm()},
     {("load", "Wind (m/s)"): sc.ClaytonCopula(2)},
-).sample(200, 1)
+).sample(200)
 FORMULA = "load + Wind_m_s"
 
 
@@ -97,15 +97,35 @@ def test_a_law_from_the_menu_is_fitted_and_a_poor_one_is_named(app):
     uniform = change(app, "load.law", "uniform")
     assert float(control(uniform, "load.low")["value"]) == pytest.approx(ROWS["load"].min(), abs=0.1)
     assert any("do not follow the law, as a line, for load" in text for text in messages(uniform, "sentence"))
+    assert float(control(change(app, "Wind_m_s.law", "normal"), "Wind_m_s.mean")["value"]) == pytest.approx(
+        3, abs=0.3
+    )
     assert "cannot take the values of load" in messages(change(app, "load.law", "gamma"), "error")[0]
     assert control(press(uniform, "Fit again"), "load.law")["value"] == "normal"
 
 
+def test_a_law_that_was_not_fitted_does_not_pass_for_one(app):
+    assert "Triangular law is not fitted" in messages(change(app, "load.law", "triangular"), "warning")[0]
+    assert "It is no column of the rows" in messages(change(app, "formula", "load + gust"), "warning")[0]
+
+
+def test_a_draft_keeps_the_rows():
+    text, host = downloaded(fitted(ROWS), "Save"), Host()
+    draft = open_app("own-model", host, open=host.uploads.add(Upload("d.toml", text.encode(), "open", TAB)))
+    again, first = change(draft, "formula", FORMULA), fitted(ROWS, FORMULA)
+    assert downloaded(again, "Save") == downloaded(first, "Save")
+
+
+def test_after_a_reload_the_rows_can_be_brought_back_to_an_edited_study(app):
+    host, edited = Host(), change(app, "copula1", "frank")
+    table = host.uploads.add(Upload("rows.csv", ROWS.to_csv(index=False).encode(), "take", TAB))
+    back = open_app("own-model", host, **edited.values, take=table)
+    assert downloaded(back, "Save") == downloaded(edited, "Save")
+
+
 def test_edits_outlive_a_change_of_formula(app):
     edited = change(change(app, "copula1", "frank"), "load.sd", "3")
-    back = change(
-        change(change(edited, "formula", "laod + Wind_m_s"), "formula", "x_max"), "formula", FORMULA
-    )
+    back = change(change(change(edited, "formula", "laod + Wind_m_s"), "formula", "t"), "formula", FORMULA)
     assert [control(back, key)["value"] for key in ("copula1", "load.sd")] == ["frank", "3"]
 
 
@@ -136,6 +156,7 @@ def test_the_rows_lead_where_the_law_puts_a_minimum_above_its_maximum():
     app = fitted(frame, "sqrt(tmax - tmin)")
     assert "In no row is tmin above tmax" in messages(app, "warning")[0] and not messages(app, "error")
     assert lengths(bars(app)) == pytest.approx(sc.analyze("sqrt(tmax - tmin)", frame).shapley, abs=1e-4)
+    assert "which a step does not carry" in messages(press(app, "Add to my lesson"), "error")[0]
     for view in ("numbers", "measure", "subsets", "check"):
         assert not messages(open_app(app.path, app.host, **app.values, view=view), "error")
 
@@ -179,7 +200,7 @@ def test_what_to_measure_is_in_the_output_s_units():
     app = open_app("", view="measure")
     assert lengths(charts(app)["measure"]["data"][0]) == pytest.approx([5**0.5, 1, 0, 0], abs=1e-5)
     assert (
-        "The best two, x₁ and x₂, leave 0.00. They are not the two best: x₁ and x₃"
+        "The best two, x₁ and x₂, leave 0.00. The two that tell most one by one, x₁ and x₃"
         in messages(app, "sentence")[1]
     )
 
