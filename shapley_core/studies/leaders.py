@@ -1,6 +1,6 @@
 """Who has the largest Shapley effect, at every strength of dependence and under every copula."""
 
-from collections.abc import Iterator
+from itertools import pairwise, product
 from threading import Lock
 from typing import TypeAlias
 
@@ -18,6 +18,8 @@ from .variations import under_copula
 #: By a copula's title and a value of ρ.
 Points: TypeAlias = dict[tuple[str, float], Point | Gap]
 _STOPS = 21
+# Where the lead changes between two stops, their gap is halved this often.
+_HALVINGS = 3
 _UNABLE = "a copula cannot give that dependence"
 
 
@@ -29,17 +31,28 @@ def points_so_far(correlation: Parameter) -> Points:
 
 def search(correlation: Parameter, progress: Progress) -> Points:
     """Coarse values of ρ come first, so that any beginning outlines the whole."""
-    points, wanted = points_so_far(correlation), list(_places(correlation))
-    for done, (family, rho) in enumerate(wanted):
+    points, grid = points_so_far(correlation), correlation.grid(_STOPS)
+
+    def add(family: str, rho: float, done: float) -> None:
         if (place := (FAMILIES[family].title, rho)) not in points:
-            report = stage(progress, done / len(wanted), done / len(wanted))
-            report(0)
-            points[place] = _point(correlation, family, rho, report)
+            progress(done)
+            points[place] = _point(correlation, family, rho, stage(progress, done, done))
+
+    for done, (rho, family) in enumerate(product(grid, FAMILIES)):
+        add(family, rho, 0.9 * done / (len(grid) * len(FAMILIES)))
+    for family, (low, high) in product(FAMILIES, pairwise(sorted(grid))):
+        title = FAMILIES[family].title
+        for _ in range(_HALVINGS):
+            before, after = _largest(points[title, low]), _largest(points[title, high])
+            if before is None or after is None or before == after:
+                break
+            add(family, middle := (low + high) / 2, 0.95)
+            low, high = (middle, high) if _largest(points[title, middle]) == before else (low, middle)
     return points
 
 
-def _places(correlation: Parameter) -> Iterator[tuple[str, float]]:
-    return ((family, rho) for rho in correlation.grid(_STOPS) for family in FAMILIES)
+def _largest(point: Point | Gap) -> int | None:
+    return int(point.shares[0].round(9).argmax()) if isinstance(point, Point) else None
 
 
 def _point(correlation: Parameter, family: str, rho: float, progress: Progress) -> Point | Gap:

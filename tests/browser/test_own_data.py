@@ -2,12 +2,15 @@ import html
 from itertools import product
 
 import pytest
+from scipy import stats
 
+import shapley_core as sc
 from tests.driving import (
     PHONE,
     ROOT,
     choose,
     settle,
+    shapley_bars,
     traces,
     turn_to,
     visit,
@@ -109,3 +112,23 @@ def test_the_sheet_and_the_decimal_mark_can_be_chosen(tab, url):
     upload(tab, b"a;b;y\n0;0;0\n0;1;2,000\n1;0;1,000\n1;1;3,000", shows="may have a decimal mark")
     choose(tab, "Decimal mark", "A comma: 1,603 is under 2")
     assert shares(tab) == pytest.approx({"a": 0.2, "b": 0.8})
+
+
+def test_from_rows_to_a_fitted_law_and_back_after_a_reload(page, url):
+    rows = sc.Inputs({"a": stats.norm(0, 2), "b": stats.norm()}, sc.GaussianCopula(0.6)).sample(200)
+    visit(page, url + "own-data")
+    upload(page, content := rows.to_csv(index=False).encode(), shows="mine.csv: 200 rows")
+    page.get_by_role("link", name="Use these rows as my inputs").click()
+    page.locator("[data-chart=measured-and-fitted]").wait_for()
+    page.get_by_role("textbox", name="Formula", exact=True).fill("a + b")
+    page.get_by_role("textbox", name="Formula", exact=True).blur()
+    page.get_by_text("The two agree within their intervals").wait_for()
+    settle(page)
+    assert shapley_bars(page) == pytest.approx(sc.analyze("a + b", sc.Inputs.fit(rows)).shapley, abs=1e-3)
+    visit(page, page.url)
+    page.get_by_text("law fitted to 200 rows").first.wait_for()
+    page.get_by_text("Upload the rows").click()
+    page.locator("input[type=file]").last.set_input_files(
+        {"name": "mine.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    page.get_by_text("The two agree within their intervals").wait_for()
