@@ -112,9 +112,9 @@ def with_fit(draft: Draft, study: Study) -> Study:
     page, table = draft.page, table_of(draft)
     names = tuple(name for name in _families(draft) if name in study.laws)
     if table is not None:
-        page.remark(
-            f"The columns of {table.title}: {listing(list(table.frame.columns)) or 'none holds numbers'}."
-        )
+        text = f"The columns of {table.title}: {listing(list(table.frame.columns)) or 'none'}."
+        others = f" Left out, as ids or not all numbers: {listing(table.left_out)}." if table.left_out else ""
+        page.remark(text + others)
     if not names:
         return study
     _notice_unfitted(draft, study)

@@ -35,6 +35,8 @@ class Table:
 
     title: str
     frame: pd.DataFrame
+    #: The headings of the columns that no law can be fitted to.
+    left_out: Sequence[str] = ()
     rows: dict[tuple[str, ...], FitRows] = field(default_factory=dict)
     blocks: dict[tuple[str, ...], tuple[Dependence, ...]] = field(default_factory=dict)
 
@@ -66,7 +68,11 @@ def _with_latest(
 
 def _table(title: str, frame: pd.DataFrame) -> Table:
     columns = columns_to_fit(frame)
-    return Table(title, frame[columns].set_axis(input_names_for(columns), axis="columns"))
+    return Table(
+        title,
+        frame[columns].set_axis(input_names_for(columns), axis="columns"),
+        list(frame.columns.drop(columns)),
+    )
 
 
 @cache

@@ -226,7 +226,7 @@ class Indices:
 
         Examples
         --------
-        >>> result = linear_gaussian([2, 1, 1], np.eye(3))
+        >>> result = linear_gaussian([2, 1, 1], [[1, 0, 0], [0, 1, 0], [0, 0, 1]])
         >>> result.ranks().loc["x2"].tolist()
         [0.0, 0.5, 0.5]
         """

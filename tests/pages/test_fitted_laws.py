@@ -67,6 +67,7 @@ def test_the_page_gives_the_library_s_answer_with_the_rows_beside_it(app):
     )
     assert re.search(r"load leads in (\d|more than \d+) cases of \d+", messages(app, "sentence")[0])
     assert not messages(app, "warning") and not messages(app, "error")
+    assert "not all numbers: site and id." in " ".join(messages(app, "remark"))
 
 
 def test_a_saved_study_is_as_unsure_when_it_is_opened_anywhere(app, tmp_path, capsys):

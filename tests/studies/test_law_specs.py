@@ -133,7 +133,7 @@ def test_equal_specs_share_one_marginal():
         ({"law": "triangular", "low": 0, "mode": 3, "high": 2}, "mode = 3 must lie"),
         ({"law": "exponential", "rate": 1, "max": -1}, "no probability from min to max"),
         ({"law": "beta", "alpha": 0, "beta": 1}, "alpha must be from"),
-        ({"law": "discrete", "values": []}, "values must hold"),
+        ({"law": "discrete", "values": []}, "from 1 to 1,000 values"),
         ({"law": "discrete", "values": [1, 2], "probabilities": [1]}, "2 values but 1 probabilities"),
         ({"law": "discrete", "values": [1, 2], "probabilities": [0.5, 0.4]}, "sum to 1, not 0.9"),
         ({"law": "discrete", "values": [1, 2], "probabilities": [1.5, -0.5]}, "cannot be negative"),

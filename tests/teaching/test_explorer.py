@@ -58,7 +58,7 @@ def test_a_curve_by_quadrature_has_no_jitter():
 
 
 @pytest.mark.parametrize("cut", [{}, {"min": 0.3}, {"min": 0.2, "max": 1.7}])
-@pytest.mark.parametrize("name", NAMED_LAWS)
+@pytest.mark.parametrize("name", [name for name in NAMED_LAWS if name != "histogram"])  # Only fits have one.
 def test_the_snippet_of_every_named_law(name, cut):
     if name == "triangular" and cut:
         pytest.skip("SciPy 1.17 cannot cut its own triangular law")
