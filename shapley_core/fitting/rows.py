@@ -13,6 +13,7 @@ from ..inputs.fit import Measurements
 from ..inputs.joint import Inputs
 from ..tables.row_order import chain_of
 from ..tables.selection import as_numbers, is_number, is_time, unfit_columns, with_text_names
+from .copulas import normal_scores
 
 MAX_COLUMNS, FEWEST_ROWS = 20, 20
 #: Rows that resemble each other may be worth as few as this.
@@ -21,6 +22,8 @@ LEAST_WORTH = 5
 MAX_CELLS = 40_000
 MOST_ROWS, _ROWS_A_COLUMN = 5000, 3
 _DRAWS, _RELATED = 4096, 0.3
+# In standard errors. There are many pairs to look at.
+_SURE_BEND = 4.5
 
 
 @dataclass(frozen=True)
@@ -89,3 +92,19 @@ def broken_orders(measured: Measurements, inputs: Inputs) -> Mapping[tuple[str, 
         if (columns[low] <= columns[high]).all() and _go_together(columns[low], columns[high])
     }
     return {pair: share for pair, share in shares.items() if share}
+
+
+def misses_a_bend(measured: Measurements, inputs: Inputs, worth: int) -> bool:
+    """Whether one column bends against another, as in a parabola, surely otherwise than in the law."""
+    draws = inputs.sample(_DRAWS)
+    names = [name for name in inputs.names if name in measured.columns and np.ptp(draws[name])]
+
+    def bends(columns: Mapping[str, Array]) -> Array:
+        scores = np.array([normal_scores(np.asarray(columns[name])) for name in names])
+        with np.errstate(all="ignore"):  # A flag's square may not vary.
+            return np.asarray(np.nan_to_num(np.corrcoef(scores**2, scores)[: len(names), len(names) :]))
+
+    if len(names) < 2:
+        return False
+    gaps = np.abs(bends(measured.columns) - bends(draws))[~np.eye(len(names), dtype=bool)]
+    return bool(gaps.max() > _SURE_BEND * np.sqrt(1 / worth + 1 / _DRAWS))

@@ -10,6 +10,7 @@ import pandas as pd
 from ..arrays import Array, Model, Players, Progress
 from ..errors import InputError
 from ..estimates import Estimate, Outcome
+from ..fitting.rows import misses_a_bend
 from ..fitting.uncertainty import counted
 from ..inputs.fit import Measurements
 from ..inputs.joint import Inputs, fit_of, marginals_of
@@ -18,8 +19,8 @@ from .on_rows import run_on_rows
 from .rows import Rows
 
 ROWS_DIFFER = (
-    "With the rows themselves as the law, the shares differ from these by more than both intervals allow. "
-    "The fitted law misses something in the rows, so its intervals were widened to reach their answer."
+    "With the rows themselves as the law, the shares differ from these by more than chance allows. The "
+    "fitted law misses something in the rows, so its intervals were widened to reach their answer."
 )
 
 
@@ -56,13 +57,16 @@ def checked_against_rows(
     except InputError as error:
         unchecked = f"The fitted law could not be checked against its rows. {error}"
         return [one.warned(unchecked) if isinstance(one, Estimate) else one for one in outcomes]
+    is_misshapen = misses_a_bend(fit.measured, inputs, fit.rows)
     spent = counted(model, max(one.evaluations for one in others if isinstance(one, Estimate)))
     outcomes = [
         replace(one, evaluations=one.evaluations + spent) if isinstance(one, Estimate) else one
         for one in outcomes
     ]
     return [
-        _reaching(one, other) if isinstance(one, Estimate) and isinstance(other, Estimate) else one
+        _reaching(one, other, is_misshapen=is_misshapen)
+        if isinstance(one, Estimate) and isinstance(other, Estimate)
+        else one
         for one, other in zip(outcomes, others, strict=True)
     ]
 
@@ -72,9 +76,10 @@ def are_apart(gaps: Array, margins: Array, of_rows: Array, *, are_rows_rough: bo
     return bool((np.abs(gaps) > margins + of_rows * (2 if are_rows_rough else 1) + 0.005).any())
 
 
-def _reaching(found: Estimate, on_rows: Estimate) -> Estimate:
-    gaps = found.shares - on_rows.shares
-    if not are_apart(gaps, found.margins, on_rows.margins, are_rows_rough=bool(on_rows.warnings)):
+def _reaching(found: Estimate, on_rows: Estimate, *, is_misshapen: bool) -> Estimate:
+    """A law that is known to have the wrong shape gets no benefit of the rows' own doubt."""
+    gaps, of_rows = found.shares - on_rows.shares, 0 * on_rows.margins if is_misshapen else on_rows.margins
+    if not are_apart(gaps, found.margins, of_rows, are_rows_rough=bool(on_rows.warnings)):
         return found
     margins = np.maximum(found.margins, np.abs(gaps) + on_rows.margins)
     return replace(found.widened(float((margins - found.margins).max())), margins=margins).warned(ROWS_DIFFER)

@@ -75,8 +75,9 @@ def test_rows_that_repeat_their_neighbours_count_for_fewer():
     assert in_standard_errors(sc.analyze("a + b", sc.Inputs.fit(repeated)), 100) > 1.96
 
 
-def test_a_curve_that_no_copula_has_draws_a_warning_and_intervals_that_hold():
-    a, noise, c = np.random.default_rng(0).standard_normal((3, 1000))
+@pytest.mark.parametrize("rows", [200, 1000])
+def test_a_curve_that_no_copula_has_draws_a_warning_and_intervals_that_hold(rows):
+    a, noise, c = np.random.default_rng(0).standard_normal((3, rows))
     result = sc.analyze("b + c", sc.Inputs.fit(pd.DataFrame({"a": a, "b": a**2 + noise / 2, "c": c})))
     assert "With the rows themselves as the law, the shares differ" in result.warnings[0]
     truth = np.array([4, 5, 4]) / 13
