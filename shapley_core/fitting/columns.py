@@ -21,6 +21,8 @@ _LOWEST_COUNT = 5
 # Zeros are a mass of their own from this share of the rows, and any other value from the second.
 _MANY_ZEROS, _HEAVY_TIE = 0.03, 0.1
 _FEWEST_TO_NAME = 8
+# A law whose BIC is this far behind is no fit, even if it passes a test that the best one fails.
+_FAR_BEHIND = 6
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,10 @@ def _best(values: Array, families: list[str]) -> ColumnLaw | None:
     if len(values) < _FEWEST_TO_NAME or not np.ptp(values):
         return None
     candidates = {family: one for family in families if (one := _candidate(family, values))}
-    for family in sorted(candidates, key=lambda family: candidates[family].bic(values)):
+    bics = {family: one.bic(values) for family, one in candidates.items()}
+    for family in sorted(bics, key=bics.__getitem__):
+        if bics[family] > min(bics.values()) + _FAR_BEHIND:
+            break
         if _anderson_darling(candidates[family], values) < candidates[family].worst_misfit:
             law = ColumnLaw(family, candidates[family].parameters)
             with suppress(InputError):  # Its parameters may be beyond what a study can state.

@@ -18,6 +18,8 @@ _FOR_THE_NORMAL = 2.0
 _NEGLIGIBLE = 1e-9
 # A cut of more than this leaves values next to 0, which wreck a ratio. So it costs a law some BIC.
 _NOTICEABLE, _AGAINST_A_CUT = 1e-5, 4.0
+# So does a spread of more than this times that of the values. It comes from a tail that nobody has seen.
+_INFLATED, _AGAINST_INFLATION = 1.25, 8.0
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,10 @@ class Candidate:
     def bic(self, values: Array) -> float:
         log_density = self.family.logpmf if self.family is stats.poisson else self.family.logpdf
         likelihood = np.nan_to_num(log_density(values, *self.arguments).sum(), nan=-np.inf)
-        return float(self.freedom * np.log(len(values)) - self.favour) - 2 * float(likelihood)
+        with np.errstate(all="ignore"):
+            excess = np.nan_to_num(self.family.std(*self.arguments) / values.std()) - _INFLATED
+        favour = self.favour - _AGAINST_INFLATION * np.clip(excess, 0, 1)
+        return float(self.freedom * np.log(len(values)) - favour) - 2 * float(likelihood)
 
 
 def _rounded(value: float, spread: float | None = None) -> float:

@@ -69,6 +69,15 @@ def test_dependence_too_weak_to_be_seen_is_allowed_for():
     assert sc.analyze("a", inputs).first_order_interval[1, 1] > 0.12**2
 
 
+def test_a_skewed_column_gets_no_tail_that_its_rows_do_not_have():
+    # The share of b is v / (v + 1) at v = 1. A sample's v is off by √((kurtosis − 1) / n).
+    skewed = stats.gamma(0.22, scale=0.22**-0.5)
+    error = np.sqrt((2 + 6 / 0.22) / 200) / 4
+    for seed in range(3):
+        inputs = sc.Inputs.fit(sc.Inputs({"a": stats.norm(), "b": skewed}).sample(200, seed))
+        assert half_widths(sc.analyze("a + b", inputs), "shapley")[1] < 3 * error
+
+
 def test_rows_that_repeat_their_neighbours_count_for_fewer():
     rows = PAIR.sample(100)
     repeated = rows.loc[rows.index.repeat(8)] + 0.01 * PAIR.sample(800, 1).to_numpy()
