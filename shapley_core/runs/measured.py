@@ -77,10 +77,11 @@ def are_apart(gaps: Array, margins: Array, of_rows: Array, *, are_rows_rough: bo
 
 
 def _reaching(found: Estimate, on_rows: Estimate, *, is_misshapen: bool) -> Estimate:
-    """A law of the wrong shape must hold the rows' shares themselves, unless those carry a warning."""
-    gaps, are_rows_rough = found.shares - on_rows.shares, bool(on_rows.warnings)
-    of_rows = np.zeros_like(gaps) if is_misshapen and not are_rows_rough else on_rows.margins
-    if not are_apart(gaps, found.margins, of_rows, are_rows_rough=are_rows_rough):
+    """A law that is known to have the wrong shape gets only half the benefit of the rows' doubt."""
+    gaps, of_rows = found.shares - on_rows.shares, on_rows.margins / (2 if is_misshapen else 1)
+    if not are_apart(
+        gaps, found.margins, of_rows, are_rows_rough=bool(on_rows.warnings) and not is_misshapen
+    ):
         return found
     margins = np.maximum(found.margins, np.abs(gaps) + on_rows.margins)
     return replace(found.widened(float((margins - found.margins).max())), margins=margins).warned(ROWS_DIFFER)

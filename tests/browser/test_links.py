@@ -1,10 +1,9 @@
 """Every link of every page is clicked."""
 
-from urllib.parse import unquote
-
 import pytest
 
 from pages.addresses import TITLES, UNSAVED
+from shapley_core.views.controls import split_address
 from tests.driving import messages, on_screen, open_address, parts_of, settle, turn_to
 
 # What stands in a fold or a menu is opened first.
@@ -22,7 +21,8 @@ def check_where_it_leads(tab, url, link, promised):
     assert tab.locator("h1").inner_text() == messages(expected, "title")[0]
     assert not messages(expected, "error") and "cannot be used" not in str(messages(expected, "remark"))
     if "?" in address:
-        assert unquote(tab.url) == unquote(url + address)
+        # A page may add to its address, as a fit does.
+        assert split_address(tab.url.removeprefix(url))[1] == open_address(address).values
         assert set(messages(expected, "sentence")) <= set(on_screen(tab)["words"])
 
 
@@ -31,6 +31,8 @@ def promised_by(label):
     by_title |= {
         "Open this case in the Explorer": "?f=",
         "Write a lesson of your own": "my-lesson",
+        "Use these rows as my inputs": "own-model?start=blank",
+        "Fit a law to your own rows": "own-data",
         "Glossary": "reference?part=glossary",
         "Edit it as your own model": "own-model?start=blank",
     }
