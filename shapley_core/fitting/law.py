@@ -13,7 +13,7 @@ from ..inputs.families import FAMILIES
 from ..inputs.fit import Fit, Measurements
 from ..inputs.joint import Inputs, with_fit
 from ..tables.methods.stages import stage
-from ..tables.selection import describe_left_out, unfit_columns, with_text_names
+from ..tables.selection import doubts_about_columns, with_text_names
 from .columns import column_law, law_of_family
 from .copulas import COPULAS, FittedBlock, dependent_sets, fitted_block
 from .rows import rows_to_fit
@@ -41,10 +41,7 @@ def fitted_inputs(
     known = set(columns) if copula == INDEPENDENT else {name for names in stated for name in names}
     choices = [f"{name}: {law.in_words()}" for name, law in chosen.items()]
     notes = [f"Fitted laws. {'; '.join([*choices, *(block.in_words() for block in blocks)])}.", *rows.notes]
-    if unfit := unfit_columns(with_text_names(frame)):
-        notes.append(
-            f"Every column is an input, but these may be none: {describe_left_out(unfit).partition(': ')[2]}"
-        )
+    notes += doubts_about_columns(with_text_names(frame))
     joined = tuple(name for name in columns if name not in known)
     return with_fit(inputs, Fit(rows.worth, tuple(chosen), joined, rows.measured, notes=tuple(notes)))
 

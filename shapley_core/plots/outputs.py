@@ -18,7 +18,7 @@ def output_figure(results: OutputIndices, kind: str = "shapley") -> Figure:
     names = next(iter(results.values())).names
     shares = np.array([getattr(result, kind) for result in results.values()])
     margins = np.array([half_widths(result, kind) for result in results.values()])
-    title = f"<b>{KINDS[kind]}</b>, {least_precision(filter(is_defined, results.values()))}"
+    title = f"<b>{KINDS[kind]}</b>, {least_precision(one for one in results.values() if is_defined(one))}"
     title += ", with warnings" if any(result.warnings for result in results.values()) else ""
     if len(outputs) == 1 or outputs.dtype.kind not in "iufM":
         return _heat_map([str(output) for output in outputs], names, shares, margins, kind, title)

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import get_args
+from typing import Protocol, get_args
 
 import numpy as np
 import pandas as pd
@@ -400,7 +400,12 @@ def varying(result: Indices) -> Array:
     return np.delete(np.arange(len(result.names)), result._constants)
 
 
-def least_precision(results: Iterable[Indices]) -> Precision:
+class _WithPrecision(Protocol):
+    @property
+    def precision(self) -> Precision: ...
+
+
+def least_precision(results: Iterable[_WithPrecision]) -> Precision:
     return max((result.precision for result in results), key=get_args(Precision).index)
 
 

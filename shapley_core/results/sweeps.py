@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from numbers import Real
-from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ import plotly.graph_objects as go
 from ..arrays import Array
 from ..errors import InputError
 from ..estimates import Precision
-from .indices import KINDS, Indices, checked_kinds, half_widths
+from .indices import KINDS, Indices, checked_kinds, half_widths, least_precision
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,7 @@ def sweep_of(points: Mapping[float, Point | Gap]) -> Sweep:
     shares, margins = np.full((2, len(values), len(KINDS), len(names)), np.nan)
     for row, point in rows.items():
         shares[row], margins[row] = point.shares, point.margins
-    precision = max((point.precision for point in rows.values()), key=get_args(Precision).index)
+    precision = least_precision(rows.values())
     is_doubtful = any(point.warnings for point in rows.values())
     return Sweep(
         names,

@@ -16,10 +16,9 @@ from ..models.runs import checked_call
 from ..tables.row_order import Chain, chain_of
 from ..tables.selection import (
     as_numbers,
-    describe_left_out,
+    doubts_about_columns,
     is_number,
     is_time,
-    unfit_columns,
     with_text_names,
 )
 
@@ -57,9 +56,7 @@ class Rows:
         self.given, self.frame, self.points = given, given.iloc[self.places], points[:, self.places]
         gaps = f"{len(given) - len(kept):,} of {len(given):,} rows left out for a missing or infinite cell."
         self.notes = [gaps] if len(kept) < len(given) else []
-        unfit = unfit_columns(named.iloc[kept])
-        listed = describe_left_out(unfit).partition(": ")[2]
-        self.warnings = [f"Every column is an input, but these may be none: {listed}"] if unfit else []
+        self.warnings = doubts_about_columns(named.iloc[kept])
 
     def __len__(self) -> int:
         return len(self.names)

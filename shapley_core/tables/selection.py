@@ -155,6 +155,13 @@ def describe_left_out(reasons: dict[str, str]) -> str:
     return f"Columns left out: {', '.join(f'{listing(own)} ({reason})' for reason, own in names.items())}."
 
 
+def doubts_about_columns(frame: pd.DataFrame) -> list[str]:
+    """For a frame whose every column is taken as an input."""
+    unfit = unfit_columns(frame)
+    listed = describe_left_out(unfit).partition(": ")[2]
+    return [f"Every column is an input, but these may be none: {listed}"] if unfit else []
+
+
 def _why_unfit(name: str, column: pd.Series) -> str | None:
     present = column.dropna()
     if present.empty:

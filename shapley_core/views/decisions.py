@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import astuple
-from typing import get_args
 
 from ..errors import InputError
-from ..estimates import Precision
 from ..inputs.families import TITLES
 from ..plots.decisions import leader_strips, spread_left
 from ..plots.style import titled
 from ..reporting.leaders import leaders_summary, reigns
 from ..reporting.measuring import DEFINITION, in_units, measuring_summary
 from ..reporting.provenance import Provenance, provenance
-from ..results.indices import Indices
+from ..results.indices import Indices, least_precision
 from ..results.measuring import plan_of
 from ..results.sweeps import Point
 from ..studies import leaders
@@ -41,12 +39,11 @@ def who_leads(page: Page, study: Study, correlation: Parameter, titles: Mapping[
         figure = leader_strips(
             stretches, names, correlation.ends, correlation.value, correlation.title, height=_HEIGHT
         )
-        precision = max((point.precision for point in answers), key=get_args(Precision).index)
         place.nodes.clear()
         with place:
             page.chart("leaders", figure, "The input with the largest Shapley effect", across=correlation.key)
             if is_finished:
-                page.sentence(leaders_summary(found, names, own), Provenance(precision))
+                page.sentence(leaders_summary(found, names, own), Provenance(least_precision(answers)))
                 if any(point.warnings for point in answers):
                     page.warning("Some of these shares cannot be trusted. Set their ρ and copula to see why.")
 
