@@ -1,5 +1,6 @@
 """A second action before the first is answered."""
 
+import json
 import re
 import tomllib
 from urllib.parse import urlsplit
@@ -12,6 +13,7 @@ from benchmarks.references import FLOOD_SHAPLEY
 from tests.driving import (
     PHONE,
     grab_slider,
+    open_app,
     settle,
     shapley_bars,
     tap,
@@ -133,6 +135,34 @@ def test_a_pin_and_a_link_take_the_coefficient_that_is_still_being_typed(tab, ur
     tab.get_by_role("link", name="Edit it as your own model").click()
     assert address(tab).startswith("/own-model?")
     assert_allclose(shapley_bars(tab), [0.36, 0.64])
+
+
+# The server's answer comes in two pieces, of which the first is given here.
+WITH_A_FIRST_VIEW = """(first) => {
+  const ask = fetch;
+  window.fetch = async (url, options) => {
+    const response = await ask(url, options);
+    if (!`${url}`.includes('/view?')) return response;
+    const pieces = [`data: ${JSON.stringify(first)}\\n\\n`, await response.text()];
+    const pull = (stream) => {
+      if (pieces.length) return stream.enqueue(new TextEncoder().encode(pieces.shift()));
+      setTimeout(() => (window.isAnswered = true));
+    };
+    return new Response(new ReadableStream({pull}));
+  };
+}"""
+
+
+def test_of_two_views_that_come_before_plotly_has_loaded_the_last_is_drawn(page, url):
+    first = open_app("turtles").tree | {"progress": {"label": "Sampling", "done": 0.5}}
+    page.add_init_script(f"({WITH_A_FIRST_VIEW})({json.dumps(first)})")
+    held_back = []
+    page.route("**/plotly.js", lambda route: held_back.append(route))
+    page.goto(f"{url}own-model?formula=a%2B2*b")
+    page.wait_for_function("window.isAnswered")
+    held_back[0].continue_()
+    settle(page)
+    assert_allclose(shapley_bars(page), [0.2, 0.8])
 
 
 def test_actions_at_random_leave_the_view_that_the_address_gives(new_page, url):

@@ -109,7 +109,8 @@ function finishSketches() {
 export function drawCharts(page, view, isInDrag) {
   for (const root of charts) {
     if (root.isConnected) continue;
-    Plotly.purge(root);
+    // Plotly ends a drawing after it returns, and the next view can come before that.
+    setTimeout(() => Plotly.purge(root));
     charts.delete(root);
   }
   setHeights(page);
