@@ -38,7 +38,8 @@ def fitted_inputs(
     blocks, stated = _dependence(rows.measured, copula)
     marginals = {name: chosen[name].marginal() if name in chosen else laws[name] for name in columns}
     inputs = Inputs(marginals, stated | {block.names: block.copula() for block in blocks})
-    known = set(columns) if copula == INDEPENDENT else {name for names in stated for name in names}
+    is_independent = isinstance(copula, str) and not _family(copula)
+    known = set(columns) if is_independent else {name for names in stated for name in names}
     choices = [f"{name}: {law.in_words()}" for name, law in chosen.items()]
     notes = [f"Fitted laws. {'; '.join([*choices, *(block.in_words() for block in blocks)])}.", *rows.notes]
     notes += doubts_about_columns(with_text_names(frame))

@@ -31,18 +31,20 @@ def measuring_summary(plan: Plan, names: Sequence[str]) -> str:
         return in_units(choice, plan.best[0].left)
 
     text = (
-        f"Measuring {named(plan.best[1])} cuts the spread from {left(plan.best[0])} to {left(plan.best[1])}."
+        f"Measuring {named(plan.best[1])} cuts the spread from {left(plan.best[0])} to {left(plan.best[1])}"
     )
+    text += f", and {named(rival)} does about as well." if (rival := plan.rivals[1]) else "."
     if any(plan.is_better):
         size = plan.is_better.index(True)
         best, alone, count = plan.best[size], plan.alone[size], _COUNTS.get(size, size)
+        tie = f", and {named(rival)} about as much" if (rival := plan.rivals[size]) else ""
         return (
-            f"{text} The best {count}, {named(best)}, leave {left(best)}. The {count} that tell most one by "
-            f"one, {named(alone)}, leave {left(alone)}."
+            f"{text} The best {count}, {named(best)}, leave {left(best)}{tie}. The {count} that tell most "
+            f"one by one, {named(alone)}, leave {left(alone)}."
         )
     if len(plan.best) > 3:
         best, alone = plan.best[2], plan.alone[2]
-        if best.players != alone.players:
-            return f"{text} Of two, {named(best)} leave {left(best)}, and {named(alone)} about as much."
+        if rival := (alone if best.players != alone.players else plan.rivals[2]):
+            return f"{text} Of two, {named(best)} leave {left(best)}, and {named(rival)} about as much."
         return f"{text} The best two, {named(best)}, leave {left(best)}."
     return text

@@ -30,6 +30,8 @@ class Plan:
     alone: list[Choice]
     #: Whether the intervals show the one to be better than the other.
     is_better: list[bool]
+    #: The next best set, where the intervals do not show it to be worse.
+    rivals: list[Choice | None]
 
 
 def plan_of(result: Indices) -> Plan:
@@ -48,13 +50,18 @@ def plan_of(result: Indices) -> Plan:
         left, low, high = np.sqrt(variances.clip(0)).tolist()
         return Choice(tuple(at for at in order if mask >> at & 1), left, low, high)
 
-    plan = Plan([], [], [])
+    def beats(one: int, other: int) -> bool:
+        margin = np.linalg.norm(rows[:, one] - rows[:, other]) + 2 * table.slack
+        return bool(table.values[one] - table.values[other] > margin + _WORTHLESS)
+
+    plan = Plan([], [], [], [])
     for size in range(len(order) + 1):
         usual, candidates = games.mask_of(order[:size]), masks[(sizes == size) & is_allowed]
-        best = int(candidates[table.values[candidates].argmax()])
-        gain = table.values[best] - table.values[usual]
-        margin = np.linalg.norm(rows[:, best] - rows[:, usual]) + 2 * table.slack
-        plan.best.append(choice(best if gain > _WORTHLESS else usual))
+        leaders = candidates[np.argsort(-table.values[candidates].round(9), kind="stable")[:2]].tolist()
+        best = leaders[0] if table.values[leaders[0]] - table.values[usual] > _WORTHLESS else usual
+        rivals = [choice(mask) for mask in leaders if mask != best and not beats(best, mask)]
+        plan.best.append(choice(best))
         plan.alone.append(choice(usual))
-        plan.is_better.append(bool(gain > margin + _WORTHLESS))
+        plan.is_better.append(beats(best, usual))
+        plan.rivals.append(rivals[0] if rivals else None)
     return plan

@@ -55,8 +55,9 @@ def test_a_freezing_cost_and_a_probability_allow_for_the_fit(law):
     assert 1.96 < (high - low) / 2 / (stats.norm.pdf(0) / np.sqrt(200)) < 4
 
 
-def test_laws_that_were_given_add_no_doubt():
-    known = {"laws": dict.fromkeys("ab", stats.norm()), "copula": "independent"}
+@pytest.mark.parametrize("copula", ["independent", "Independent "])
+def test_laws_that_were_given_add_no_doubt(copula):
+    known = {"laws": dict.fromkeys("ab", stats.norm()), "copula": copula}
     result = sc.analyze("a + 2*b", sc.Inputs.fit(PAIR.sample(200), **known))
     np.testing.assert_allclose(result.shapley_interval, [[0.2, 0.2], [0.8, 0.8]], atol=1e-9)
 

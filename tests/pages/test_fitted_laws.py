@@ -206,6 +206,19 @@ def test_what_to_measure_is_in_the_output_s_units():
     )
 
 
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("a + b + c", "to 1.41, and b does about as well. Of two, a and b leave 1.00, and a and c about as"),
+        ("3*a + b + c", "to 1.41. Of two, a and b leave 1.00, and a and c about as much."),
+        ("3*a + 2*b + c", "to 2.24. The best two, a and b, leave 1.00."),
+    ],
+)
+def test_what_to_measure_says_when_another_choice_does_as_well(formula, expected):
+    app = open_app("own-model", start="blank", formula=formula, view="measure")
+    assert expected in messages(app, "sentence")[1]
+
+
 def test_who_leads_says_where_the_lead_changes():
     # x₁ gets 4(1 − ρ²/2) of 4 + 1.8², so x₂ leads once ρ² > 2(4 − 3.24)/4.
     fields = {
