@@ -11,13 +11,12 @@ from shapley_core import InputError
 from shapley_core.lessons.files import homework_text, read_lesson, steps_text
 from shapley_core.lessons.lesson import MAX_STEPS, Lesson, Question, Step, in_step
 from shapley_core.models.formulas import parse_number
-from shapley_core.results.indices import fitted_rows
 from shapley_core.studies import variations
 from shapley_core.studies.document import FORMAT
 from shapley_core.studies.fields import typed
 from shapley_core.studies.files import document_in, study_text
 from shapley_core.studies.study import Study
-from shapley_core.views import questions, study_views
+from shapley_core.views import fitted, questions, study_views
 from shapley_core.views.controls import address_of, is_among, split_address
 from shapley_core.views.page import LESSON, MODES, SLIDE, Page
 
@@ -122,13 +121,7 @@ def with_view(fields: Mapping[str, str], shown: Page) -> dict[str, str]:
     if shown.study:
         with suppress(InputError):  # While the lesson's model has a mistake, the step is an address.
             step, changes = _on_the_model(fields, shown, shown.study) or (step, changes)
-    if (
-        shown.path != FROM_A_FILE
-        and shown.study
-        and shown.study.fit
-        and shown.result
-        and not fitted_rows(shown.result)
-    ):
+    if shown.path != FROM_A_FILE and fitted.is_from_the_rows(shown.study, shown.result):
         raise InputError(
             "That answer comes from the rows themselves, which a step does not carry, so it was not added. "
             "Save the study, open its file here, and add your steps to that."

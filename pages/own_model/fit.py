@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from shapley_core.fitting.columns import FAMILIES, column_law, law_of_family
+from shapley_core.fitting.columns import FAMILIES, OWN_DISTRIBUTIONS, column_law, law_of_family
 from shapley_core.fitting.rows import LEAST_WORTH, MAX_COLUMNS, FitRows
 from shapley_core.inputs.fit import Fit
 from shapley_core.inputs.laws import NAMED_LAWS
@@ -160,6 +160,6 @@ def _explain(draft: Draft, count: int, rows: FitRows | None) -> None:
 def _who_sees(draft: Draft) -> list[str]:
     if draft.get(ROWS) in EXAMPLES:
         return []
-    own = [name for name, family in _families(draft).items() if family in ("histogram", "discrete")]
+    own = [name for name, family in _families(draft).items() if family in OWN_DISTRIBUTIONS]
     shown = [f"A link does show the distribution of {listing(own)}."] if own else []
     return ["A saved file holds them. A link or a reload does not.", *shown]

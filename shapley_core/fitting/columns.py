@@ -13,8 +13,9 @@ from ..inputs.laws import NAMED_LAWS, ZERO, named_marginal
 from ..inputs.marginals import Marginal
 from .named import FITTERS, Candidate
 
-#: The keys of `NAMED_LAWS` that can be fitted.
-FAMILIES = (*FITTERS, "histogram", "discrete")
+#: The keys of `NAMED_LAWS` that hold a column's own distribution, and all that can be fitted.
+OWN_DISTRIBUTIONS = ("histogram", "discrete")
+FAMILIES = (*FITTERS, *OWN_DISTRIBUTIONS)
 _FEW_VALUES, _MOST_STEPS = 12, 64
 # Whole numbers that start this low are taken for counts, and stay whole.
 _LOWEST_COUNT = 5
@@ -40,7 +41,7 @@ class ColumnLaw:
         return {"law": NAMED_LAWS[self.key].law, **self.parameters}
 
     def in_words(self) -> str:
-        if self.key in ("histogram", "discrete"):
+        if self.key in OWN_DISTRIBUTIONS:
             return f"its own distribution ({self.key})"
         listed = ", ".join(f"{name} {value:.6g}" for name, value in self.parameters.items())
         return f"{self.key} ({listed})"

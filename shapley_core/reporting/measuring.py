@@ -43,8 +43,8 @@ def measuring_summary(plan: Plan, names: Sequence[str]) -> str:
             f"one by one, {named(alone)}, leave {left(alone)}."
         )
     if len(plan.best) > 3:
-        best, alone = plan.best[2], plan.alone[2]
-        if rival := (alone if best.players != alone.players else plan.rivals[2]):
+        best = plan.best[2]
+        if rival := plan.rivals[2]:
             return f"{text} Of two, {named(best)} leave {left(best)}, and {named(rival)} about as much."
         return f"{text} The best two, {named(best)}, leave {left(best)}."
     return text

@@ -30,7 +30,7 @@ class Plan:
     alone: list[Choice]
     #: Whether the intervals show the one to be better than the other.
     is_better: list[bool]
-    #: The next best set, where the intervals do not show it to be worse.
+    #: Another set that the intervals do not show to be worse: those best alone, or else the next best.
     rivals: list[Choice | None]
 
 
@@ -59,7 +59,7 @@ def plan_of(result: Indices) -> Plan:
         usual, candidates = games.mask_of(order[:size]), masks[(sizes == size) & is_allowed]
         leaders = candidates[np.argsort(-table.values[candidates].round(9), kind="stable")[:2]].tolist()
         best = leaders[0] if table.values[leaders[0]] - table.values[usual] > _WORTHLESS else usual
-        rivals = [choice(mask) for mask in leaders if mask != best and not beats(best, mask)]
+        rivals = [choice(mask) for mask in (usual, *leaders) if mask != best and not beats(best, mask)]
         plan.best.append(choice(best))
         plan.alone.append(choice(usual))
         plan.is_better.append(beats(best, usual))

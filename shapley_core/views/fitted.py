@@ -12,7 +12,7 @@ from ..plots import shares
 from ..plots.measured import MOST_POINTS, columns_against_laws, measured_and_fitted
 from ..reporting import fitted as words
 from ..reporting.provenance import ESTIMATED
-from ..results.indices import Indices, half_widths
+from ..results.indices import Indices, fitted_rows, half_widths
 from ..routes.diagnostics import HEAVY_TAILS
 from ..runs.measured import ROWS_DIFFER
 from ..studies import variations
@@ -66,6 +66,11 @@ def answers(page: Page, study: Study, height: int) -> Answers:
     if study.is_what_if:
         notes[0] = f"The dependence is no longer the fitted one. {notes[0]}"
     return Answers(replace(on_law, notes=(*notes, *on_law.notes)), on_rows, ON_ROWS)
+
+
+def is_from_the_rows(study: Study | None, result: Indices | None) -> bool:
+    """Whether the rows took the lead from the study's fitted law."""
+    return bool(study and study.fit and result and not fitted_rows(result))
 
 
 def _fault_of(on_law: Indices, on_rows: Indices) -> str:

@@ -11,7 +11,7 @@ from ..models.formulas import Formula
 from ..models.formulas.latex import name_latex
 from ..models.formulas.marks import with_marks
 from ..plots.shares import IF_INDEPENDENT
-from ..results.indices import Indices, fitted_rows
+from ..results.indices import Indices
 from ..studies import variations
 from ..studies.parameters import Parameter
 from ..studies.study import Study
@@ -181,7 +181,7 @@ def own_views(page: Page, moved: Moved, result: Indices | None, independent: Ind
     """Those of a study of the user's own, given what `answer` returned."""
     study = moved.study.varying()
     # Where the rows' answer leads, the views of that answer follow it.
-    study = replace(study, on_rows=bool(study.fit and result and not fitted_rows(result)))
+    study = replace(study, on_rows=fitted.is_from_the_rows(study, result))
 
     def numbers(result: Indices) -> None:
         model_views.numbers(page, study, result, independent, study.title or "Shapley effects")
