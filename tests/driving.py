@@ -265,6 +265,8 @@ def swipe(page, *places):
     for start, stop in pairwise(places):
         for place in np.linspace(start, stop, 7)[1:].tolist():
             touch("touchMove", place)
+    if len(places) > 1:
+        page.wait_for_timeout(150)  # A finger that lifts while it moves leaves the page coasting.
     touch("touchEnd")
     page.evaluate("new Promise(requestAnimationFrame)")
     settle(page)

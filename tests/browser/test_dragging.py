@@ -17,8 +17,10 @@ from tests.driving import (
     open_address,
     settle,
     shapley_bars,
+    swipe,
     traces,
     turn_to,
+    visit,
 )
 
 
@@ -156,17 +158,11 @@ def test_a_refused_number_gives_way_to_a_drag(tab, url):
 
 
 @pytest.mark.parametrize(("across", "up", "changes"), [(0, 120, False), (40, 0, True)])
-def test_a_finger_that_scrolls_over_a_slider_leaves_it_alone(tab, url, across, up, changes):
-    tab.set_viewport_size(PHONE)
-    turn_to(tab, url)
-    touch = tab.context.new_cdp_session(tab)
-    touch.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
-    (track := tab.get_by_role("slider", name="β₂")).scroll_into_view_if_needed()
+def test_a_finger_that_scrolls_over_a_slider_leaves_it_alone(new_page, url, across, up, changes):
+    page = new_page(viewport=PHONE, has_touch=True)
+    visit(page, url)
+    (track := page.get_by_role("slider", name="β₂")).scroll_into_view_if_needed()
     box = track.bounding_box()
-    for kind, part in [("touchStart", 0), *(("touchMove", step / 6) for step in range(1, 7))]:
-        point = {"x": box["x"] + 15 + part * across, "y": box["y"] + 10 - part * up}
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    touch.send("Emulation.setTouchEmulationEnabled", {"enabled": False})
-    settle(tab)
-    assert ("b2=" in tab.url) == changes == (track.input_value() != "1")
+    x, y = box["x"] + 15, box["y"] + 10
+    swipe(page, (x, y), (x + across, y - up))
+    assert ("b2=" in page.url) == changes == (track.input_value() != "1")

@@ -32,12 +32,10 @@ def centre(target):
 
 def faded(page, chart):
     """The inputs whose marks are faded."""
-    return set(
-        page.eval_on_selector_all(
-            f'[data-chart="{chart}"] [data-input]',
-            "(all) => all.filter((e) => getComputedStyle(e).opacity < 0.5).map((e) => e.dataset.input)",
-        )
-    )
+    # Found and read in one go: a mark that a redraw has taken away would have no opacity.
+    read = """(chart) => [...document.querySelectorAll(`[data-chart="${chart}"] [data-input]`)]
+      .filter((mark) => getComputedStyle(mark).opacity < 0.5).map((mark) => mark.dataset.input)"""
+    return set(page.evaluate(read, chart))
 
 
 @pytest.mark.parametrize(
@@ -170,8 +168,9 @@ def test_a_finger_does_all_of_it_and_can_still_scroll(new_page, url):
     swipe(page, place_of(page, "sweep", 0.8), place_of(page, "sweep", -0.5))
     assert slider(page, "rho") == pytest.approx(-0.5, abs=0.02)
     address, (x, y) = page.url, place_of(page, "sweep", 0.5)
+    top = page.locator(".se-app > main").bounding_box()["y"]
     swipe(page, (x, y), (x, y + 150))
-    assert page.url == address
+    assert page.url == address and page.locator(".se-app > main").bounding_box()["y"] > top + 100
     tap(page, page.locator(".se-latex [data-input=x1]").first)
     assert faded(page, "shares") == {"x2", "x3"}
     (handle := page.locator("[data-handle=b3]")).scroll_into_view_if_needed()
@@ -185,3 +184,31 @@ def test_a_finger_does_all_of_it_and_can_still_scroll(new_page, url):
     cells.last.scroll_into_view_if_needed()
     swipe(page, centre(cells.nth(0)), centre(cells.nth(110)))
     assert f"cells={('1' + '0' * 10) * 11}" in page.url
+
+
+def scroll_by(page, pixels):
+    return page.evaluate("(pixels) => (document.querySelector('.se-app').scrollTop += pixels)", pixels)
+
+
+def test_the_navigation_bar_never_hides_what_the_keyboard_is_on(tab, url):
+    tab.set_viewport_size(PHONE)
+    turn_to(tab, url)
+    track = tab.get_by_role("slider", name="β₂")
+    track.focus()
+    tab.keyboard.press("Tab")
+    scroll_by(tab, track.bounding_box()["y"] - 10)
+    tab.keyboard.press("Shift+Tab")
+    expect(track).to_be_focused()
+    bar = tab.locator(".se-navigation").bounding_box()
+    assert track.bounding_box()["y"] >= bar["y"] + bar["height"]
+
+
+def test_the_navigation_bar_takes_the_focus_without_moving_the_page(tab, url):
+    tab.set_viewport_size(PHONE)
+    turn_to(tab, url)
+    scroll_by(tab, 400)
+    top = tab.locator(".se-app > main").bounding_box()["y"]
+    tab.mouse.click(*centre(tab.get_by_role("button", name="Share")))
+    for key in ("Tab", "Escape", "Shift+Tab"):
+        tab.keyboard.press(key)
+    assert top < -300 and tab.locator(".se-app > main").bounding_box()["y"] == top
