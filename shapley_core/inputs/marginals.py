@@ -6,6 +6,7 @@ Scores keep both tails at full precision, where a probability near 1 would round
 from collections.abc import Callable
 from functools import cached_property
 from numbers import Real
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -88,8 +89,15 @@ class Continuous(Marginal):
         return values
 
 
+_making_a_class = Lock()
+
+
 # Making a class takes SciPy a tenth of a second, so each is kept.
-_variable_of = cached({}, key=lambda family: family.name)(stats.make_distribution)
+@cached({}, key=lambda family: family.name)
+def _variable_of(family: Any) -> Any:
+    # SciPy parses its own source here, which Python 3.11 can fail to do in two threads at once.
+    with _making_a_class:
+        return stats.make_distribution(family)
 
 
 class Cut(Continuous):
