@@ -208,7 +208,8 @@ def test_the_navigation_bar_takes_the_focus_without_moving_the_page(tab, url):
     turn_to(tab, url)
     scroll_by(tab, 400)
     top = tab.locator(".se-app > main").bounding_box()["y"]
-    tab.mouse.click(*centre(tab.get_by_role("button", name="Share")))
+    tab.mouse.click(*centre(tab.get_by_role("button", name="Lessons")))
     for key in ("Tab", "Escape", "Shift+Tab"):
         tab.keyboard.press(key)
+    expect(tab.get_by_role("link", name="Own data", exact=True)).to_be_focused()
     assert top < -300 and tab.locator(".se-app > main").bounding_box()["y"] == top
